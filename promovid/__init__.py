@@ -1,0 +1,1 @@
+"""Product promos and film trailers, cut to music."""

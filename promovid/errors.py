@@ -1,0 +1,24 @@
+"""The two ways in which a job fails. Messages name the file, the cause and the remedy."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class PromovidError(Exception):
+    """The job failed through no fault of its input, such as a full disk."""
+
+    exit_code = 1
+
+
+class InputError(PromovidError):
+    """The usage or an input is wrong."""
+
+    exit_code = 2
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """A sentence that offers the nearest choice, or lists them all when none is near."""
+    options = sorted(choices)
+    if near := difflib.get_close_matches(word.lower(), options, n=1):
+        return f"Did you mean '{near[0]}'?"
+    return f"Choose from: {', '.join(options)}."

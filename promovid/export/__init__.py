@@ -1,0 +1,1 @@
+"""Plans as editors' timelines and as pages to review."""

@@ -1,0 +1,1 @@
+"""Reading the text files that users write, and writing files safely."""

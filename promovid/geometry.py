@@ -1,0 +1,74 @@
+"""Rectangles, as fractions of a picture or of the frame."""
+
+from typing import NamedTuple
+
+
+class Box(NamedTuple):
+    """A rectangle in which (0, 0) is the top left of the whole and (1, 1) its bottom right."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @classmethod
+    def around(cls, x: float, y: float, width: float, height: float) -> "Box":
+        return cls(x - width / 2, y - height / 2, x + width / 2, y + height / 2)
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    @property
+    def area(self) -> float:
+        return max(self.width, 0) * max(self.height, 0)
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        return (self.left + self.right) / 2, (self.top + self.bottom) / 2
+
+    def scaled(self, factor: float) -> "Box":
+        return Box.around(*self.centre, self.width * factor, self.height * factor)
+
+    def intersection(self, other: "Box") -> "Box":
+        """The common part; its area is zero where there is none."""
+        return Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+
+    def union(self, other: "Box") -> "Box":
+        return Box(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
+
+    def contains(self, other: "Box", slack: float = 1e-4) -> bool:
+        return all(abs(a - b) <= slack for a, b in zip(self.union(other), self, strict=True))
+
+    def within(self, outer: "Box") -> "Box":
+        """Take this box as fractions of `outer`, and give it in the units of `outer`."""
+        x, y, width, height = outer.left, outer.top, outer.width, outer.height
+        left, top, right, bottom = self
+        return Box(x + left * width, y + top * height, x + right * width, y + bottom * height)
+
+    def relative_to(self, outer: "Box") -> "Box":
+        """This box as fractions of `outer`: the inverse of `within`."""
+        x, y, width, height = outer.left, outer.top, outer.width, outer.height
+        left, top, right, bottom = self
+        return Box(
+            (left - x) / width, (top - y) / height, (right - x) / width, (bottom - y) / height
+        )
+
+    def toward(self, other: "Box", progress: float) -> "Box":
+        return Box(*(a + (b - a) * progress for a, b in zip(self, other, strict=True)))
+
+    def pixels(self, width: int, height: int) -> tuple[int, int, int, int]:
+        left, top, right, bottom = self
+        return (
+            round(left * width),
+            round(top * height),
+            round(right * width),
+            round(bottom * height),
+        )
+
+
+WHOLE = Box(0.0, 0.0, 1.0, 1.0)

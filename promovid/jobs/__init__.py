@@ -1,0 +1,1 @@
+"""The Python API: each job joins the stages below it."""

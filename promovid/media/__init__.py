@@ -1,0 +1,1 @@
+"""Files to upright sRGB pictures and samples, addressed by time."""

@@ -1,0 +1,1 @@
+"""Features to plan. Arrays in, plan out."""

@@ -1,0 +1,1 @@
+"""Plan to frames and sound to MP4, and checks of the finished file."""
