@@ -1,0 +1,70 @@
+"""Effects, loudness (ITU-R BS.1770) and mastering, on arrays shaped (2, n)."""
+
+import numpy as np
+from scipy import ndimage, signal
+
+from .instruments import RATE, envelope, filtered, times
+
+TARGET_LUFS = -14
+CEILING_DBTP = -3  # Opus overshoots by up to a decibel, and the files must stay under -1.5.
+K_WEIGHTING = [
+    [1.53512486, -2.69169619, 1.19839281, 1, -1.69065929, 0.73248077],
+    [1, -2, 1, 1, -1.99004745, 0.99007225],
+]
+
+
+def loudness_lufs(audio):
+    power = (signal.sosfilt(K_WEIGHTING, audio) ** 2).sum(axis=0)
+    blocks = ndimage.uniform_filter1d(power, int(0.4 * RATE))[:: RATE // 10]
+    blocks = blocks[blocks > 1e-7]
+    return -0.691 + 10 * np.log10(blocks[blocks > blocks.mean() / 10].mean())
+
+
+def at_loudness(audio, lufs):
+    return audio * 10 ** ((lufs - loudness_lufs(audio)) / 20)
+
+
+def reverb(audio, decay_seconds):
+    """Convolve with decaying noise whose treble dies first."""
+    t = times(decay_seconds)
+    white = np.random.default_rng(0).normal(size=(2, len(t)))
+    fall = 10 ** (-3 * t / decay_seconds)
+    response = filtered(white, "bandpass", (250, 3000)) * fall
+    response += 0.6 * filtered(white, "bandpass", (3000, 9000)) * fall**2
+    response *= envelope(t, 0.04, 0.1)
+    response *= 0.5 / np.linalg.norm(response[0])
+    return signal.oaconvolve(audio, response, axes=1)[:, : audio.shape[1]]
+
+
+def echo(audio, delay_seconds):
+    """Three darker repeats on alternate sides."""
+    out, dark = np.zeros_like(audio), filtered(audio.mean(axis=0), "lowpass", 3000)
+    for repeat in (1, 2, 3):
+        lag = round(repeat * delay_seconds * RATE)
+        out[repeat % 2, lag:] += 0.5 ** (repeat - 1) * dark[:-lag]
+    return out
+
+
+def sidechain(length, kick_samples):
+    """From 0 to 1: how far other parts should give way to the kick."""
+    t = times(0.26)
+    dip, out = envelope(t, 0.006, 0.23), np.zeros(length)
+    for start in kick_samples:
+        span = out[start : start + len(t)]
+        np.maximum(span, dip, out=span)
+    return out
+
+
+def limit(audio):
+    """A look-ahead limiter on the peaks of the oversampled signal."""
+    peaks = np.abs(signal.resample_poly(audio, 4, 1, axis=1)).max(axis=0).reshape(-1, 4).max(axis=1)
+    gain = 1 / np.maximum(1, peaks / 10 ** (CEILING_DBTP / 20))
+    window = RATE // 100 + 1
+    return audio * ndimage.uniform_filter1d(ndimage.minimum_filter1d(gain, 2 * window), window)
+
+
+def master(audio):
+    audio = filtered(audio, "highpass", 30) * envelope(times(audio.shape[1] / RATE), 0.001, 1.2)
+    for _ in range(2):  # Limiting costs loudness; the second pass makes it up.
+        audio = limit(at_loudness(audio, TARGET_LUFS))
+    return audio
