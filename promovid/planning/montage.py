@@ -1,0 +1,220 @@
+"""A video's slots, from its music (Xu et al. 2015, section 2.2: cuts fall on salient points)."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+
+from promovid.analysis.music import Music
+from promovid.arrays import Floats
+from promovid.planning.cuts import MIN_SLOT_SECONDS, Pace, choose_cuts, cut_points, ranks
+from promovid.planning.passage import (
+    Length,
+    Passage,
+    build_up,
+    choose_passage,
+    fade_seconds,
+    strength,
+)
+
+Montage = Literal["beats", "peaks", "even"]
+
+# Viewers of a feed decide within this time whether to stay.
+HOOK_SECONDS = 3.0
+# An end card may be this much shorter than asked if that puts its cut on a better beat.
+CLOSING_SLACK = 0.9
+TITLE_SLACK = 0.7
+# Energy that varies less than this is steady, and is not stretched to look like a build.
+STEADY_ENERGY = 0.15
+# This share of a trailer is held at the opening pace, and as much at the climax's.
+PLATEAU_SHARE = 0.15
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """Frames count from the start of the video; each is rounded from its absolute time."""
+
+    music_start: float  # seconds into the track
+    cuts: tuple[int, ...]  # rising from 0 to the video's length
+    energy: tuple[float, ...]  # of each slot, 0 to 1 within this passage; near 0.5 if it is steady
+    beats: tuple[int, ...]  # the accents if there is no pulse; empty without sound
+    bars: tuple[int, ...]
+    fade_out: float  # seconds
+
+    @property
+    def slots(self) -> list[tuple[int, int]]:
+        """The start frame and the length in frames of each slot."""
+        return [(start, end - start) for start, end in pairwise(self.cuts)]
+
+
+def promo_timeline(
+    music: Music | None,
+    *,
+    fps: Fraction,
+    seconds: float,
+    exact: bool,
+    shot_seconds: float,
+    max_slots: int | None = None,
+    closing_seconds: float = 0,
+    min_seconds: float = 0,
+    max_seconds: float = math.inf,
+    montage: Montage = "beats",
+    music_start: float | None = None,
+    take: int = 0,
+) -> Timeline:
+    """Slots of about `shot_seconds` over a strong passage.
+
+    The length is the whole bars nearest `seconds`, or with `exact` just that. Music that is too
+    short ends the video, or is an InputError where the length is binding. `take` picks the next
+    best passages, for variants.
+    """
+    length = Length(
+        fps=fps, seconds=seconds, exact=exact, min_seconds=min_seconds, max_seconds=max_seconds
+    )
+    passage = choose_passage(
+        music, length, strength, whole_bars=montage != "even", music_start=music_start, take=take
+    )
+    if montage == "even" or music is None or music.silent:
+        cuts = _even_cuts(passage, shot_seconds, max_slots, closing_seconds, HOOK_SECONDS)
+    else:
+        pace = Pace(
+            shot_seconds=partial(np.full_like, fill_value=shot_seconds),
+            max_slots=max_slots,
+            max_first_seconds=HOOK_SECONDS,
+            min_last_seconds=CLOSING_SLACK * closing_seconds,
+        )
+        cuts = _musical_cuts(music, passage, pace, montage)
+    return _timeline(music, passage, cuts, fade_seconds(music, passage))
+
+
+def trailer_timeline(
+    music: Music | None,
+    *,
+    fps: Fraction,
+    seconds: float,
+    exact: bool,
+    opening_shot_seconds: float,
+    climax_shot_seconds: float,
+    title_seconds: float,
+    max_slots: int | None = None,
+    min_seconds: float = 0,
+    max_seconds: float = math.inf,
+    montage: Montage = "beats",
+    music_start: float | None = None,
+    take: int = 0,
+) -> Timeline:
+    """Slots that quicken with the passage that builds best, then one for the title.
+
+    Length and `take` are as in `promo_timeline`. Without sound the pace still quickens.
+    """
+    length = Length(
+        fps=fps, seconds=seconds, exact=exact, min_seconds=min_seconds, max_seconds=max_seconds
+    )
+    merit = partial(build_up, title_seconds=title_seconds)
+    passage = choose_passage(
+        music, length, merit, whole_bars=montage != "even", music_start=music_start, take=take
+    )
+    title_seconds = min(title_seconds, passage.seconds / 2)
+    if montage == "even":
+        shot_seconds = (opening_shot_seconds + climax_shot_seconds) / 2
+        cuts = _even_cuts(passage, shot_seconds, max_slots, title_seconds, math.inf)
+    else:
+        times, drive = _drive(music, passage.start, passage.seconds - title_seconds)
+        lengths = opening_shot_seconds + (climax_shot_seconds - opening_shot_seconds) * drive
+        pace = Pace(
+            shot_seconds=lambda at: np.interp(at, times, lengths),
+            max_slots=max_slots,
+            min_last_seconds=TITLE_SLACK * title_seconds,
+            title_seconds=title_seconds,
+        )
+        cuts = _musical_cuts(music, passage, pace, montage)
+    # The accent that the title lands on is heard at full level.
+    fade = min(fade_seconds(music, passage), 0.75 * float((cuts[-1] - cuts[-2]) / fps))
+    return _timeline(music, passage, cuts, fade)
+
+
+def montage_points(
+    music: Music, *, shot_seconds: float = 1.8, montage: Montage = "beats"
+) -> Floats:
+    """Where to cut over the whole track, in seconds. Silence has no such points."""
+    if montage == "even":
+        return np.arange(0, music.duration, shot_seconds)[1:]
+    milliseconds = Passage(0.0, max(round(music.duration * 1000), 1), Fraction(1000))
+    points = cut_points(music, milliseconds, on_beats=montage == "beats")
+    pace = Pace(shot_seconds=partial(np.full_like, fill_value=shot_seconds))
+    times = points.times[choose_cuts(points, pace)[1:-1]]
+    heard = music.beats if montage == "beats" and music.tempo else music.peaks
+    return times[np.isin(times, heard)]
+
+
+def _musical_cuts(music: Music | None, passage: Passage, pace: Pace, montage: Montage) -> list[int]:
+    points = cut_points(music, passage, on_beats=montage == "beats")
+    return [int(frame) for frame in points.frames[choose_cuts(points, pace)]]
+
+
+def _even_cuts(
+    passage: Passage,
+    shot_seconds: float,
+    max_slots: int | None,
+    last_seconds: float,
+    max_first_seconds: float,
+) -> list[int]:
+    """Equal slots, except that the last is at least, and the first under, its stated length."""
+    fps, total = passage.fps, passage.frames
+    shortest = math.ceil(MIN_SLOT_SECONDS * fps)
+    count = max(round(passage.seconds / shot_seconds), 2 if last_seconds else 1)
+    count = max(count, 1 + (passage.seconds >= max_first_seconds))
+    count = min(count, max_slots or count, total // shortest)
+    if count <= 1:
+        return [0, total]
+    last = max(round(total / count), min(round(last_seconds * fps), total - shortest))
+    body = total - last
+    count = max(min(count - 1, body // shortest), 1)
+    cuts = np.linspace(0, body, count + 1)
+    if round(cuts[1]) / fps >= max_first_seconds:
+        first = math.ceil(CLOSING_SLACK * max_first_seconds * fps) - 1
+        cuts = np.r_[0, np.linspace(max(first, 1), body, count)]
+    return [*(round(cut) for cut in cuts), total]
+
+
+def _drive(music: Music | None, start: float, seconds: float) -> tuple[Floats, Floats]:
+    """Times, and how far each is from the opening (0) to the climax (1).
+
+    Energy and the clock count equally, and only their order matters, so that steady music still
+    gets both a slow opening and a fast climax.
+    """
+    times = np.linspace(0, seconds, math.ceil(2 * seconds) + 2)
+    energy = _relative_energy(music, [(start + time - 1.5, start + time + 1.5) for time in times])
+    order = ranks(energy + times / seconds)
+    return times, np.clip((order - PLATEAU_SHARE) / (1 - 2 * PLATEAU_SHARE), 0, 1)
+
+
+def _relative_energy(music: Music | None, spans: list[tuple[float, float]]) -> Floats:
+    energy = np.array([music.energy_between(*span) if music else 0.0 for span in spans])
+    middle = (energy.max() + energy.min()) / 2
+    relative: Floats = np.clip(0.5 + (energy - middle) / max(np.ptp(energy), STEADY_ENERGY), 0, 1)
+    return relative
+
+
+def _timeline(music: Music | None, passage: Passage, cuts: list[int], fade_out: float) -> Timeline:
+    times = [passage.start + float(cut / passage.fps) for cut in cuts]
+    beats = bars = np.empty(0)
+    if music is not None:
+        beats, bars = music.beats if music.tempo else music.peaks, music.bar_starts
+    return Timeline(
+        music_start=passage.start,
+        cuts=tuple(cuts),
+        energy=tuple(_relative_energy(music, list(pairwise(times))).tolist()),
+        beats=_frames_of(beats, passage),
+        bars=_frames_of(bars, passage),
+        fade_out=fade_out,
+    )
+
+
+def _frames_of(times: Floats, passage: Passage) -> tuple[int, ...]:
+    frames = np.unique(np.round((times - passage.start) * float(passage.fps)).astype(int))
+    return tuple(frames[(frames >= 0) & (frames <= passage.frames)].tolist())

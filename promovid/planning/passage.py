@@ -1,0 +1,212 @@
+"""Which part of a track a video plays: where it starts, how long it lasts, how it fades."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from promovid import progress
+from promovid.analysis.music import CURVE_RATE, Music
+from promovid.arrays import Floats
+from promovid.errors import InputError
+
+# A bar line further than this from the wanted end is in another part of the music.
+END_REACH_SECONDS = 2.5
+# Merit lost by ending a second from the wanted length, or a second from a bar line.
+LENGTH_COST = 0.02
+OFF_BAR_COST = 0.1
+# Two takes differ clearly when their starts are this share of their length apart.
+DISTINCT_SHARE = 1 / 3
+# Among equals the earlier passage wins: a theme's first statement is its plainest.
+LATENESS_COST = 0.02
+LULL_ENERGY = 0.1
+
+MIN_FADE_SECONDS = 0.75
+MAX_FADE_SECONDS = 2.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Length:
+    """How long a video should be."""
+
+    fps: Fraction
+    seconds: float
+    exact: bool
+    min_seconds: float = 0
+    max_seconds: float = math.inf
+
+    @property
+    def wanted(self) -> float:
+        if self.exact:
+            return self.seconds
+        return min(max(self.seconds, self.min_seconds), self.max_seconds)
+
+    def frames(self, seconds: float) -> int:
+        """The nearest whole frames that the limits allow."""
+        frames = round(seconds * self.fps)
+        if not self.exact:
+            frames += frames / self.fps < self.min_seconds
+            frames -= frames / self.fps > self.max_seconds
+        return max(frames, 1)
+
+
+@dataclass(frozen=True)
+class Passage:
+    start: float
+    frames: int
+    fps: Fraction
+
+    @property
+    def seconds(self) -> float:
+        return float(self.frames / self.fps)
+
+    @property
+    def end(self) -> float:
+        return self.start + self.seconds
+
+
+Merit = Callable[[Music, Passage], float]
+
+
+def choose_passage(
+    music: Music | None,
+    length: Length,
+    merit: Merit,
+    *,
+    whole_bars: bool = True,
+    music_start: float | None = None,
+    take: int = 0,
+) -> Passage:
+    """The passage of highest merit, or the `take`-th best that differs clearly from the better."""
+    if music is None:
+        return Passage(0.0, length.frames(length.wanted), length.fps)
+    if music_start is not None and not 0 <= music_start < music.duration:
+        raise InputError(
+            f"the music lasts {music.duration:.1f} s, so it cannot start at {music_start:g} s. "
+            "Give a --music-start inside it."
+        )
+    if music.silent:
+        progress.notice("The music is silent, so the cuts do not follow it.")
+    starts = _starts(music, length.wanted) if music_start is None else [music_start]
+    if starts[0] + length.wanted > _sound_end(music) + 0.5 / length.fps:
+        return _all_there_is(music, length, music_start)
+    ends = _ends(music) if whole_bars and not length.exact else np.empty(0)
+    passages = [_passage_from(start, ends, length) for start in starts]
+    passages.sort(key=lambda passage: _flaws(music, passage, length) - merit(music, passage))
+    takes = _distinct(passages, take + 1)
+    return takes[take % len(takes)]
+
+
+def strength(music: Music, passage: Passage) -> float:
+    """A promo's merit: energy throughout and at once, best where a new section enters."""
+    opening = music.energy_between(passage.start, passage.start + 2)
+    entry = opening - music.energy_between(passage.start - 2, passage.start)
+    return (
+        music.energy_between(passage.start, passage.end)
+        + 0.5 * opening
+        + 0.3 * max(entry, 0)
+        + 0.1 * _accent(music, passage.start - 0.05, passage.start + 0.1)
+    )
+
+
+def build_up(music: Music, passage: Passage, *, title_seconds: float) -> float:
+    """A trailer's merit: energy that rises to a peak, and an accent there for the title."""
+    title = max(passage.end - title_seconds, passage.start + passage.seconds / 2)
+    third = (title - passage.start) / 3
+    opening, middle, climax = (
+        music.energy_between(title - back * third, title - (back - 1) * third) for back in (3, 2, 1)
+    )
+    peak = music.energy_between(title - 3, title + 0.5)
+    sag = max(opening - middle, 0) + max(middle - climax, 0)
+    accent = _accent(music, title - 0.5, title + 0.5)
+    return 0.7 * (climax - opening) + 0.3 * climax + 0.7 * peak - 0.5 * sag + 0.2 * accent
+
+
+def fade_seconds(music: Music | None, passage: Passage) -> float:
+    """The fade runs from the last bar line, or else beat, that leaves it a natural length."""
+    if music is None:
+        return 0.0
+    fade = (MIN_FADE_SECONDS + MAX_FADE_SECONDS) / 2
+    for marks in (music.beats, music.bar_starts):
+        left = passage.end - marks
+        fitting = left[(left >= MIN_FADE_SECONDS) & (left <= MAX_FADE_SECONDS + 0.05)]
+        fade = float(fitting[-1]) if len(fitting) else fade
+    return min(fade, passage.seconds / 4)
+
+
+def _sound_end(music: Music) -> float:
+    return music.duration if music.silent else music.audible_end
+
+
+def _starts(music: Music, seconds: float) -> list[float]:
+    """Downbeats that leave room; failing those, beats, accents, or the first sound."""
+    for marks in (music.bar_starts, music.beats, music.peaks):
+        if len(roomy := marks[marks + seconds <= _sound_end(music)]):
+            return [float(start) for start in roomy]
+    return [music.audible_start]
+
+
+def _ends(music: Music) -> Floats:
+    marks = music.bar_starts if music.tempo else music.peaks
+    return np.empty(0) if music.silent else np.append(marks, music.audible_end)
+
+
+def _passage_from(start: float, ends: Floats, length: Length) -> Passage:
+    reach = min(END_REACH_SECONDS, length.wanted / 2)
+    spans = ends[np.abs(ends - start - length.wanted) <= reach] - start
+    spans = spans[(spans >= length.min_seconds) & (spans <= length.max_seconds)]
+    seconds = spans[np.abs(spans - length.wanted).argmin()] if len(spans) else length.wanted
+    return Passage(start, length.frames(float(seconds)), length.fps)
+
+
+def _all_there_is(music: Music, length: Length, music_start: float | None) -> Passage:
+    """The passage when the sound is shorter than wanted. Silence around it may make up the rest."""
+    needed = length.seconds if length.exact else length.min_seconds
+    start = music_start
+    if start is None:
+        start = max(min(music.audible_start, music.duration - needed), 0.0)
+    if music.duration - start + 0.5 / length.fps < needed:
+        raise InputError(
+            f"the music lasts {music.duration - start:.2f} s"
+            f"{f' from {start:g} s on' if start else ''}, but the video needs {needed:g} s. "
+            f"Use longer music{', an earlier --music-start' if start else ''} or a shorter video."
+        )
+    # A start after the last sound still gets what is left of the file.
+    end = _sound_end(music) if start < _sound_end(music) else music.duration
+    seconds = min(max(math.floor((end - start) * length.fps) / length.fps, needed), length.wanted)
+    passage = Passage(start, length.frames(float(seconds)), length.fps)
+    if passage.frames < length.frames(length.wanted):
+        progress.notice(
+            f"The music is too short for {length.wanted:g} s, "
+            f"so the video ends with it after {passage.seconds:.1f} s."
+        )
+    return passage
+
+
+def _flaws(music: Music, passage: Passage, length: Length) -> float:
+    """Merit lost to a wrong length, an end between bar lines, lulls and a late start."""
+    off_bar = np.abs(_ends(music) - passage.end).min(initial=1)
+    energy = music.energy[round(passage.start * CURVE_RATE) : round(passage.end * CURVE_RATE) + 1]
+    return float(
+        LENGTH_COST * abs(passage.seconds - length.wanted)
+        + OFF_BAR_COST * off_bar
+        + 2 * np.count_nonzero(energy < LULL_ENERGY) / max(len(energy), 1)
+        + LATENESS_COST * passage.start / music.duration
+    )
+
+
+def _accent(music: Music, start: float, end: float) -> float:
+    span = music.saliency[max(round(start * CURVE_RATE), 0) : max(round(end * CURVE_RATE), 0)]
+    return float(span.max(initial=0))
+
+
+def _distinct(ranked: list[Passage], count: int) -> list[Passage]:
+    takes: list[Passage] = []
+    for passage in ranked:
+        if all(abs(passage.start - t.start) >= DISTINCT_SHARE * t.seconds for t in takes):
+            takes.append(passage)
+        if len(takes) == count:
+            break
+    return takes
