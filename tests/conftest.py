@@ -1,6 +1,12 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
@@ -18,3 +24,18 @@ def shared_media():
     if not SHARED.is_dir():
         pytest.skip("needs the shared folder beside the project")
     return SHARED / "media"
+
+
+@pytest.fixture(scope="session")
+def awkward(shared_media, tmp_path_factory):
+    """The folder of awkward files and their answers, made once for all test processes."""
+    if not shutil.which("ffmpeg"):
+        pytest.skip("needs ffmpeg to make the awkward files")
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "awkward"
+    folder = Path(os.environ.get("AWKWARD_FILES", folder))
+    with FileLock(f"{folder}.lock"):
+        if not (folder / "expected.json").exists():
+            subprocess.run([sys.executable, SHARED / "make_awkward.py", folder], check=True)
+    answers = json.loads((folder / "expected.json").read_text(encoding="utf-8"))
+    return {folder / name: answer for name, answer in answers.items()}

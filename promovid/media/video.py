@@ -1,0 +1,185 @@
+"""A video's pictures, addressed by seconds from its first displayed frame."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import av
+
+from promovid import cores, limits
+from promovid.errors import InputError
+from promovid.media.container import keep_only, open_container, packets, picture_stream, unreadable
+from promovid.media.convert import Converter, Orientation, Size, deinterlaced
+
+# Matroska rounds timestamps to a millisecond, and so do people who write plans.
+TIME_SLACK = 0.0011
+FIRST_REWIND_SECONDS = 1.0
+FALLBACK_FPS = Fraction(25)
+
+
+class Frame(NamedTuple):
+    time: float
+    image: av.VideoFrame
+
+
+class Video:
+    """An open video file. `width` and `height` are as displayed: upright, with square pixels.
+
+    `frames` gives decoded frames, and `convert` makes pictures of those that are wanted.
+    """
+
+    def __init__(self, path: Path, *, threads: int | None = None) -> None:
+        self.path = path
+        self._threads = threads or cores.available()
+        self._open()
+        try:
+            self._describe()
+        except BaseException:
+            self.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._container.close()
+
+    def size_within(self, longest_side: int) -> Size:
+        scale = min(1.0, longest_side / max(self.width, self.height))
+        return max(round(self.width * scale), 1), max(round(self.height * scale), 1)
+
+    @cached_property
+    def duration(self) -> float:
+        """Where the picture really ends: headers lack it, count the sound, or outlive a download.
+
+        It moves the read position, so ask before `frames`.
+        """
+        claimed = (self._container.duration or 0) / av.time_base
+        for start in (claimed - FIRST_REWIND_SECONDS, 0):
+            self._seek(start)
+            ends = [
+                self._seconds(stamp) + (self._span(packet.duration) or float(1 / self.fps))
+                for packet in packets(self._container, self._stream)
+                if (stamp := packet.dts if packet.pts is None else packet.pts) is not None
+            ]
+            if ends:
+                return round(max(ends), 6)
+        raise unreadable(self.path, "its frames have no times")
+
+    def frames(self, start: float = 0, end: float = math.inf) -> Iterator[Frame]:
+        """The frame on screen at `start`, then each that appears before `end`."""
+        rewind = 0.0
+        while True:
+            self._seek(start - rewind)
+            frames = self._timed(deinterlaced(self._decoded(needed_from=start)))
+            shown = next(frames, None)
+            # A seek can land late, in MPEG-TS or an open GOP.
+            if rewind >= start or (shown and shown.time <= start + TIME_SLACK):
+                break
+            rewind = rewind * 2 or FIRST_REWIND_SECONDS
+        if shown is None:
+            return
+        for frame in frames:
+            if frame.time > start + TIME_SLACK:
+                frames = chain([frame], frames)
+                break
+            shown = frame
+        yield shown
+        for frame in frames:
+            if frame.time >= end - TIME_SLACK:
+                return
+            yield frame
+
+    def _open(self) -> None:
+        self._container = open_container(self.path)
+        stream = picture_stream(self._container)
+        if stream is None:
+            self.close()
+            raise InputError(f"{self.path}: has no picture. Give a video file.")
+        self._stream = stream
+        keep_only(self._container, stream)
+        stream.thread_type = "AUTO"
+        stream.thread_count = self._threads
+        self._at_start = True
+
+    def _describe(self) -> None:
+        stream, container = self._stream, self._container
+        if stream.width * stream.height > limits.MAX_VIDEO_PIXELS:
+            raise InputError(f"{self.path}: is larger than 8K. Scale it down.")
+        if (container.duration or 0) / av.time_base > limits.MAX_SOURCE_SECONDS:
+            hours = limits.MAX_SOURCE_SECONDS // 3600
+            raise InputError(f"{self.path}: is longer than {hours} hours. Give a part of it.")
+        self.fps = Fraction(stream.guessed_rate or stream.average_rate or FALLBACK_FPS)
+        tags = (*(s.metadata for s in container.streams), container.metadata)
+        self.tags = {key.lower(): value for key, value in container.metadata.items()}
+        self.timecode = next((t[k] for t in tags for k in t if k.lower() == "timecode"), None)
+        self.has_sound = bool(container.streams.audio)
+        first = next(self._decoded(), None)
+        if first is None:
+            raise unreadable(self.path, "no frame decodes")
+        if first.interlaced_frame and stream.average_rate == self.fps / 2:
+            self.fps /= 2  # the guess counted fields
+        self.origin = self._span(first.pts)
+        orientation = Orientation.of(first)
+        width = round(first.width * (stream.sample_aspect_ratio or 1))
+        self.width, self.height = orientation.size(width, first.height)
+        self.convert = Converter(orientation)
+
+    def _span(self, ticks: int | None) -> float:
+        return float((ticks or 0) * (self._stream.time_base or 0))
+
+    def _seconds(self, ticks: int) -> float:
+        return self._span(ticks) - self.origin
+
+    def _seek(self, seconds: float) -> None:
+        if seconds > 0 and self._stream.time_base:
+            try:
+                ticks = int((seconds + self.origin + TIME_SLACK) / self._stream.time_base)
+                self._container.seek(ticks, stream=self._stream)
+            except av.FFmpegError:
+                pass  # no index: read from the start
+            else:
+                self._at_start = False
+                return
+        if not self._at_start:  # a seek to zero can skip frames that an edit list relies on
+            self.close()
+            self._open()
+        self._at_start = False
+
+    def _decoded(self, needed_from: float = 0) -> Iterator[av.VideoFrame]:
+        """Decode from the read position, passing over damage and over frames that nothing needs."""
+        self._at_start = False
+        codec = self._stream.codec_context
+        newest_early = -math.inf
+        for packet in chain(packets(self._container, self._stream), [None]):
+            if packet and needed_from > 0 and packet.pts is not None:
+                time = self._seconds(packet.pts)
+                # A frame that is replaced before `needed_from` matters only as a reference.
+                codec.skip_frame = "NONREF" if time < newest_early else "DEFAULT"
+                if time <= needed_from:
+                    newest_early = max(newest_early, time)
+            yield from self._decode(packet)
+
+    def _decode(self, packet: "av.Packet[Any] | None") -> Iterator[av.VideoFrame]:
+        try:
+            frames = self._stream.codec_context.decode(packet)
+        except av.FFmpegError:
+            return
+        for frame in frames:
+            frame.time_base = self._stream.time_base
+            yield frame
+
+    def _timed(self, images: Iterator[av.VideoFrame]) -> Iterator[Frame]:
+        time = -math.inf
+        for image in images:
+            stamped = -math.inf if image.pts is None else self._seconds(image.pts)
+            # A missing or backward timestamp still belongs to the next frame.
+            time = stamped if stamped > time else max(time + float(1 / self.fps), 0)
+            yield Frame(round(time, 6), image)

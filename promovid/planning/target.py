@@ -1,0 +1,118 @@
+"""What a planner is asked to fill: a frame, a rate and a length, within a platform's rules."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+
+from promovid import limits
+from promovid.errors import InputError
+from promovid.geometry import Box
+from promovid.platforms import ASPECT_TOLERANCE, Platform, Rule, find_platform, safe_area
+from promovid.preset import Request
+from promovid.settings import Aspect
+
+SHORT_SIDE = 1080
+PLATFORM_FPS = Fraction(30)
+
+
+@dataclass(frozen=True)
+class Target:
+    width: int
+    height: int
+    fps: Fraction
+    seconds: float
+    exact: bool
+    """Whether `seconds` holds to the frame, or may bend to the music and the material."""
+    min_seconds: float = 0
+    max_seconds: float = math.inf
+    platform: Platform | None = None
+    label: str = ""
+    """What sets this target apart from the others of its job, for the file's name."""
+
+    @property
+    def ratio(self) -> float:
+        return self.width / self.height
+
+    @property
+    def safe_area(self) -> Box:
+        return safe_area(self.platform)
+
+
+def targets(
+    request: Request, *, size: tuple[int, int], fps: Fraction, short_side: int = SHORT_SIDE
+) -> list[Target]:
+    """One target for each platform and aspect asked for.
+
+    `size` and `fps` apply when nothing is asked for, and `short_side` when only an aspect is.
+    A platform overrides presets and promovid.yaml; an option that breaks its rules is an error.
+    """
+    settings = request.settings
+    found = []
+    for platform in [find_platform(name) for name in settings.platform] or [None]:
+        frames = _frames(request, platform, size, SHORT_SIDE if platform else short_side)
+        rate = settings.fps or fps
+        if platform and not _allows(
+            platform, platform.rate_rules(float(rate)), request.options.fps
+        ):
+            rate = PLATFORM_FPS
+        for aspect, (width, height) in frames.items():
+            varying = [platform.name] if platform and len(settings.platform) > 1 else []
+            varying += [str(aspect).replace(":", "x")] if len(frames) > 1 else []
+            length = _length(request, platform, rate)
+            found.append(Target(width, height, rate, *length, platform, "-".join(varying)))
+    return found
+
+
+def _frames(
+    request: Request, platform: Platform | None, default: tuple[int, int], short_side: int
+) -> dict[Aspect, tuple[int, int]]:
+    size, aspects = request.settings.size, request.settings.aspect
+    frames = {aspect: _frame(aspect, short_side) for aspect in aspects}
+    if size:
+        for aspect in aspects:
+            if abs(size[0] / size[1] / aspect.ratio - 1) > ASPECT_TOLERANCE:
+                raise InputError(f"size {size[0]}x{size[1]} is not {aspect}. Give one of the two.")
+        frames = {Aspect(*size): size}
+    if platform is None:
+        return frames or {Aspect(*default): default}
+    is_option = request.options.size or request.options.aspect
+    allowed = {
+        aspect: frame
+        for aspect, frame in frames.items()
+        if _allows(platform, platform.frame_rules(*frame), is_option)
+    }
+    return allowed or {platform.aspect: _frame(platform.aspect, short_side)}
+
+
+def _frame(aspect: Aspect, short_side: int) -> tuple[int, int]:
+    scale = min(short_side / min(aspect), limits.MAX_OUTPUT_SIDE / max(aspect))
+    return 2 * round(aspect.width * scale / 2), 2 * round(aspect.height * scale / 2)
+
+
+def _length(
+    request: Request, platform: Platform | None, fps: Fraction
+) -> tuple[float, bool, float, float]:
+    settings = request.settings
+    wanted = settings.duration or settings.target_seconds
+    if platform is None:
+        return wanted, settings.duration is not None, 0, limits.MAX_OUTPUT_SECONDS
+    # Whole frames, so that rounding cannot carry the video past a bound.
+    least = float(math.ceil((platform.min_seconds or 0) * fps) / fps)
+    most = float(math.floor((platform.max_seconds or limits.MAX_OUTPUT_SECONDS) * fps) / fps)
+    if settings.duration and _allows(
+        platform, platform.length_rules(wanted), request.options.duration
+    ):
+        return min(max(wanted, least), most), True, least, most
+    most = platform.advised_max_seconds or most
+    return min(max(wanted, platform.advised_min_seconds or least), most), False, least, most
+
+
+def _allows(platform: Platform, rules: Iterable[Rule], is_option: object) -> bool:
+    broken = next((rule for rule in rules if not rule.ok), None)
+    if broken and is_option:
+        raise InputError(
+            f"{platform.name} wants a {broken.name} of {broken.wanted}, not {broken.found}. "
+            "Leave that option out, or choose another platform."
+        )
+    return broken is None
