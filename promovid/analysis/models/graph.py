@@ -50,6 +50,9 @@ class Graph:
         integers, scale = quantise(weight)
         return self.op("DynamicQuantizeMatMul", x, integers.T, scale, "", bias, domain=FUSED)
 
+    def float_linear(self, x: str, weight: Floats, bias: Floats) -> str:
+        return self.op("Add", self.op("MatMul", x, weight.T), bias)
+
     def attention(self, query: str | Floats, key: str, value: str, *, heads: int) -> str:
         return self.op("MultiHeadAttention", query, key, value, num_heads=heads, domain=FUSED)
 

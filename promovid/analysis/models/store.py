@@ -17,7 +17,7 @@ from promovid.analysis.models.catalogue import MODELS, Model
 from promovid.errors import PromovidError
 from promovid.files.atomic import PARTIAL_SUFFIX, atomic_write
 
-GRAPH_VERSION = 1  # raise it, and PERCEPTION_VERSION, when a graph changes
+GRAPH_VERSION = 2  # raise it, and PERCEPTION_VERSION, when a graph changes
 # Protobuf's key and length for an 8-byte ModelProto.doc_string: the sealed file is still ONNX.
 SEAL_PREFIX = b"\x32\x08"
 SEAL_BYTES = len(SEAL_PREFIX) + 8

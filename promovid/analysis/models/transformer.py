@@ -4,6 +4,7 @@ Both are pre-norm vision transformers of twelve layers, so they share all but th
 takes one picture: int8 ranges are measured over the whole input, and would leak across a batch.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import cv2
@@ -16,6 +17,7 @@ from promovid.arrays import Floats
 
 Tensors = dict[str, Floats]
 Affine = tuple[Floats, Floats]  # weight and bias
+Linear = Callable[[str, Floats, Floats], str]
 
 LAYERS = 12
 HEAD_WIDTH = 64
@@ -24,14 +26,19 @@ IMAGENET_DEVIATION = (0.229, 0.224, 0.225)
 
 
 @dataclass(frozen=True)
+class Mlp:
+    norm: Affine
+    expansion: Affine
+    contraction: Affine
+    activation: str
+
+
+@dataclass(frozen=True)
 class Layer:
     attention_norm: Affine
     query_key_value: Affine
     projection: Affine
-    mlp_norm: Affine
-    expansion: Affine
-    contraction: Affine
-    activation: str
+    mlp: Mlp
 
 
 def build(model: Model, tensors: Tensors, weights_name: str) -> tuple[bytes, bytearray]:
@@ -49,7 +56,10 @@ def _dino(graph: Graph, tensors: Tensors) -> list[str]:
     patches = _embed(graph, projection, grid, IMAGENET_MEAN, IMAGENET_DEVIATION)
     x = graph.op("Concat", tensors["embeddings.cls_token"] + positions[0], patches, axis=1)
     for index in range(LAYERS):
-        x, query, key = _encode(graph, x, _dino_layer(tensors, f"encoder.layer.{index}"))
+        # Patches of a plain backdrop differ only by position, which int8 rounds away in the first
+        # layer: their cosine to the reference falls from 0.99 to 0.75.
+        linear = graph.linear if index else graph.float_linear
+        x, query, key = _encode(graph, linear, x, _dino_layer(tensors, f"encoder.layer.{index}"))
     return [graph.norm(x, *_affine(tensors, "layernorm")), query, key]
 
 
@@ -60,7 +70,7 @@ def _siglip(graph: Graph, tensors: Tensors) -> list[str]:
     positions = tensors["embeddings.position_embedding.weight"]
     x = _embed(graph, projection, positions, (0.5,) * 3, (0.5,) * 3)
     for index in range(LAYERS):
-        x, _, _ = _encode(graph, x, _siglip_layer(tensors, f"encoder.layers.{index}"))
+        x, _, _ = _encode(graph, graph.linear, x, _siglip_layer(tensors, f"encoder.layers.{index}"))
     return [_pool(graph, graph.norm(x, *_affine(tensors, "post_layernorm")), tensors)]
 
 
@@ -75,10 +85,12 @@ def _dino_layer(tensors: Tensors, name: str) -> Layer:
         attention_norm=_affine(tensors, f"{name}.norm1"),
         query_key_value=_affine(tensors, *parts),
         projection=scaled("attention.output.dense", "layer_scale1"),
-        mlp_norm=_affine(tensors, f"{name}.norm2"),
-        expansion=_affine(tensors, f"{name}.mlp.fc1"),
-        contraction=scaled("mlp.fc2", "layer_scale2"),
-        activation="Gelu",
+        mlp=Mlp(
+            norm=_affine(tensors, f"{name}.norm2"),
+            expansion=_affine(tensors, f"{name}.mlp.fc1"),
+            contraction=scaled("mlp.fc2", "layer_scale2"),
+            activation="Gelu",
+        ),
     )
 
 
@@ -87,7 +99,13 @@ def _siglip_layer(tensors: Tensors, name: str) -> Layer:
         attention_norm=_affine(tensors, f"{name}.layer_norm1"),
         query_key_value=_affine(tensors, *(f"{name}.self_attn.{part}_proj" for part in "qkv")),
         projection=_affine(tensors, f"{name}.self_attn.out_proj"),
-        mlp_norm=_affine(tensors, f"{name}.layer_norm2"),
+        mlp=_siglip_mlp(tensors, name, "layer_norm2"),
+    )
+
+
+def _siglip_mlp(tensors: Tensors, name: str, norm: str) -> Mlp:
+    return Mlp(
+        norm=_affine(tensors, f"{name}.{norm}"),
         expansion=_affine(tensors, f"{name}.mlp.fc1"),
         contraction=_affine(tensors, f"{name}.mlp.fc2"),
         activation="FastGelu",  # the tanh approximation
@@ -134,21 +152,19 @@ def _embed(
     return graph.op("Add", x, offset.astype(np.float32))
 
 
-def _encode(graph: Graph, x: str, layer: Layer) -> tuple[str, str, str]:
+def _encode(graph: Graph, linear: Linear, x: str, layer: Layer) -> tuple[str, str, str]:
     """One layer's output, queries and keys."""
     normed = graph.norm(x, *layer.attention_norm)
-    query, key, value = graph.split(graph.linear(normed, *layer.query_key_value), 3)
+    query, key, value = graph.split(linear(normed, *layer.query_key_value), 3)
     mixed = graph.attention(query, key, value, heads=len(layer.projection[1]) // HEAD_WIDTH)
-    x = graph.op("Add", x, graph.linear(mixed, *layer.projection))
-    x = _mlp(graph, x, layer.mlp_norm, layer.expansion, layer.contraction, layer.activation)
-    return x, query, key
+    x = graph.op("Add", x, linear(mixed, *layer.projection))
+    return _feed_forward(graph, linear, x, layer.mlp), query, key
 
 
-def _mlp(
-    graph: Graph, x: str, norm: Affine, expansion: Affine, contraction: Affine, activation: str
-) -> str:
-    hidden = graph.op(activation, graph.linear(graph.norm(x, *norm), *expansion), domain=FUSED)
-    return graph.op("Add", x, graph.linear(hidden, *contraction))
+def _feed_forward(graph: Graph, linear: Linear, x: str, mlp: Mlp) -> str:
+    hidden = linear(graph.norm(x, *mlp.norm), *mlp.expansion)
+    hidden = graph.op(mlp.activation, hidden, domain=FUSED)
+    return graph.op("Add", x, linear(hidden, *mlp.contraction))
 
 
 def _pool(graph: Graph, tokens: str, tensors: Tensors) -> str:
@@ -159,7 +175,4 @@ def _pool(graph: Graph, tokens: str, tensors: Tensors) -> str:
     key, value = graph.split(graph.linear(tokens, weight[width:], bias[width:]), 2)
     pooled = graph.attention(query, key, value, heads=width // HEAD_WIDTH)
     pooled = graph.linear(pooled, *_affine(tensors, "head.attention.out_proj"))
-    norm, expansion, contraction = (
-        _affine(tensors, f"head.{name}") for name in ("layernorm", "mlp.fc1", "mlp.fc2")
-    )
-    return _mlp(graph, pooled, norm, expansion, contraction, "FastGelu")
+    return _feed_forward(graph, graph.linear, pooled, _siglip_mlp(tensors, "head", "layernorm"))

@@ -1,0 +1,111 @@
+"""Whether a picture is technically sound: faults that the image models barely notice."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from promovid.arrays import Floats, Pixels
+
+TILE_PIXELS = 32
+REBLUR_PIXELS = 2.0
+# Tiles with less than this share of the strongest tiles' edge energy hold noise, not edges.
+EDGE_SHARE = 0.1
+# One crisp region is enough, so a shallow depth of field costs nothing.
+CRISP_PERCENTILE = 85
+
+# Each curve lists measurements, then their scores; it is linear between them and flat outside.
+# The Gaussian sigma of the crispest edges, in pixels; a perfect edge measures about 0.75.
+BLUR_CURVE = ((0.8, 1.2, 2.0, 4.0), (1.0, 0.85, 0.35, 0.0))
+# The level of the highlights: a moody still life has some, an underexposed photo has none.
+HIGHLIGHT_CURVE = ((20, 100, 170, 235), (0.0, 0.35, 0.9, 1.0))
+# The level of the deepest shadows, which a white product may well lack.
+SHADOW_CURVE = ((60, 200, 250), (1.0, 0.85, 0.0))
+# The share of the subject that is burnt out, and that is lost in black.
+BURNT_CURVE = ((0.02, 0.15, 0.5), (1.0, 0.7, 0.25))
+CRUSHED_CURVE = ((0.1, 0.6, 1.0), (1.0, 0.85, 0.5))
+# The side of a square of the same area, in pixels.
+SIZE_CURVE = ((50, 300, 700, 1400), (0.0, 0.45, 0.9, 1.0))
+
+EXTREME_SHARE = 0.002  # highlights and shadows must be more than a few stray pixels
+CLIPPED_LEVEL = 253
+CRUSHED_LEVEL = 8
+# Below this luma a clipped channel is a saturated colour, not overexposure.
+BURNT_LUMA = 150
+# Even the worst fault leaves this much, so that other merits still order faulty pictures.
+WORST_FACTOR = 0.1
+
+
+@dataclass(frozen=True)
+class Quality:
+    """Each measure runs from 0 (useless) to 1 (sound)."""
+
+    sharpness: float
+    exposure: float
+    resolution: float
+
+    @property
+    def factor(self) -> float:
+        """What to multiply aesthetics by."""
+        measures = np.array([self.sharpness, self.exposure, self.resolution])
+        return float(np.prod(WORST_FACTOR + (1 - WORST_FACTOR) * measures))
+
+
+def soundness(picture: Pixels, *, source_size: tuple[int, int]) -> Quality:
+    """Judge an RGB copy, at most about 768 px long, of a file whose true size is `source_size`."""
+    luma = np.asarray(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), np.uint8)
+    return Quality(
+        sharpness=_score(_blur_pixels(luma), BLUR_CURVE),
+        exposure=_exposure(picture, luma),
+        resolution=_score((source_size[0] * source_size[1]) ** 0.5, SIZE_CURVE),
+    )
+
+
+def _score(measurement: float, curve: tuple[tuple[float, ...], ...]) -> float:
+    return float(np.interp(measurement, curve[0], curve[1]))
+
+
+def _blur_pixels(luma: Pixels) -> float:
+    """The width of the crispest edges, whatever their contrast.
+
+    The gradient energy of an edge of width s goes as 1 / s, so blurring it again by r divides the
+    energy by sqrt(1 + r^2 / s^2), which gives s.
+    """
+    plane = luma.astype(np.float32)
+    before = _edge_energy(plane)
+    after = _edge_energy(np.asarray(cv2.GaussianBlur(plane, (0, 0), REBLUR_PIXELS)))
+    edged = after > max(EDGE_SHARE * float(np.percentile(after, 99)), 1e-3)
+    if not edged.any():
+        return np.inf
+    ratio = float(np.percentile(before[edged] / after[edged], CRISP_PERCENTILE))
+    return float(REBLUR_PIXELS / max(ratio**2 - 1, 1e-6) ** 0.5)
+
+
+def _edge_energy(plane: Floats) -> Floats:
+    """The mean squared gradient around each tile."""
+    across, down = (cv2.Sobel(plane, cv2.CV_32F, dx, 1 - dx) for dx in (1, 0))
+    tiles = [max(side // TILE_PIXELS, 1) for side in plane.shape[::-1]]
+    energy = cv2.resize(across * across + down * down, tiles, interpolation=cv2.INTER_AREA)
+    # Pooled with its neighbours, because blurring moves energy over a tile's border.
+    return np.asarray(cv2.blur(energy, (2, 2)))
+
+
+def _exposure(picture: Pixels, luma: Pixels) -> float:
+    red, green, blue = picture[::2, ::2].transpose(2, 0, 1)
+    brightest = np.maximum(np.maximum(red, green), blue)
+    darkest = np.minimum(np.minimum(red, green), blue)
+    # Pure white is as likely a backdrop as a fault; burning shows in the colours on their way to it.
+    subject = darkest < CLIPPED_LEVEL - 8
+    burnt = subject & (brightest >= CLIPPED_LEVEL) & (luma[::2, ::2] > BURNT_LUMA)
+    area = max(np.count_nonzero(subject), 1)
+    return (
+        _score(_level(brightest, 1 - EXTREME_SHARE), HIGHLIGHT_CURVE)
+        * _score(_level(darkest, EXTREME_SHARE), SHADOW_CURVE)
+        * _score(float(np.count_nonzero(burnt) / area), BURNT_CURVE)
+        * _score(float(np.count_nonzero(brightest <= CRUSHED_LEVEL) / area), CRUSHED_CURVE)
+    )
+
+
+def _level(plane: Pixels, share: float) -> int:
+    """The level that `share` of the pixels do not exceed."""
+    return int(np.searchsorted(np.bincount(plane.ravel()).cumsum(), share * plane.size))
