@@ -1,0 +1,27 @@
+"""What every model file says about itself."""
+
+from promovid.files.validation import Strict
+
+
+class Result(Strict):
+    """How one method predicted rows that it was not fitted on."""
+
+    method: str
+    error: float
+    """Root mean square, in the unit that the card names."""
+    spearman: float | None = None
+    """None for a constant, which ranks nothing."""
+    interval: tuple[float, float] | None = None
+    """95% of Spearman, by a bootstrap over the groups that were held out."""
+
+
+class Card(Strict):
+    data: str
+    credit: str | None = None
+    rows: int
+    groups: int
+    unit: str
+    held_out: tuple[Result, ...]
+    """The model first, then its baselines."""
+    gain: bool
+    """Whether the model's error is below every baseline's by more than chance."""

@@ -1,0 +1,102 @@
+"""Cross-validation by groups, and figures with their intervals."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.stats import rankdata
+
+from promovid.arrays import Flags, Floats, Ints
+from promovid.planning.model_card import Card, Result
+
+RESAMPLES = 1000
+# A gain is claimed only when the model is ahead in this share of the resamples.
+GAIN_CONFIDENCE = 0.95
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """Each row's observed value, and what each method predicted without the row's group."""
+
+    observed: Floats
+    predictions: Mapping[str, Floats]  # the model first, then its baselines
+    groups: Ints
+    weights: Floats
+
+    def card(self, *, data: str, unit: str, credit: str | None = None) -> Card:
+        return Card(
+            data=data,
+            credit=credit,
+            rows=len(self.observed),
+            groups=len(np.unique(self.groups)),
+            unit=unit,
+            held_out=self.results(),
+            gain=self.gain(),
+        )
+
+    def results(self) -> tuple[Result, ...]:
+        return tuple(self._result(method) for method in self.predictions)
+
+    def gain(self) -> bool:
+        errors = np.array(
+            [[self._error(method, rows) for method in self.predictions] for rows in self._samples()]
+        )
+        return bool(((errors[:, :1] < errors[:, 1:]).mean(axis=0) >= GAIN_CONFIDENCE).all())
+
+    def _result(self, method: str) -> Result:
+        error = self._error(method, np.arange(len(self.observed)))
+        if method == "constant":  # it differs between folds, but that is no ranking
+            return Result(method=method, error=error)
+        predicted = self.predictions[method]
+        resampled = [spearman(predicted[rows], self.observed[rows]) for rows in self._samples()]
+        low, high = np.percentile(resampled, [2.5, 97.5])
+        rank = spearman(predicted, self.observed)
+        return Result(method=method, error=error, spearman=rank, interval=(low, high))
+
+    def _error(self, method: str, rows: Ints) -> float:
+        misses = self.predictions[method][rows] - self.observed[rows]
+        return float(np.sqrt(self.weights[rows] @ misses**2 / self.weights[rows].sum()))
+
+    def _samples(self) -> Iterator[Ints]:
+        members = [np.flatnonzero(self.groups == group) for group in np.unique(self.groups)]
+        for draw in np.random.default_rng(0).integers(len(members), size=(RESAMPLES, len(members))):
+            yield np.concatenate([members[group] for group in draw])
+
+
+def cross_validate(
+    observed: Floats,
+    methods: Mapping[str, Callable[[Flags], Floats]],
+    *,
+    groups: Ints,
+    folds: int,
+    weights: Floats | None = None,
+) -> HeldOut:
+    """A method fits on the flagged rows and predicts the others. A constant joins the methods."""
+    evidence = np.ones(len(observed)) if weights is None else weights
+    predictions = {method: np.empty(len(observed)) for method in (*methods, "constant")}
+    order = np.random.default_rng(0).permutation(groups.max() + 1)
+    fold_of_row = order[groups] % folds
+    for fold in np.unique(fold_of_row):
+        kept = fold_of_row != fold
+        for method, predict in methods.items():
+            predictions[method][~kept] = predict(kept)
+        predictions["constant"][~kept] = np.average(observed[kept], weights=evidence[kept])
+    return HeldOut(observed, predictions, groups, evidence)
+
+
+def spearman(first: Floats, second: Floats) -> float:
+    """Rank correlation; 0 where either side is constant."""
+    ranks = rankdata([first, second], axis=1) - (len(first) + 1) / 2
+    return float(ranks[0] @ ranks[1] / (np.prod(np.linalg.norm(ranks, axis=1)) or 1))
+
+
+def named_groups(names: Sequence[str]) -> Ints:
+    return np.unique(names, return_inverse=True)[1]
+
+
+def alike_groups(embeddings: Floats, *, cosine: float) -> Ints:
+    """Groups whose members are, on average, at least that alike."""
+    from scipy.cluster.hierarchy import fcluster, linkage
+
+    tree = linkage(embeddings, "average", metric="cosine")
+    return np.asarray(fcluster(tree, 1 - cosine, "distance") - 1)
