@@ -34,6 +34,22 @@ class Box(NamedTuple):
     def scaled(self, factor: float) -> "Box":
         return Box.around(*self.centre, self.width * factor, self.height * factor)
 
+    def widened(self, shape: float) -> "Box":
+        """The smallest box round this one whose width is `shape` times its height."""
+        width = max(self.width, self.height * shape)
+        return Box.around(*self.centre, width, width / shape)
+
+    def narrowed(self, shape: float) -> "Box":
+        """The largest box in this one whose width is `shape` times its height."""
+        width = min(self.width, self.height * shape)
+        return Box.around(*self.centre, width, width / shape)
+
+    def moved_into(self, outer: "Box") -> "Box":
+        """Shifted as little as it takes to lie inside `outer`, or to cover it where it is larger."""
+        x = sorted((self.left, outer.left, outer.right - self.width))[1]
+        y = sorted((self.top, outer.top, outer.bottom - self.height))[1]
+        return Box(x, y, x + self.width, y + self.height)
+
     def intersection(self, other: "Box") -> "Box":
         """The common part; its area is zero where there is none."""
         return Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))

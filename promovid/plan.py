@@ -173,6 +173,13 @@ class Dropped(Strict):
     why: str
 
 
+class Fingerprint(Strict):
+    """A file's content when the plan was made, so that a changed file is noticed."""
+
+    source: File
+    digest: str
+
+
 class Notes(Strict):
     """What the planner knew. Nothing here changes the video."""
 
@@ -198,6 +205,7 @@ class Plan(Strict):
     """A font file; null is the bundled font."""
     platform: str | None = None
     """The platform whose bit rate and container rules the file must meet."""
+    fingerprints: tuple[Fingerprint, ...] = ()
     notes: Notes = Field(default_factory=Notes)
 
     @property

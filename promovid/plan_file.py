@@ -33,7 +33,7 @@ def save_plan(plan: Plan, path: Path | str) -> None:
 
 
 def plan_document(plan: Plan, folder: Path) -> dict[str, Any]:
-    """The plan as JSON data for a file in `folder`. Defaults are left out, but for the fixed keys."""
+    """The plan as JSON data for a file in `folder`, without defaults but for the fixed keys."""
     document = plan.model_dump(mode="json", exclude_defaults=True, context=folder)
     head = {key: document.pop(key) for key in ("version", "fps", "width", "height")}
     music = document.pop("music", None)

@@ -22,7 +22,7 @@ SPELLINGS |= {"extends": "preset"}
 
 @dataclass(frozen=True)
 class Request:
-    """The settings in force, and the part of them given as options, which a platform may not bend."""
+    """The settings in force, and those given as options, which a platform may not bend."""
 
     settings: Settings
     options: Settings
@@ -55,7 +55,7 @@ def setting_name(key: str) -> str:
 
 
 def parse_settings(values: Mapping[str, Any], *, folder: Path, origin: object) -> Settings:
-    """One layer of settings, without `preset`. Paths are relative to `folder`; None is not given."""
+    """One layer of settings, without `preset`. Paths are relative to `folder`; None is unset."""
     given = {key: value for key, value in values.items() if value is not None and key != "preset"}
     return validated(Settings, given, origin=origin, context=folder)
 

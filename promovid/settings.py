@@ -150,8 +150,10 @@ class Settings(Strict):
     # Promos
     first: Name | None = None
     last: Name | None = None
-    focus: dict[str, Annotated[tuple[float, float], BeforeValidator(_point)]] = {}
-    captions: dict[str, Words] = {}
+    focus: dict[str, Annotated[tuple[float, float], BeforeValidator(_point)]] = Field(
+        default_factory=dict
+    )
+    captions: dict[str, Words] = Field(default_factory=dict)
     skip_unreadable: Choice[bool] = False
     shot_seconds: ShotLength = 1.8
     topics: Annotated[int, Field(ge=1, le=12)] = 3

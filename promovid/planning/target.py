@@ -49,7 +49,8 @@ def targets(
     """
     settings = request.settings
     found = []
-    for platform in [find_platform(name) for name in settings.platform] or [None]:
+    platforms: list[Platform | None] = [find_platform(name) for name in settings.platform]
+    for platform in platforms or [None]:
         frames = _frames(request, platform, size, SHORT_SIDE if platform else short_side)
         rate = settings.fps or fps
         if platform and not _allows(

@@ -1,0 +1,3 @@
+"""The comment that marks promovid's own videos and posters, so that they are never footage."""
+
+SIGNATURE = "Made with promovid"

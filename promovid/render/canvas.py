@@ -1,0 +1,82 @@
+"""Frames in the encoder's own form: limited-range BT.709, planar 4:2:0."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from promovid.arrays import Pixels
+from promovid.geometry import Box
+from promovid.media.convert import Planes
+from promovid.values import to_rgb
+
+_LUMA = np.array([0.2126, 0.7152, 0.0722])
+_BLUE, _RED = np.eye(3)[2] - _LUMA, np.eye(3)[0] - _LUMA
+_MATRIX = np.array([219 * _LUMA, 112 * _BLUE / _BLUE[2], 112 * _RED / _RED[0]]) / 255
+_OFFSET = np.array([16.0, 128.0, 128.0])
+RGB_TO_YUV = np.column_stack([_MATRIX, _OFFSET])
+YUV_TO_RGB = np.column_stack([np.linalg.inv(_MATRIX), -np.linalg.solve(_MATRIX, _OFFSET)])
+
+Yuv = tuple[int, int, int]
+
+
+class Rect(NamedTuple):
+    """Luma pixels. Every edge is even, so that chroma lines up."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @classmethod
+    def of(cls, box: Box, width: int, height: int) -> "Rect":
+        left, top, right, bottom = box.pixels(width // 2, height // 2)
+        left, top = min(left, width // 2 - 1), min(top, height // 2 - 1)
+        return cls(2 * left, 2 * top, 2 * max(right, left + 1), 2 * max(bottom, top + 1))
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.right - self.left, self.bottom - self.top
+
+    def view(self, planes: Planes) -> Planes:
+        left, top, right, bottom = self
+        half = np.s_[top // 2 : bottom // 2, left // 2 : right // 2]
+        return planes[0][top:bottom, left:right], planes[1][half], planes[2][half]
+
+
+class Canvas:
+    """One frame. `data` is all three planes in one block, and `planes` are views of it."""
+
+    def __init__(self, width: int, height: int) -> None:
+        self.width, self.height = width, height
+        self.data: Pixels = np.empty((height * 3 // 2, width), np.uint8)
+        u, v = self.data[height:].reshape(2, height // 2, width // 2)
+        self.planes: Planes = (self.data[:height], u, v)
+
+    def rgb(self) -> Pixels:
+        full = [resized(plane, (self.width, self.height)) for plane in self.planes]
+        return np.asarray(cv2.transform(cv2.merge(full), YUV_TO_RGB), np.uint8)
+
+
+def yuv_colour(colour: str) -> Yuv:
+    y, u, v = np.rint(RGB_TO_YUV @ (*to_rgb(colour), 1)).astype(int).tolist()
+    return y, u, v
+
+
+def yuv_planes(rgb: Pixels) -> Planes:
+    """Three planes of full size: chroma is halved only when it is scaled into a frame."""
+    y, u, v = (np.asarray(p, np.uint8) for p in cv2.split(cv2.transform(rgb, RGB_TO_YUV)))
+    return y, u, v
+
+
+def fill(planes: Planes, content: Yuv | Planes) -> None:
+    for index, plane in enumerate(planes):
+        plane[...] = content[index]
+
+
+def resized(plane: Pixels, size: tuple[int, int], enlarge: int = cv2.INTER_CUBIC) -> Pixels:
+    if size == plane.shape[::-1]:
+        return plane
+    # Area averaging prevents aliasing, but blurs more than it must on a slight reduction.
+    method = cv2.INTER_AREA if size[0] < 0.8 * plane.shape[1] else enlarge
+    return np.asarray(cv2.resize(plane, size, interpolation=method), np.uint8)

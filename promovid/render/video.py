@@ -1,0 +1,112 @@
+"""A plan becomes an MP4, in one encode."""
+
+from collections import deque
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import av
+from av.video.frame import PictureType
+from PIL import Image
+
+from promovid import progress
+from promovid.errors import PromovidError
+from promovid.files.atomic import atomic_write
+from promovid.media.signature import SIGNATURE
+from promovid.plan import Plan
+from promovid.platforms import find_platform
+from promovid.render import encoders
+from promovid.render.compositor import Compositor, frame_size, pictures_at
+from promovid.render.mix import mix
+from promovid.render.sources import check_sources
+
+DRAFT_SHORT_SIDE = 360
+# No edit lists, which some platforms refuse; negative offsets keep the picture on time without.
+MP4_OPTIONS = {"movflags": "+faststart+negative_cts_offsets", "use_editlist": "0"}
+# Picture packets wait for the sound to be ready, but only this many.
+MAX_WAITING_PACKETS = 300
+
+
+def render_plan(plan: Plan, path: Path, *, quality: str = "standard") -> None:
+    is_footage = 2 * check_sources(plan) > plan.frames
+    tuning = (encoders.FOOTAGE_TUNINGS if is_footage else encoders.PHOTO_TUNINGS)[quality]
+    size = frame_size(plan, DRAFT_SHORT_SIDE if quality == "draft" else None)
+    with atomic_write(path) as partial:
+        try:
+            with av.open(
+                f"file:{partial.absolute()}", "w", "mp4", container_options=MP4_OPTIONS
+            ) as mp4:
+                mp4.metadata["comment"] = SIGNATURE
+                _encode(plan, mp4, size, tuning, f"Rendering {path.name}")
+        except av.FFmpegError as error:
+            if isinstance(error, OSError):
+                raise
+            raise PromovidError(f"{path}: encoding failed ({error.strerror}).") from error
+
+
+def render_poster(plan: Plan, path: Path) -> None:
+    """A JPEG of the last shot once its words are in: the end card, or the title."""
+    clip = plan.clips[-1]
+    frame = clip.start_frame + (clip.frames - clip.fade_out) * 3 // 4
+    (picture,) = pictures_at(plan, [frame])
+    with atomic_write(path) as partial:
+        Image.fromarray(picture).save(partial, "JPEG", quality=92, comment=SIGNATURE)
+
+
+def _encode(
+    plan: Plan,
+    mp4: av.container.OutputContainer,
+    size: tuple[int, int],
+    tuning: encoders.Tuning,
+    label: str,
+) -> None:
+    platform = find_platform(plan.platform) if plan.platform else None
+    picture = encoders.add_picture_stream(mp4, plan, size, tuning, platform)
+    floor = encoders.RateFloor(platform.min_video_kbps if platform else None, plan.fps)
+    cuts = {clip.start_frame for clip in plan.clips if not clip.transition}
+    with (
+        ThreadPoolExecutor(1) as background,
+        Compositor(plan, *size) as compositor,
+        progress.task(label, plan.frames) as advance,
+    ):
+        muxer = _Muxer(mp4, background.submit(lambda: encoders.encode_sound(mix(plan))))
+        for number in range(plan.frames):
+            frame = av.VideoFrame.from_numpy_buffer(compositor.frame(number).data, "yuv420p")
+            frame.pts = number
+            frame.pict_type = PictureType.I if number in cuts else PictureType.NONE
+            muxer.add([floor.padded(packet) for packet in picture.encode(frame)])
+            advance(1)
+        muxer.add([floor.padded(packet) for packet in picture.encode(None)], last=True)
+
+
+class _Muxer:
+    """Interleaves the picture with sound that is encoded beside it."""
+
+    def __init__(
+        self, mp4: av.container.OutputContainer, sound: "Future[list[av.Packet[Any]]]"
+    ) -> None:
+        self._mp4, self._encoding = mp4, sound
+        self._stream = encoders.add_sound_stream(mp4)
+        self._picture: deque[av.Packet[Any]] = deque()
+        self._sound: deque[av.Packet[Any]] | None = None
+
+    def add(self, packets: "list[av.Packet[Any]]", *, last: bool = False) -> None:
+        self._picture.extend(packets)
+        if self._sound is None:
+            if not (last or self._encoding.done() or len(self._picture) > MAX_WAITING_PACKETS):
+                return
+            self._sound = deque(self._encoding.result())
+        while self._picture or (last and self._sound):
+            if self._sound and (
+                not self._picture or _time(self._sound[0]) < _time(self._picture[0])
+            ):
+                packet = self._sound.popleft()
+                packet.stream = self._stream
+            else:
+                packet = self._picture.popleft()
+                packet.duration = 1
+            self._mp4.mux(packet)
+
+
+def _time(packet: "av.Packet[Any]") -> float:
+    return float((packet.dts or 0) * packet.time_base)
