@@ -19,8 +19,10 @@ MIN_EDGE_SHARE = 0.6
 # The lines that scaling and ringing blur on each side of that edge, as a share of the picture.
 SOFT_EDGE_SHARE = 0.004
 MIN_SOFT_LINES = 2
-# Bars centre a picture, to within a block of the codec.
+# Most bars centre the picture, to within a block of the codec.
 MAX_OFF_CENTRE = 0.04
+# Bars that do not could be a shadow, unless nearly all of each edge is brighter than any bar.
+MIN_UNEVEN_EDGE_SHARE = 0.95
 # 2.39:1 inside 9:16 leaves 0.235. Anything thinner is an object.
 MIN_CONTENT_SHARE = 0.2
 # Bars on all four sides leave this much each way (4:3 inside 16:9 inside 4:3 leaves 0.75), where
@@ -39,16 +41,16 @@ def content_box(pictures: Sequence[Pixels]) -> Box:
     for picture in pictures:
         for channel in range(3):
             np.maximum(brightest, picture[..., channel], out=brightest)
-    black = min(np.median(brightest[[0, -1]]), np.median(brightest[:, [0, -1]]))
+    black = min(float(np.median(rim)) for side in (brightest, brightest.T) for rim in side[[0, -1]])
     if black > MAX_BAR_LEVEL:
         return WHOLE
     lit = brightest > black + BAR_NOISE
     rows, columns = _lit_span(lit), _lit_span(lit.T)
-    top, bottom = _between_bars(lit[:, columns], rows)
-    left, right = _between_bars(lit.T[:, rows], columns)
+    top, bottom = _between_bars(brightest[:, columns], rows, black)
+    left, right = _between_bars(brightest.T[:, rows], columns, black)
     shares = ((rows.stop - rows.start) / len(lit), (columns.stop - columns.start) / len(lit.T))
     is_object = max(shares) < 1 - MAX_OFF_CENTRE and (
-        min(shares) < MIN_WINDOW_SHARE or top == 0 or left == 0
+        min(shares) < MIN_WINDOW_SHARE or bottom - top == 1 or right - left == 1
     )
     return WHOLE if is_object else Box(left, top, right, bottom)
 
@@ -59,23 +61,28 @@ def _lit_span(lit: Flags) -> slice:
     return slice(int(rows[0]), int(rows[-1]) + 1) if len(rows) else slice(0, len(lit))
 
 
-def _between_bars(lit: Flags, span: slice) -> tuple[float, float]:
+def _between_bars(brightest: Pixels, span: slice, black: float) -> tuple[float, float]:
     """The span as fractions of the height if bars bound it, else the whole height."""
-    height = len(lit)
+    height, content = len(brightest), brightest[span]
     above, below = span.start, height - span.stop
     soft = max(round(SOFT_EDGE_SHARE * height), MIN_SOFT_LINES)
-    shares = lit[span].mean(axis=1)
-    if (
-        min(above, below) == 0
-        or abs(above - below) > MAX_OFF_CENTRE * height
-        or len(shares) < max(MIN_CONTENT_SHARE * height, 8 * soft)
-    ):
+    if above == below == 0 or len(content) < max(MIN_CONTENT_SHARE * height, 8 * soft):
         return 0.0, 1.0
     # Ringing lights up to a block of the bar, so the edge is looked for a little way in.
-    edges = [shares[: 4 * soft] >= MIN_EDGE_SHARE, shares[::-1][: 4 * soft] >= MIN_EDGE_SHARE]
-    # One edge is proof enough: the picture may be dark along the other.
-    depths = [int(edge.argmax()) for edge in edges if edge.any()]
+    sides = [rows[: 4 * soft] for rows, bar in ((content, above), (content[::-1], below)) if bar]
+    if len(sides) == 2 and abs(above - below) <= MAX_OFF_CENTRE * height:
+        # One edge is proof enough: the picture may be dark along the other.
+        depths = _edge_depths(sides, black + BAR_NOISE, MIN_EDGE_SHARE)
+    else:
+        depths = _edge_depths(sides, black + 2 * MAX_BAR_LEVEL, MIN_UNEVEN_EDGE_SHARE)
+        depths = depths if len(depths) == len(sides) else []
     if not depths:
         return 0.0, 1.0
     inset = max(depths) + soft
-    return (span.start + inset) / height, (span.stop - inset) / height
+    return (above and above + inset) / height, 1 - (below and below + inset) / height
+
+
+def _edge_depths(sides: list[Pixels], level: float, share: float) -> list[int]:
+    """For each side that has one, the first row of which `share` is above `level`."""
+    rows = (np.flatnonzero((side > level).mean(axis=1) >= share) for side in sides)
+    return [int(found[0]) for found in rows if len(found)]
