@@ -25,7 +25,7 @@ from promovid.media.audio import read_mono
 
 __all__ = ["CURVE_RATE", "SAMPLE_RATE", "Music", "analyse_music", "describe_music"]
 
-VERSION = 1
+VERSION = 4
 MIN_BPM, MAX_BPM = 30, 300
 
 # Silence is 50 dB below the track's loudest moment, or -70 dBFS, where dither lies.

@@ -1,5 +1,7 @@
 """The tempo from second to second: the best path through local autocorrelations."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
@@ -19,20 +21,27 @@ OCTAVE_COST = 8.0
 # Onsets weaker than this are the flutter of a held note, which can be perfectly periodic.
 FAINT_ONSETS = 0.02
 # Chance alone lines up the onsets of noise, and better in a short track.
-CHANCE_CLARITY = 0.06
-SHORT_TRACK_CLARITY = 0.2
+CHANCE_CLARITY = 0.07
+SHORT_TRACK_CLARITY = 0.3
 
 
-def beat_periods(onsets: Floats) -> Floats | None:
-    """The length of a beat, in frames, at every frame of the onset curve. None without a pulse."""
-    clarity = _tempogram(onsets)
-    evidence = clarity * np.exp(-0.5 * (np.log2(TEMPI / USUAL_BPM) / USUAL_OCTAVES) ** 2)
-    octaves = np.abs(np.log2(TEMPI[:, None] / TEMPI))
+@dataclass(frozen=True)
+class Pulse:
+    """Values for every second of a track."""
+
+    periods: Floats  # the length of a beat, in frames of the onset curve
+    clarity: Floats  # how exactly the onsets repeat at that period; at most 1
+
+
+def find_pulse(onsets: Floats, *, bpm: float | None = None) -> Pulse | None:
+    """None if the onsets repeat no better than by chance. A given `bpm` is taken on trust."""
+    tempi = np.array([bpm]) if bpm else TEMPI
+    clarity = _tempogram(onsets, tempi)
+    evidence = clarity * np.exp(-0.5 * (np.log2(tempi / USUAL_BPM) / USUAL_OCTAVES) ** 2)
+    octaves = np.abs(np.log2(tempi[:, None] / tempi))
     path = best_path(evidence / max(evidence.max(axis=1).mean(), 1e-6), OCTAVE_COST * octaves)
-    if not _has_pulse(clarity[np.arange(len(path)), path]):
-        return None
-    seconds = np.arange(len(onsets)) / CURVE_RATE
-    return np.interp(seconds, np.arange(len(path)), 60 * CURVE_RATE / TEMPI[path])
+    pulse = Pulse(60 * CURVE_RATE / tempi[path], clarity[np.arange(len(path)), path])
+    return pulse if bpm or _has_pulse(pulse.clarity) else None
 
 
 def best_path(rewards: Floats, costs: Floats) -> Ints:
@@ -56,14 +65,14 @@ def _has_pulse(clarity: Floats) -> bool:
     return bool(best > CHANCE_CLARITY + SHORT_TRACK_CLARITY / np.sqrt(span))
 
 
-def _tempogram(onsets: Floats) -> Floats:
-    """How clearly each of TEMPI repeats (at most 1) around every whole second."""
+def _tempogram(onsets: Floats, tempi: Floats) -> Floats:
+    """How clearly each tempo repeats around every whole second."""
     # The blur forgives a player's timing and a tempo that moves within the window.
     varying = smooth(onsets, seconds=0.012) - smooth(onsets, seconds=0.3)
     windows = sliding_window_view(np.pad(varying, WINDOW_FRAMES // 2), WINDOW_FRAMES)[::CURVE_RATE]
     taper = np.sqrt(np.hanning(WINDOW_FRAMES)).astype(np.float32)
     floor = FAINT_ONSETS**2 * np.square(taper).sum()
-    whole, part = np.divmod(60 * CURVE_RATE / TEMPI[:, None] * MULTIPLES, 1)
+    whole, part = np.divmod(60 * CURVE_RATE / tempi[:, None] * MULTIPLES, 1)
     lags = whole.astype(int)
     rows = []
     for first in range(0, len(windows), BLOCK_WINDOWS):

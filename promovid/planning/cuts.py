@@ -16,6 +16,9 @@ MIN_SLOT_SECONDS = 0.35
 
 # Costs and rewards are in units of saliency rank: the weakest beat is 0 and the strongest 1.
 DOWNBEAT_REWARD = 0.5
+# Ranks hide a crash that towers over the other beats: beyond this many times their median, a beat
+# earns more, up to as much as a downbeat.
+CRASH_RATIO = 1.5
 # A shot twice or half as long as wanted costs about 2.
 PACE_COST = 4.0
 # A shot that neither divides a bar nor lasts whole bars.
@@ -24,8 +27,11 @@ ODD_LENGTH_COST = 0.3
 GAP_SECONDS = 2.5
 STAND_IN_COST = 1.5
 STAND_IN_SPACING_SECONDS = 0.25
+# The title's cut matters most, but no accent is worth holding a card until it bores.
+TITLE_ACCENT_WEIGHT = 3.0
+MAX_TITLE_STRETCH = 1.6
 # Rules outweigh all taste, but yield, in this order, where no timeline can keep them.
-LONG_FIRST_COST, SHORT_LAST_COST, FLASH_COST = 1e3, 1e4, 1e5
+LONG_SLOT_COST, SHORT_LAST_COST, FLASH_COST = 1e3, 1e4, 1e5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -98,7 +104,10 @@ def ranks(values: Floats) -> Floats:
 def _ranked(times: Floats, saliency: Floats, passage: Passage) -> tuple[Floats, Floats]:
     """The marks inside the passage. A typical cut earns nothing, so rewards keep the pace."""
     inside = (times > passage.start) & (times < passage.end)
-    return times[inside] - passage.start, ranks(saliency[inside]) - 0.75
+    heard = saliency[inside]
+    usual = np.median(heard) + 1e-6 if len(heard) else 1.0
+    crash = np.clip(heard / usual - CRASH_RATIO, 0, DOWNBEAT_REWARD)
+    return times[inside] - passage.start, ranks(heard) - 0.75 + crash
 
 
 def _with_stand_ins(
@@ -145,11 +154,12 @@ def _slot_costs(points: Points, pace: Pace, shots: Floats, starts: Ints, end: in
     seconds = (points.frames[end] - points.frames[starts]) * frame_seconds
     share, rewards = shots[end] - shots[starts], points.rewards[starts]
     costs = FLASH_COST * (seconds < MIN_SLOT_SECONDS)
-    costs += LONG_FIRST_COST * ((starts == 0) & (seconds >= pace.max_first_seconds))
+    costs += LONG_SLOT_COST * ((starts == 0) & (seconds >= pace.max_first_seconds))
     if end == len(points.times) - 1:
         costs += SHORT_LAST_COST * (seconds < pace.min_last_seconds)
         if pace.title_seconds:
-            share, rewards = seconds / pace.title_seconds, 3 * rewards
+            share, rewards = seconds / pace.title_seconds, TITLE_ACCENT_WEIGHT * rewards
+            costs += LONG_SLOT_COST * (share > MAX_TITLE_STRETCH)
             costs += SHORT_LAST_COST * 2 * (starts == 0)  # a title alone is no trailer
     if points.beat_seconds:
         beats = np.maximum(np.round(seconds / points.beat_seconds), 1)

@@ -1,7 +1,7 @@
 """A video's slots, from its music (Xu et al. 2015, section 2.2: cuts fall on salient points)."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 from itertools import pairwise
@@ -25,13 +25,17 @@ Montage = Literal["beats", "peaks", "even"]
 
 # Viewers of a feed decide within this time whether to stay.
 HOOK_SECONDS = 3.0
-# An end card may be this much shorter than asked if that puts its cut on a better beat.
-CLOSING_SLACK = 0.9
-TITLE_SLACK = 0.7
+# An end card may shrink to this share of its length if that puts its cut on a better beat.
+CLOSING_SLACK = 0.8
 # Energy that varies less than this is steady, and is not stretched to look like a build.
 STEADY_ENERGY = 0.15
 # This share of a trailer is held at the opening pace, and as much at the climax's.
 PLATEAU_SHARE = 0.15
+# Elapsed time counts a little more than energy, so that even music that fades out ends fast.
+CLOCK_WEIGHT = 1.25
+# Shots that deviate by less than this share of the range of paces feel all alike.
+MIN_SPREAD_SHARE = 0.3
+CONTRASTS = (1.0, 1.2, 1.4, 1.7)
 
 
 @dataclass(frozen=True)
@@ -128,10 +132,10 @@ def trailer_timeline(
         pace = Pace(
             shot_seconds=lambda at: np.interp(at, times, lengths),
             max_slots=max_slots,
-            min_last_seconds=TITLE_SLACK * title_seconds,
+            min_last_seconds=CLOSING_SLACK * title_seconds,
             title_seconds=title_seconds,
         )
-        cuts = _musical_cuts(music, passage, pace, montage)
+        cuts = _varied_cuts(music, passage, pace, montage, lengths)
     # The accent that the title lands on is heard at full level.
     fade = min(fade_seconds(music, passage), 0.75 * float((cuts[-1] - cuts[-2]) / fps))
     return _timeline(music, passage, cuts, fade)
@@ -156,6 +160,28 @@ def _musical_cuts(music: Music | None, passage: Passage, pace: Pace, montage: Mo
     return [int(frame) for frame in points.frames[choose_cuts(points, pace)]]
 
 
+def _varied_cuts(
+    music: Music | None, passage: Passage, pace: Pace, montage: Montage, lengths: Floats
+) -> list[int]:
+    """Cuts whose shots differ about as much as `lengths` do.
+
+    At some tempi both ends of the range round inwards to whole bars, so it is widened until not.
+    """
+    middle = float(np.sqrt(lengths.max() * lengths.min()))
+
+    def widened(at: Floats, contrast: float) -> Floats:
+        return middle * (pace.shot_seconds(at) / middle) ** contrast
+
+    tried = []
+    for contrast in CONTRASTS:
+        wider = replace(pace, shot_seconds=partial(widened, contrast=contrast))
+        tried.append(cuts := _musical_cuts(music, passage, wider, montage))
+        shots = np.diff(cuts[:-1]) / float(passage.fps)
+        if len(shots) and shots.std() >= MIN_SPREAD_SHARE * np.ptp(lengths):
+            return cuts
+    return tried[0]
+
+
 def _even_cuts(
     passage: Passage,
     shot_seconds: float,
@@ -176,7 +202,7 @@ def _even_cuts(
     count = max(min(count - 1, body // shortest), 1)
     cuts = np.linspace(0, body, count + 1)
     if round(cuts[1]) / fps >= max_first_seconds:
-        first = math.ceil(CLOSING_SLACK * max_first_seconds * fps) - 1
+        first = math.ceil(max_first_seconds * fps) - 1
         cuts = np.r_[0, np.linspace(max(first, 1), body, count)]
     return [*(round(cut) for cut in cuts), total]
 
@@ -184,12 +210,12 @@ def _even_cuts(
 def _drive(music: Music | None, start: float, seconds: float) -> tuple[Floats, Floats]:
     """Times, and how far each is from the opening (0) to the climax (1).
 
-    Energy and the clock count equally, and only their order matters, so that steady music still
-    gets both a slow opening and a fast climax.
+    Only the order of energy plus elapsed time matters, so that steady music still gets
+    both a slow opening and a fast climax.
     """
     times = np.linspace(0, seconds, math.ceil(2 * seconds) + 2)
     energy = _relative_energy(music, [(start + time - 1.5, start + time + 1.5) for time in times])
-    order = ranks(energy + times / seconds)
+    order = ranks(energy + CLOCK_WEIGHT * times / seconds)
     return times, np.clip((order - PLATEAU_SHARE) / (1 - 2 * PLATEAU_SHARE), 0, 1)
 
 
@@ -202,7 +228,8 @@ def _relative_energy(music: Music | None, spans: list[tuple[float, float]]) -> F
 
 def _timeline(music: Music | None, passage: Passage, cuts: list[int], fade_out: float) -> Timeline:
     times = [passage.start + float(cut / passage.fps) for cut in cuts]
-    beats = bars = np.empty(0)
+    beats: Floats = np.empty(0)
+    bars: Floats = np.empty(0)
     if music is not None:
         beats, bars = music.beats if music.tempo else music.peaks, music.bar_starts
     return Timeline(

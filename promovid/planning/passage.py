@@ -14,9 +14,14 @@ from promovid.errors import InputError
 
 # A bar line further than this from the wanted end is in another part of the music.
 END_REACH_SECONDS = 2.5
-# Merit lost by ending a second from the wanted length, or a second from a bar line.
-LENGTH_COST = 0.02
+END_REACH_SHARE = 0.15
+# The last chord rings for about this long. What follows it is a tail with nothing to cut on.
+RING_SECONDS = 3.0
+# Merit lost by missing the length by all of it, and by ending a second or more from a bar line.
+LENGTH_COST = 0.5
 OFF_BAR_COST = 0.1
+# Merit lost by a passage that is all lull, or all tail.
+LULL_COST = 2.0
 # Two takes differ clearly when their starts are this share of their length apart.
 DISTINCT_SHARE = 1 / 3
 # Among equals the earlier passage wins: a theme's first statement is its plainest.
@@ -148,13 +153,21 @@ def _starts(music: Music, seconds: float) -> list[float]:
     return [music.audible_start]
 
 
+def _bar_lines(music: Music) -> Floats:
+    return music.bar_starts if music.tempo else music.peaks
+
+
 def _ends(music: Music) -> Floats:
-    marks = music.bar_starts if music.tempo else music.peaks
-    return np.empty(0) if music.silent else np.append(marks, music.audible_end)
+    return np.empty(0) if music.silent else np.append(_bar_lines(music), _last_chord_end(music))
+
+
+def _last_chord_end(music: Music) -> float:
+    rung_out = float(music.beats[-1]) + RING_SECONDS if music.tempo else math.inf
+    return min(rung_out, _sound_end(music))
 
 
 def _passage_from(start: float, ends: Floats, length: Length) -> Passage:
-    reach = min(END_REACH_SECONDS, length.wanted / 2)
+    reach = min(max(END_REACH_SECONDS, END_REACH_SHARE * length.wanted), length.wanted / 2)
     spans = ends[np.abs(ends - start - length.wanted) <= reach] - start
     spans = spans[(spans >= length.min_seconds) & (spans <= length.max_seconds)]
     seconds = spans[np.abs(spans - length.wanted).argmin()] if len(spans) else length.wanted
@@ -186,13 +199,15 @@ def _all_there_is(music: Music, length: Length, music_start: float | None) -> Pa
 
 
 def _flaws(music: Music, passage: Passage, length: Length) -> float:
-    """Merit lost to a wrong length, an end between bar lines, lulls and a late start."""
-    off_bar = np.abs(_ends(music) - passage.end).min(initial=1)
+    """Merit lost to a wrong length, an end between bar lines, lulls, a tail and a late start."""
+    off_bar = np.abs(_bar_lines(music) - passage.end).min(initial=1)
     energy = music.energy[round(passage.start * CURVE_RATE) : round(passage.end * CURVE_RATE) + 1]
+    lull = np.count_nonzero(energy < LULL_ENERGY) / max(len(energy), 1)
+    tail = max(passage.end - _last_chord_end(music), 0) / passage.seconds
     return float(
-        LENGTH_COST * abs(passage.seconds - length.wanted)
+        LENGTH_COST * abs(passage.seconds / length.wanted - 1)
         + OFF_BAR_COST * off_bar
-        + 2 * np.count_nonzero(energy < LULL_ENERGY) / max(len(energy), 1)
+        + LULL_COST * (lull + tail)
         + LATENESS_COST * passage.start / music.duration
     )
 
