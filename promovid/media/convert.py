@@ -21,6 +21,8 @@ Target = Literal["rgb24", "yuv420p"]
 BT709, UNSPECIFIED, BT601 = 1, 2, 6
 CONVERTIBLE_MATRICES = (1, 4, 5, 6, 7, 9)
 LIMITED_RANGE = 1
+# A thumbnail's pixel is the mean of this many samples each way: enough to quiet grain and aliasing.
+THUMBNAIL_SAMPLES = 4
 
 
 @dataclass(frozen=True)
@@ -72,20 +74,28 @@ class Converter:
 
     def rgb(self, frame: av.VideoFrame, size: Size) -> Pixels:
         """sRGB, shape (height, width, 3)."""
-        converted = self._convert(frame, size, "rgb24").to_ndarray()
-        return np.ascontiguousarray(self._orientation.apply(np.asarray(converted, np.uint8)))
+        return self._upright(self._convert(frame, size, "rgb24"))
+
+    def thumbnail(self, frame: av.VideoFrame, size: Size) -> Pixels:
+        """As `rgb` for a tiny size, but reading only a few of the frame's pixels."""
+        return self._upright(self._convert(frame, size, "rgb24", sampled=True))
 
     def yuv(self, frame: av.VideoFrame, size: Size) -> Planes:
         """Limited-range BT.709 4:2:0. The planes may share the decoder's memory: do not write."""
         y, u, v = map(self._orientation.apply, planes_of(self._convert(frame, size, "yuv420p")))
         return y, u, v
 
-    def _convert(self, frame: av.VideoFrame, size: Size, target: Target) -> av.VideoFrame:
+    def _upright(self, rgb: av.VideoFrame) -> Pixels:
+        return np.ascontiguousarray(self._orientation.apply(np.asarray(rgb.to_ndarray(), np.uint8)))
+
+    def _convert(
+        self, frame: av.VideoFrame, size: Size, target: Target, *, sampled: bool = False
+    ) -> av.VideoFrame:
         if frame.colorspace not in CONVERTIBLE_MATRICES and not frame.format.is_rgb:
             frame.colorspace = _assumed_matrix(frame)
-        key = (_description(frame), frame.color_trc, frame.color_primaries, size, target)
+        key = (_description(frame), frame.color_trc, frame.color_primaries, size, target, sampled)
         if key not in self._graphs:
-            self._graphs[key] = _graph(frame, self._orientation.size(*size), target)
+            self._graphs[key] = _graph(frame, self._orientation.size(*size), target, sampled)
         # The colour table's filter wants rising times, and frames come in any order.
         pts, frame.pts = frame.pts, self._count
         self._count += 1
@@ -128,7 +138,7 @@ def _description(frame: av.VideoFrame) -> str:
     )
 
 
-def _graph(frame: av.VideoFrame, size: Size, target: Target) -> av.filter.Graph:
+def _graph(frame: av.VideoFrame, size: Size, target: Target, sampled: bool) -> av.filter.Graph:
     graph = av.filter.Graph()
     graph.threads = 1  # callers keep every core busy already
     width, height = size
@@ -137,6 +147,10 @@ def _graph(frame: av.VideoFrame, size: Size, target: Target) -> av.filter.Graph:
     resize = f"w={width}:h={height}:flags={kernel}+{exact}"
     to_bt709 = ":out_color_matrix=bt709:out_range=tv" if target == "yuv420p" else ""
     nodes = [graph.add("buffer", _description(frame))]
+    if sampled and frame.width > THUMBNAIL_SAMPLES * width:
+        grid = f"w={THUMBNAIL_SAMPLES * width}:h={THUMBNAIL_SAMPLES * height}:flags=neighbor"
+        kept = "rgb24" if frame.format.has_palette else frame.format.name
+        nodes += [graph.add("scale", grid), graph.add("format", kept)]
     if tonemap.needs_mapping(frame.color_trc, frame.color_primaries):
         # Scale first: the table costs time for each pixel. It mixes up planar RGB channels.
         nodes += [graph.add("scale", resize), graph.add("format", "rgb48le")]

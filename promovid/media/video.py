@@ -1,7 +1,7 @@
 """A video's pictures, addressed by seconds from its first displayed frame."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain
@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import av
+import numpy as np
 
 from promovid import cores, limits
+from promovid.arrays import Flags, Floats, Ints
 from promovid.errors import InputError
 from promovid.media.container import keep_only, open_container, packets, picture_stream, unreadable
 from promovid.media.convert import Converter, Orientation, Size, deinterlaced
@@ -26,14 +28,24 @@ class Frame(NamedTuple):
     image: av.VideoFrame
 
 
+class PacketTable(NamedTuple):
+    """A video's compressed frames, in the order of decoding. A missing time is NaN."""
+
+    times: Floats
+    sizes: Ints
+    is_key: Flags
+
+
 class Video:
     """An open video file. `width` and `height` are as displayed: upright, with square pixels.
 
     `frames` gives decoded frames, and `convert` makes pictures of those that are wanted.
+    A `rough` video's frames are neither deblocked nor deinterlaced: they do for thumbnails.
     """
 
-    def __init__(self, path: Path, *, threads: int | None = None) -> None:
+    def __init__(self, path: Path, *, threads: int | None = None, rough: bool = False) -> None:
         self.path = path
+        self._rough = rough
         self._threads = threads or cores.available()
         self._open()
         try:
@@ -73,12 +85,31 @@ class Video:
                 return round(max(ends), 6)
         raise unreadable(self.path, "its frames have no times")
 
-    def frames(self, start: float = 0, end: float = math.inf) -> Iterator[Frame]:
-        """The frame on screen at `start`, then each that appears before `end`."""
+    def packet_table(self) -> PacketTable:
+        """Reads the whole file, decodes nothing, and moves the read position."""
+        self._seek(0)
+        rows = np.fromiter(
+            (
+                (math.nan if p.pts is None else self._seconds(p.pts), p.size, p.is_keyframe)
+                for p in packets(self._container, self._stream)
+            ),
+            np.dtype((float, 3)),
+        )
+        return PacketTable(rows[:, 0], rows[:, 1].astype(int), rows[:, 2] > 0)
+
+    def frames(
+        self, start: float = 0, end: float = math.inf, *, spare: Container[float] = ()
+    ) -> Iterator[Frame]:
+        """The frame on screen at `start`, then each that appears before `end`.
+
+        A frame whose time in `packet_table` is in `spare` is left out, unless others are decoded
+        from it. Name key frames only where every frame is one.
+        """
         rewind = 0.0
         while True:
             self._seek(start - rewind)
-            frames = self._timed(deinterlaced(self._decoded(needed_from=start)))
+            images = self._decoded(needed_from=start, spare=spare)
+            frames = self._timed(images if self._rough else deinterlaced(images))
             shown = next(frames, None)
             # A seek can land late, in MPEG-TS or an open GOP.
             if rewind >= start or (shown and shown.time <= start + TIME_SLACK):
@@ -104,9 +135,12 @@ class Video:
             self.close()
             raise InputError(f"{self.path}: has no picture. Give a video file.")
         self._stream = stream
+        self._tick = stream.time_base or Fraction(0)
         keep_only(self._container, stream)
         stream.thread_type = "AUTO"
         stream.thread_count = self._threads
+        if self._rough:
+            stream.codec_context.options["skip_loop_filter"] = "all"
         self._at_start = True
 
     def _describe(self) -> None:
@@ -133,10 +167,10 @@ class Video:
         self.convert = Converter(orientation)
 
     def _span(self, ticks: int | None) -> float:
-        return float((ticks or 0) * (self._stream.time_base or 0))
+        return (ticks or 0) * self._tick.numerator / self._tick.denominator
 
     def _seconds(self, ticks: int) -> float:
-        return self._span(ticks) - self.origin
+        return round(self._span(ticks) - self.origin, 6)
 
     def _seek(self, seconds: float) -> None:
         if seconds > 0 and self._stream.time_base:
@@ -153,16 +187,21 @@ class Video:
             self._open()
         self._at_start = False
 
-    def _decoded(self, needed_from: float = 0) -> Iterator[av.VideoFrame]:
+    def _decoded(
+        self, needed_from: float = 0, spare: Container[float] = ()
+    ) -> Iterator[av.VideoFrame]:
         """Decode from the read position, passing over damage and over frames that nothing needs."""
         self._at_start = False
         codec = self._stream.codec_context
+        codec.skip_frame = "DEFAULT"
         newest_early = -math.inf
         for packet in chain(packets(self._container, self._stream), [None]):
-            if packet and needed_from > 0 and packet.pts is not None:
+            if packet and (needed_from > 0 or spare) and packet.pts is not None:
                 time = self._seconds(packet.pts)
+                if time in spare and packet.is_keyframe:
+                    continue
                 # A frame that is replaced before `needed_from` matters only as a reference.
-                codec.skip_frame = "NONREF" if time < newest_early else "DEFAULT"
+                codec.skip_frame = "NONREF" if time < newest_early or time in spare else "DEFAULT"
                 if time <= needed_from:
                     newest_early = max(newest_early, time)
             yield from self._decode(packet)
