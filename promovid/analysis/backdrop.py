@@ -108,7 +108,7 @@ def _fit_paper(picture: Floats) -> tuple[tuple[int, int, int], Flags] | None:
 
 
 def _shading(picture: Floats, known: Flags, near: Flags) -> Floats:
-    """A quadratic surface through the `known` pixels, refitted to the `near` ones that it explains."""
+    """A quadratic surface through the `known` pixels, refitted to all that it explains."""
     rows, columns = known.shape
     x, y = np.meshgrid(np.linspace(-1, 1, columns), np.linspace(-1, 1, rows))
     terms = np.stack([np.ones_like(x), x, y, x * y, x * x, y * y], axis=-1).astype(np.float32)

@@ -12,17 +12,18 @@ REBLUR_PIXELS = 2.0
 # Tiles with less than this share of the strongest tiles' edge energy hold noise, not edges.
 EDGE_SHARE = 0.1
 # One crisp region is enough, so a shallow depth of field costs nothing.
-CRISP_PERCENTILE = 85
+CRISP_PERCENTILE = 96
 
 # Each curve lists measurements, then their scores; it is linear between them and flat outside.
-# The Gaussian sigma of the crispest edges, in pixels; a perfect edge measures about 0.75.
-BLUR_CURVE = ((0.8, 1.2, 2.0, 4.0), (1.0, 0.85, 0.35, 0.0))
+# The Gaussian sigma of the crispest edges, in pixels. A clean step measures about 0.7; fine lines
+# and texture, which any sharp photo has, measure less.
+BLUR_CURVE = ((0.3, 0.75, 1.2, 2.0, 4.0), (1.0, 0.87, 0.5, 0.25, 0.0))
 # The level of the highlights: a moody still life has some, an underexposed photo has none.
 HIGHLIGHT_CURVE = ((20, 100, 170, 235), (0.0, 0.35, 0.9, 1.0))
 # The level of the deepest shadows, which a white product may well lack.
-SHADOW_CURVE = ((60, 200, 250), (1.0, 0.85, 0.0))
+SHADOW_CURVE = ((40, 120, 225, 252), (1.0, 0.92, 0.85, 0.0))
 # The share of the subject that is burnt out, and that is lost in black.
-BURNT_CURVE = ((0.02, 0.15, 0.5), (1.0, 0.7, 0.25))
+BURNT_CURVE = ((0.01, 0.1, 0.5), (1.0, 0.7, 0.25))
 CRUSHED_CURVE = ((0.1, 0.6, 1.0), (1.0, 0.85, 0.5))
 # The side of a square of the same area, in pixels.
 SIZE_CURVE = ((50, 300, 700, 1400), (0.0, 0.45, 0.9, 1.0))
@@ -30,8 +31,11 @@ SIZE_CURVE = ((50, 300, 700, 1400), (0.0, 0.45, 0.9, 1.0))
 EXTREME_SHARE = 0.002  # highlights and shadows must be more than a few stray pixels
 CLIPPED_LEVEL = 253
 CRUSHED_LEVEL = 8
+BAR_EDGE_PIXELS = 3  # resampling smears a bar this far into the picture
 # Below this luma a clipped channel is a saturated colour, not overexposure.
 BURNT_LUMA = 150
+# Red or blue alone also clips in a vivid sky or garment; green, most of the luma, seldom does.
+VIVID_WEIGHT = 0.2
 # Even the worst fault leaves this much, so that other merits still order faulty pictures.
 WORST_FACTOR = 0.1
 
@@ -54,11 +58,21 @@ class Quality:
 def soundness(picture: Pixels, *, source_size: tuple[int, int]) -> Quality:
     """Judge an RGB copy, at most about 768 px long, of a file whose true size is `source_size`."""
     luma = np.asarray(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), np.uint8)
+    lit = _between_bars(luma.max(axis=1)), _between_bars(luma.max(axis=0))
+    picture, luma = picture[lit], luma[lit]
     return Quality(
         sharpness=_score(_blur_pixels(luma), BLUR_CURVE),
         exposure=_exposure(picture, luma),
         resolution=_score((source_size[0] * source_size[1]) ** 0.5, SIZE_CURVE),
     )
+
+
+def _between_bars(peaks: Pixels) -> slice:
+    """The rows or columns inside any black bars, whose crisp edge would hide a blur."""
+    lit = np.flatnonzero(peaks > CRUSHED_LEVEL)
+    if not TILE_PIXELS <= len(lit) < len(peaks):
+        return slice(None)
+    return slice(lit[0] + BAR_EDGE_PIXELS, lit[-1] + 1 - BAR_EDGE_PIXELS)
 
 
 def _score(measurement: float, curve: tuple[tuple[float, ...], ...]) -> float:
@@ -94,14 +108,15 @@ def _exposure(picture: Pixels, luma: Pixels) -> float:
     red, green, blue = picture[::2, ::2].transpose(2, 0, 1)
     brightest = np.maximum(np.maximum(red, green), blue)
     darkest = np.minimum(np.minimum(red, green), blue)
-    # Pure white is as likely a backdrop as a fault; burning shows in the colours on their way to it.
+    # Pure white is as likely a backdrop as a fault; burning shows in colours on their way to it.
     subject = darkest < CLIPPED_LEVEL - 8
-    burnt = subject & (brightest >= CLIPPED_LEVEL) & (luma[::2, ::2] > BURNT_LUMA)
-    area = max(np.count_nonzero(subject), 1)
+    clipped = subject & (brightest >= CLIPPED_LEVEL) & (luma[::2, ::2] > BURNT_LUMA)
+    burnt = np.where(green[clipped] >= CLIPPED_LEVEL, 1, VIVID_WEIGHT).sum()
+    area = max(int(np.count_nonzero(subject)), 1)
     return (
         _score(_level(brightest, 1 - EXTREME_SHARE), HIGHLIGHT_CURVE)
         * _score(_level(darkest, EXTREME_SHARE), SHADOW_CURVE)
-        * _score(float(np.count_nonzero(burnt) / area), BURNT_CURVE)
+        * _score(float(burnt / area), BURNT_CURVE)
         * _score(float(np.count_nonzero(brightest <= CRUSHED_LEVEL) / area), CRUSHED_CURVE)
     )
 

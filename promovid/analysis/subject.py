@@ -5,7 +5,15 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from promovid.analysis.backdrop import Backdrop, find_backdrop, mask_box, padded, separate, shrink
+from promovid.analysis.backdrop import (
+    WORKING_PIXELS,
+    Backdrop,
+    find_backdrop,
+    mask_box,
+    padded,
+    separate,
+    shrink,
+)
 from promovid.analysis.perception import PATCH_GRID, Look
 from promovid.arrays import Flags, Floats, Pixels
 from promovid.geometry import WHOLE, Box
@@ -17,21 +25,32 @@ MAX_COMPARED = 8  # further photos add work but no evidence
 # Patches count as the same stuff when their cosine is within about this of 1.
 LIKENESS_SPREAD = 0.15
 # A separate region this large beside the largest is part of the product: the other shoe.
-PART_SHARE = 0.25
-BOX_MARGIN = 0.6 / PATCH_GRID  # a patch that the product only enters reads as background
+PART_SHARE = 0.3
+MIN_EVIDENCE = 0.5  # as a share of the strongest; props and stands get less
+BOX_MARGIN = 0.5 / PATCH_GRID  # thin ends, such as a strap, may not show in their patch
 
-DETAIL_PIXELS = 384
 # The neighbourhood that is judged, and the least distance between points, as shares of the
 # subject's mean side.
 DETAIL_WINDOW = 0.06
 DETAIL_SPACING = 0.3
+# Likewise the widest gap that counts as narrow, and the distance to keep from one.
+GAP_WIDTH = 0.06
+GAP_CLEARANCE = 0.3
+GAP_WEIGHT = 0.15  # a logo beside a gap still wins; a crease does not
 # A point with less than this share of the best one's score shows nothing worth a shot.
 MIN_DETAIL_SHARE = 0.15
-MIN_DETAIL_LEVELS = 0.5
+MIN_DETAIL_LEVELS = 0.05  # below this there is only rounding noise
+OUTLINE_PIXELS = 6
+MIDDLE_SIGMA = 0.25  # of the subject's width and height
+PRODUCT_LIKENESS = 0.7  # this share of the greatest likeness to the middle counts in full
+# An enclosed patch of backdrop colour below this share of the subject is print or a highlight;
+# a larger one is a gap, as between legs or under a handle.
+MAX_PRINT_SHARE = 0.01
 # Skin of every tone in YCrCb (Chai and Ngan 1999), narrowed to leave out greys and vivid oranges.
 SKIN_RANGE = ((40, 138, 95), (245, 170, 125))
 # Where most of the subject's middle has that colour, it is leather, wood or clay.
 MAX_SKIN_SHARE = 0.5
+SKIN_WEIGHT = 0.1
 
 
 def locate_product(looks: Sequence[Look]) -> list[Box]:
@@ -40,10 +59,7 @@ def locate_product(looks: Sequence[Look]) -> list[Box]:
     The product is what draws DINOv2's attention and, given several photos, recurs in the others.
     """
     patches = [_vectors(look) for look in looks]
-    salience = [
-        _stretch(_spread(np.sqrt(look.attention.ravel()), own))
-        for look, own in zip(looks, patches, strict=True)
-    ]
+    salience = [_salience(look) for look in looks]
     salient = [own[_upper_class(weight)] for own, weight in zip(patches, salience, strict=True)]
     boxes = []
     for index, (own, evidence) in enumerate(zip(patches, salience, strict=True)):
@@ -51,7 +67,7 @@ def locate_product(looks: Sequence[Look]) -> list[Box]:
         others = [salient[(index + step) % len(looks)] for step in steps]
         if others:
             recurrence = np.mean([(own @ other.T).max(axis=1) for other in others], axis=0)
-            evidence = (evidence + 2 * _stretch(recurrence)) / 3
+            evidence = _stretch(recurrence) * (1 + evidence) / 2
         boxes.append(_enclose(evidence.reshape(GRID)))
     return boxes
 
@@ -60,14 +76,15 @@ def detail_points(
     picture: Pixels, look: Look, subject: Box, count: int
 ) -> list[tuple[float, float]]:
     """Up to `count` centres (x, y) for close-ups, best first; fewer if the product is plain."""
-    small = shrink(picture, DETAIL_PIXELS)
+    small = shrink(picture, WORKING_PIXELS)
     rows, columns = small.shape[:2]
-    side = (subject.area * rows * columns) ** 0.5
-    window = max(DETAIL_WINDOW * side, 1.0)
-    inside = _interior(small, subject)
+    side = max((subject.area * rows * columns) ** 0.5, 1.0)
+    silhouette = _silhouette(small)
+    inside = _interior(silhouette, subject)
     product = _product_weight(small, look, subject, inside)
-    score = _blur(_fine_detail(small) * inside * product, window) * product * inside
-    floor = max(MIN_DETAIL_SHARE * float(score.max()), MIN_DETAIL_LEVELS * 0.1)
+    score = _blur(_fine_detail(small) * inside * product, DETAIL_WINDOW * side)
+    score = score * product * inside * _clearance(silhouette, side)
+    floor = max(MIN_DETAIL_SHARE * float(score.max()), MIN_DETAIL_LEVELS)
     points: list[tuple[float, float]] = []
     y, x = np.ogrid[:rows, :columns]
     while len(points) < count and score.max() > floor:
@@ -79,6 +96,11 @@ def detail_points(
 
 def _vectors(look: Look) -> Floats:
     return look.patches.reshape(PATCH_GRID**2, -1).astype(np.float32)
+
+
+def _salience(look: Look) -> Floats:
+    # The root tames the few background patches on which attention piles up.
+    return _stretch(_spread(np.sqrt(look.attention.ravel()), _vectors(look)))
 
 
 def _spread(values: Floats, patches: Floats) -> Floats:
@@ -100,7 +122,7 @@ def _upper_class(values: Floats) -> Flags:
 
 
 def _enclose(evidence: Floats) -> Box:
-    mask = _upper_class(evidence)
+    mask = _upper_class(evidence) & (evidence >= MIN_EVIDENCE * evidence.max())
     labels = np.asarray(cv2.connectedComponents(mask.astype(np.uint8))[1], np.int64)
     mass = np.bincount(labels.ravel(), (evidence * mask).ravel())
     if not mass.any():
@@ -118,17 +140,35 @@ def _fine_detail(picture: Pixels) -> Floats:
     return np.abs(_blur(luma, 0.6) - _blur(luma, 1.5))
 
 
-def _interior(picture: Pixels, subject: Box) -> Flags:
+def _silhouette(picture: Pixels) -> Flags:
+    """All that is not plain backdrop, white print and highlights included."""
+    found = separate(picture)
+    if found is None:
+        return np.ones(picture.shape[:2], bool)
+    mask = found[1]
+    _, labels, stats, _ = cv2.connectedComponentsWithStats((~mask).astype(np.uint8))
+    printed = stats[:, cv2.CC_STAT_AREA] < MAX_PRINT_SHARE * mask.sum()
+    return np.asarray(mask | printed[labels])
+
+
+def _interior(silhouette: Flags, subject: Box) -> Flags:
     """The subject without its outline, which is sharp but no detail."""
-    rows, columns = picture.shape[:2]
-    left, top, right, bottom = subject.intersection(WHOLE).pixels(columns, rows)
-    inside = np.zeros((rows, columns), np.uint8)
-    inside[top:bottom, left:right] = 1
-    if found := separate(picture):
-        # Closing takes back white print and highlights, which match a white backdrop.
-        mask = cv2.morphologyEx(found[1].astype(np.uint8), cv2.MORPH_CLOSE, np.ones((7, 7)))
-        inside &= cv2.erode(mask, np.ones((9, 9))).astype(np.uint8)
-    return inside > 0
+    left, top, right, bottom = subject.intersection(WHOLE).pixels(*silhouette.shape[::-1])
+    inside = np.zeros(silhouette.shape, np.uint8)
+    inside[top:bottom, left:right] = silhouette[top:bottom, left:right]
+    return cv2.erode(inside, np.ones((2 * OUTLINE_PIXELS + 1,) * 2), borderValue=0) > 0
+
+
+def _clearance(silhouette: Flags, side: float) -> Floats:
+    """Low beside a narrow gap and 1 far from any: creases gather at a crotch or an armpit."""
+    reach = np.ones((2 * round(GAP_WIDTH * side / 2) + 1,) * 2)
+    closed = cv2.morphologyEx(silhouette.astype(np.uint8), cv2.MORPH_CLOSE, reach)
+    slivers = (closed > 0) & ~silhouette
+    gaps = cv2.morphologyEx(slivers.astype(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2)))
+    distance = cv2.distanceTransform((gaps == 0).astype(np.uint8), cv2.DIST_L2, 3)
+    return np.asarray(
+        np.interp(distance / side, (GAP_CLEARANCE / 2, GAP_CLEARANCE), (GAP_WEIGHT, 1))
+    )
 
 
 def _product_weight(picture: Pixels, look: Look, subject: Box, inside: Flags) -> Floats:
@@ -140,15 +180,20 @@ def _product_weight(picture: Pixels, look: Look, subject: Box, inside: Flags) ->
     centres = (np.arange(PATCH_GRID) + 0.5) / PATCH_GRID
     across = (centres - subject.centre[0]) / max(subject.width, 1 / PATCH_GRID)
     down = (centres - subject.centre[1]) / max(subject.height, 1 / PATCH_GRID)
-    middle = np.exp(-(across**2 + down[:, None] ** 2) / (2 * 0.25**2)).ravel() * _on_grid(inside)
+    middle = np.exp(-(across**2 + down[:, None] ** 2) / (2 * MIDDLE_SIGMA**2)).ravel() * _on_grid(
+        inside
+    )
     colours = cv2.cvtColor(picture, cv2.COLOR_RGB2YCrCb)
     skin = _on_grid(cv2.inRange(colours, *map(np.array, SKIN_RANGE)) > 0)
     cloth = np.ones_like(skin)
     if skin @ middle < MAX_SKIN_SHARE * middle.sum():
-        cloth = np.clip(1 - 2 * _spread(skin, patches), 0, 1)
-    likeness = _spread(middle * cloth, patches)
-    weight = np.clip(likeness / max(0.6 * float(likeness.max()), 1e-6), 0, 1) * cloth
+        cloth = np.clip(1 - 2 * _spread(skin, patches), SKIN_WEIGHT, 1)
+    likeness = _spread(middle * cloth, patches) * (1 + _salience(look))
+    weight = np.clip(likeness / max(PRODUCT_LIKENESS * float(likeness.max()), 1e-6), 0, 1) * cloth
+    # Patches beside the product resemble it too, so its rim counts for less.
     grid = weight.reshape(GRID).astype(np.float32)
+    grid *= cv2.blur(grid, (3, 3))
+    grid /= max(grid.max(), 1e-6)
     return np.asarray(cv2.resize(grid, picture.shape[1::-1], interpolation=cv2.INTER_LINEAR))
 
 
