@@ -1,5 +1,6 @@
 """One onnxruntime session for each model in a process."""
 
+import os
 import threading
 from functools import cache
 from typing import Any
@@ -11,6 +12,9 @@ from promovid.arrays import Floats, Pixels
 
 # One picture's matrices are too small to share among more; further cores take further pictures.
 MAX_THREADS_A_PICTURE = 4
+
+# Official builds of onnxruntime report to Microsoft unless this is set before they load.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 _opening = {model: threading.Lock() for model in MODELS}
 

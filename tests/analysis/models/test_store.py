@@ -11,7 +11,6 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
-import onnxruntime
 import pytest
 
 from promovid import progress
@@ -87,6 +86,8 @@ def names(folder):
 
 
 def assert_works(path):
+    import onnxruntime  # after promovid, which turns its telemetry off
+
     # The largest activations against the largest weights: where a saturating sum would show.
     pixels = np.full((1, 64), 255, np.uint8)
     (found,) = onnxruntime.InferenceSession(path).run(None, {"pixels": pixels})
