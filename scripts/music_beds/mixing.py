@@ -6,7 +6,7 @@ from scipy import ndimage, signal
 from .instruments import RATE, envelope, filtered, times
 
 TARGET_LUFS = -14
-CEILING_DBTP = -3  # Opus overshoots by up to a decibel, and the files must stay under -1.5.
+CEILING_DBTP = -3.5  # Opus overshoots by over a decibel, and the files must stay under -1.5.
 K_WEIGHTING = [
     [1.53512486, -2.69169619, 1.19839281, 1, -1.69065929, 0.73248077],
     [1, -2, 1, 1, -1.99004745, 0.99007225],
@@ -64,6 +64,8 @@ def limit(audio):
 
 
 def master(audio):
+    treble = signal.lfilter(*signal.butter(1, 2500, "highpass", fs=RATE), audio)
+    audio = audio + 0.8 * treble  # A 5 dB shelf: the instruments are dark on their own.
     audio = filtered(audio, "highpass", 30) * envelope(times(audio.shape[1] / RATE), 0.001, 1.2)
     for _ in range(2):  # Limiting costs loudness; the second pass makes it up.
         audio = limit(at_loudness(audio, TARGET_LUFS))
