@@ -1,0 +1,1 @@
+"""Make everything in sample_assets/: `python -m scripts.sample_assets`."""
