@@ -19,6 +19,8 @@ MIN_EDGE_SHARE = 0.6
 # The lines that scaling and ringing blur on each side of that edge, as a share of the picture.
 SOFT_EDGE_SHARE = 0.004
 MIN_SOFT_LINES = 2
+# Ringing lights up to a block of the bar, so the edge is looked for that far in.
+RINGING_LINES = 16
 # Most bars centre the picture, to within a block of the codec.
 MAX_OFF_CENTRE = 0.04
 # Bars that do not could be a shadow, unless nearly all of each edge is brighter than any bar.
@@ -66,20 +68,21 @@ def _between_bars(brightest: Pixels, span: slice, black: float) -> tuple[float, 
     height, content = len(brightest), brightest[span]
     above, below = span.start, height - span.stop
     soft = max(round(SOFT_EDGE_SHARE * height), MIN_SOFT_LINES)
-    if above == below == 0 or len(content) < max(MIN_CONTENT_SHARE * height, 8 * soft):
+    # Black on one side only may as well be the shadow under a table.
+    if min(above, below) == 0 or len(content) < max(MIN_CONTENT_SHARE * height, 8 * soft):
         return 0.0, 1.0
-    # Ringing lights up to a block of the bar, so the edge is looked for a little way in.
-    sides = [rows[: 4 * soft] for rows, bar in ((content, above), (content[::-1], below)) if bar]
-    if len(sides) == 2 and abs(above - below) <= MAX_OFF_CENTRE * height:
+    depth = max(4 * soft, min(RINGING_LINES + soft, height // 20))
+    sides = [content[:depth], content[::-1][:depth]]
+    if abs(above - below) <= MAX_OFF_CENTRE * height:
         # One edge is proof enough: the picture may be dark along the other.
         depths = _edge_depths(sides, black + BAR_NOISE, MIN_EDGE_SHARE)
     else:
-        depths = _edge_depths(sides, black + 2 * MAX_BAR_LEVEL, MIN_UNEVEN_EDGE_SHARE)
+        depths = _edge_depths(sides, black + MAX_BAR_LEVEL, MIN_UNEVEN_EDGE_SHARE)
         depths = depths if len(depths) == len(sides) else []
     if not depths:
         return 0.0, 1.0
     inset = max(depths) + soft
-    return (above and above + inset) / height, 1 - (below and below + inset) / height
+    return (above + inset) / height, 1 - (below + inset) / height
 
 
 def _edge_depths(sides: list[Pixels], level: float, share: float) -> list[int]:

@@ -40,6 +40,7 @@ EDGE_SECONDS = (0.12, 0.25, 0.5, 1.0)
 MAX_EDGE_OFFSET = 0.15
 MIN_EDGE_SPREAD = 0.55  # median difference over mean difference
 MIN_EDGE_RESIDUAL = 0.15
+MAX_EDGE_STEP = 0.6  # of the whole change: more in one frame is a flash or a lamp
 MIN_UNEXPLAINED_SHARE = 0.65
 
 
@@ -85,8 +86,10 @@ def unfinished(reel: Reel, clean: range, *, at_end: bool) -> range:
     for depth in np.unique(np.searchsorted(seconds, EDGE_SECONDS).clip(2, None)).tolist():
         if depth < len(inward) and _is_mixing(reel, *inward[[0, depth // 2, depth]].tolist()):
             moves = reel.coarse[inward] - reel.coarse[inward[0]]
-            spoilt = inward[: _ramp_frames(seconds, np.vecdot(moves, moves[depth])) + 1]
-            return range(spoilt.min(), spoilt.max() + 1)
+            progress = np.vecdot(moves, moves[depth])
+            if np.diff(progress[1 : depth + 1]).max() < MAX_EDGE_STEP * progress[depth]:
+                spoilt = inward[: _ramp_frames(seconds, progress) + 1]
+                return range(spoilt.min(), spoilt.max() + 1)
     return range(0)
 
 

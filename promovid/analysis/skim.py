@@ -28,6 +28,8 @@ MAX_DECODERS = 8
 # Below this rate no frame is spared: motion between the rest would look like a cut.
 MIN_SPARING_FPS = 20
 MAX_SPARED_RUN = 3
+# In a longer GOP, going back for one frame costs more than sparing saves.
+MAX_SPARING_GOP_FRAMES = 600
 # A predicted frame that spans a cut is far larger than the last few. Decoding its B-frames at once
 # costs a frame or two, where going back for them costs half a GOP.
 SIZE_JUMP = 2.0
@@ -107,7 +109,7 @@ def spare_packets(table: PacketTable) -> Flags:
     """The packets to leave out if the codec can: B-frames, or every other intra-only frame."""
     index = np.arange(len(table.times))
     if table.is_key.all():
-        return (index % 2 == 1) & (index < index[-1])
+        return np.asarray((index % 2 == 1) & (index < len(index) - 1))
     # An anchor is shown after all that was decoded before it; its B-frames come next in the file.
     is_anchor = table.times >= np.maximum.accumulate(table.times)
     anchors = np.flatnonzero(is_anchor)
@@ -116,6 +118,8 @@ def spare_packets(table: PacketTable) -> Flags:
     padded = np.pad(sizes, (SIZES_COMPARED, 0))
     usual = np.median(np.lib.stride_tricks.sliding_window_view(padded, SIZES_COMPARED)[:-1], axis=1)
     in_full = table.is_key[anchors] | (sizes > SIZE_JUMP * usual)
+    gops = np.cumsum(table.is_key)
+    in_full |= np.bincount(gops)[gops[anchors]] > MAX_SPARING_GOP_FRAMES
     place = index - np.repeat(anchors, followers + 1)
     is_rest = place % (MAX_SPARED_RUN + 1) != 0
     return np.asarray(is_rest & ~np.repeat(in_full, followers + 1) & (table.times > 0))
