@@ -108,7 +108,9 @@ _GRID = np.dstack(np.meshgrid(np.arange(WIDTH), np.arange(HEIGHT))).astype(np.fl
 def _without_bars(thumbnails: Pixels) -> Pixels:
     """Bars would make all pictures look alike."""
     _, height, width, _ = thumbnails.shape
-    left, top, right, bottom = content_box([thumbnails.max(axis=0)]).pixels(width, height)
+    # The mean, because errors drift into the bars of frames that were not deblocked.
+    mean = thumbnails.mean(axis=0, dtype=np.float32).astype(np.uint8)
+    left, top, right, bottom = content_box([mean]).pixels(width, height)
     inside = thumbnails[:, top:bottom, left:right]
     if inside.shape[1:3] == (HEIGHT, WIDTH):
         return np.ascontiguousarray(inside)

@@ -72,6 +72,13 @@ def test_cuts_are_found_in_the_dark_and_between_bars():
     assert detect(barred) == [0, 20, 20, 40]
 
 
+def test_a_fade_to_white_is_found_between_bars_that_drift():
+    out = dissolve(small(1, 50), blank(40, size=SMALL, level=255), 15)
+    pictures = np.pad(dissolve(out, small(2, 50), 15), ((0, 0), (12, 12), (0, 0), (0, 0)))
+    pictures[20:25, -12:] = 19
+    assert detect(pictures) == near(0, 35, 75, 110)
+
+
 def test_new_colours_are_a_cut_and_new_lighting_is_not():
     shot = [(picture * [1, 0.6, 0.3]).astype(np.uint8) for picture in small(1, 40)]
     assert detect(shot[:20] + [p[..., ::-1] for p in shot[20:]]) == [0, 20, 20, 40]
