@@ -35,6 +35,11 @@ class Target:
         return self.width / self.height
 
     @property
+    def is_wide(self) -> bool:
+        """Whether words go beside the picture, rather than above or below it."""
+        return self.ratio > 1.2
+
+    @property
     def safe_area(self) -> Box:
         return safe_area(self.platform)
 

@@ -12,7 +12,7 @@ from PIL import Image
 from promovid import progress
 from promovid.errors import PromovidError
 from promovid.files.atomic import atomic_write
-from promovid.media.signature import SIGNATURE
+from promovid.media.provenance import SIGNATURE
 from promovid.plan import Plan
 from promovid.platforms import find_platform
 from promovid.render import encoders

@@ -1,0 +1,91 @@
+"""A product clip as windows: stretches of one shot, each with a few sampled frames."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from promovid.analysis.bars import content_box
+from promovid.analysis.shots import Shot, find_shots
+from promovid.analysis.view import ANALYSIS_PIXELS, View, view_of
+from promovid.arrays import Pixels
+from promovid.geometry import Box
+from promovid.media.stills import Still
+from promovid.media.video import Video
+
+# Long enough for any slot and its transitions, short enough that a long take offers a choice.
+WINDOW_SECONDS = 4.0
+MIN_WINDOW_SECONDS = 0.7
+# These cap the model calls that a clip gets, whatever its length.
+MAX_WINDOWS = 12
+SAMPLES = (0.2, 0.5, 0.8)
+SPARSE_SAMPLES, SPARSE_FROM_WINDOWS = (0.3, 0.7), 4
+MOTION_SECONDS = 0.1
+MOTION_PIXELS = 96
+# The mean change of level in MOTION_SECONDS at which footage counts as fully lively.
+LIVELY_LEVELS = 6.0
+
+
+@dataclass(frozen=True)
+class Window:
+    start: float
+    end: float
+    times: tuple[float, ...]
+    views: tuple[View, ...]
+    motion: float  # 0 to 1
+
+
+@dataclass(frozen=True)
+class Footage:
+    width: int
+    height: int
+    content: Box
+    windows: tuple[Window, ...]
+
+
+def sample_footage(path: Path, spans: list[Shot] | None = None) -> Footage:
+    """Sample the given spans, or else windows from across the clip's shots."""
+    spans = _windows(path) if spans is None else spans
+    shares = SAMPLES if len(spans) < SPARSE_FROM_WINDOWS else SPARSE_SAMPLES
+    times = [[span.start + share * (span.end - span.start) for share in shares] for span in spans]
+    with Video(path) as video:
+        samples = [
+            [_sample(video, time, span.end) for time in own]
+            for own, span in zip(times, spans, strict=True)
+        ]
+    content = content_box([picture for own in samples for picture, _ in own])
+    windows = (
+        Window(
+            *span,
+            times=tuple(own_times),
+            views=tuple(
+                view_of(Still(p, None, video.width, video.height), content) for p, _ in own
+            ),
+            motion=float(np.mean([motion for _, motion in own])),
+        )
+        for span, own_times, own in zip(spans, times, samples, strict=True)
+    )
+    return Footage(video.width, video.height, content, tuple(windows))
+
+
+def _windows(path: Path) -> list[Shot]:
+    found = find_shots(path)
+    shots = [shot for shot in found.shots if shot.end - shot.start >= MIN_WINDOW_SECONDS]
+    windows = []
+    for start, end in shots or [Shot(0, found.duration)]:
+        edges = np.linspace(start, end, max(math.floor((end - start) / WINDOW_SECONDS), 1) + 1)
+        windows += [Shot(float(a), float(b)) for a, b in zip(edges, edges[1:], strict=False)]
+    spread = np.linspace(0, len(windows) - 1, min(len(windows), MAX_WINDOWS))
+    return [windows[round(index)] for index in spread]
+
+
+def _sample(video: Video, time: float, limit: float) -> tuple[Pixels, float]:
+    frames = list(video.frames(time, min(time + MOTION_SECONDS + 0.01, limit)))
+    frames = frames or [next(video.frames())]
+    size = video.size_within(MOTION_PIXELS)
+    first, last = (video.convert.rgb(frame.image, size) for frame in (frames[0], frames[-1]))
+    change = cv2.norm(first, last, cv2.NORM_L1) / first.size
+    picture = video.convert.rgb(frames[0].image, video.size_within(ANALYSIS_PIXELS))
+    return picture, min(change / LIVELY_LEVELS, 1.0)

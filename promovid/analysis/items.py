@@ -1,0 +1,162 @@
+"""The paper's visual materials: each photo, and each window of a clip, with its features."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from promovid.analysis import shots
+from promovid.analysis.backdrop import Backdrop
+from promovid.analysis.bars import content_box
+from promovid.analysis.cache import cached
+from promovid.analysis.clips import Footage, Window, sample_footage
+from promovid.analysis.perception import PERCEPTION_VERSION
+from promovid.analysis.shots import Shot
+from promovid.analysis.subject import detail_points, locate_product
+from promovid.analysis.view import ANALYSIS_PIXELS, View, view_of
+from promovid.arrays import Floats, Pixels
+from promovid.files.digest import file_digest
+from promovid.geometry import WHOLE, Box
+from promovid.media.stills import is_still, read_still
+
+VERSION = (1, PERCEPTION_VERSION, shots.VERSION)
+THUMBNAIL_PIXELS = 64
+# The paper's "dynamic incentive": lively footage gains this share of what its aesthetics lack.
+MOTION_BONUS = 0.3
+DETAIL_POINTS = 4
+
+
+@dataclass(frozen=True)
+class Features:
+    """Scores run from 0 to 1. A window's are the maximum over its sampled frames."""
+
+    width: int
+    height: int
+    content: Box  # inside baked-in bars
+    window: Shot | None  # None for a photo
+    best_time: float
+    aesthetics: float  # with `soundness` and the bonus for motion
+    arousal: float
+    soundness: float
+    motion: float
+    text: float
+    detail: float
+    person: float
+    embedding: Floats
+    meaning: Floats
+    thumbnail: Pixels  # square, of the content
+    backdrop: Backdrop | None
+    is_cutout: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Item:
+    source: Path
+    features: Features
+
+
+@dataclass(frozen=True)
+class Subject:
+    """The product in an item, and points for close-ups, as fractions of the source."""
+
+    box: Box
+    details: tuple[Box, ...]
+
+
+@dataclass(frozen=True)
+class _FileFeatures:
+    each: tuple[Features, ...]
+
+
+@dataclass(frozen=True)
+class _Subjects:
+    each: tuple[Subject, ...]
+
+
+def analyse_file(path: Path, spans: list[Shot] | None = None) -> list[Item]:
+    """A photo's one item, or a clip's windows; `spans` chooses those."""
+
+    def describe() -> _FileFeatures:
+        footage = _footage(path, spans)
+        return _FileFeatures(tuple(_features(footage, window) for window in footage.windows))
+
+    found = cached(_FileFeatures, (file_digest(path), VERSION, spans), describe)
+    return [Item(path, features) for features in found.each]
+
+
+def find_subjects(items: Sequence[Item]) -> dict[Item, Subject]:
+    """The product is what recurs, so one product's items are looked at together."""
+    key = [(file_digest(item.source), item.features.window) for item in items]
+    found = cached(_Subjects, (key, VERSION), lambda: _Subjects(tuple(_subjects(items))))
+    return dict(zip(items, found.each, strict=True))
+
+
+def _footage(path: Path, spans: list[Shot] | None = None) -> Footage:
+    """Kept apart from the features, which are small enough to hold for thousands of files."""
+
+    def sample() -> Footage:
+        if not is_still(path):
+            return sample_footage(path, spans)
+        still = read_still(path, longest_side=ANALYSIS_PIXELS)
+        content = content_box([still.rgb]) if still.alpha is None else WHOLE
+        window = Window(0, 0, (0,), (view_of(still, content),), 0)
+        return Footage(still.width, still.height, content, (window,))
+
+    return cached(Footage, (file_digest(path), VERSION, spans), sample)
+
+
+def _features(footage: Footage, window: Window) -> Features:
+    merits = [view.perception.aesthetics * view.quality.factor for view in window.views]
+    index = int(np.argmax(merits))
+    best = window.views[index]
+    is_photo = window.end == 0
+    size = (THUMBNAIL_PIXELS, THUMBNAIL_PIXELS)
+    return Features(
+        width=footage.width,
+        height=footage.height,
+        content=footage.content,
+        window=None if is_photo else Shot(window.start, window.end),
+        best_time=window.times[index],
+        aesthetics=merits[index]
+        + MOTION_BONUS * window.motion * best.quality.factor * (1 - merits[index]),
+        arousal=max(view.perception.arousal for view in window.views),
+        soundness=best.quality.factor,
+        motion=window.motion,
+        text=best.perception.text,
+        detail=best.perception.detail,
+        person=best.perception.person,
+        embedding=best.perception.look.embedding,
+        meaning=best.perception.meaning,
+        thumbnail=np.asarray(cv2.resize(best.preview, size, interpolation=cv2.INTER_AREA)),
+        backdrop=best.backdrop if is_photo else None,
+        is_cutout=best.is_cutout,
+    )
+
+
+def _subjects(items: Sequence[Item]) -> list[Subject]:
+    views = [_views(item) for item in items]
+    photos = [own[0] for own, item in zip(views, items, strict=True) if not item.features.window]
+    is_scene = any(view.backdrop is None for view in photos)
+    boxes = iter(locate_product([view.perception.look for view in photos]) if is_scene else ())
+    subjects = []
+    for item, own in zip(items, views, strict=True):
+        features = item.features
+        points: list[tuple[float, float]] = []
+        if features.window:  # wherever the subject goes during the window
+            box, *later = locate_product([view.perception.look for view in own])
+            for other in later:
+                box = box.union(other)
+        else:
+            located = next(boxes, WHOLE)
+            box = features.backdrop.subject if features.backdrop else located
+            points = detail_points(own[0].preview, own[0].perception.look, box, DETAIL_POINTS)
+        details = (Box.around(x, y, 0, 0).within(features.content) for x, y in points)
+        subjects.append(Subject(box.within(features.content), tuple(details)))
+    return subjects
+
+
+def _views(item: Item) -> tuple[View, ...]:
+    start = item.features.window.start if item.features.window else 0
+    return next(w.views for w in _footage(item.source).windows if w.start == start)

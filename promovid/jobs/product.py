@@ -1,0 +1,122 @@
+"""Reading a product folder: what is footage, and its features."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from promovid import cores, progress
+from promovid.analysis.items import Item, analyse_file
+from promovid.errors import InputError
+from promovid.files.digest import file_digest
+from promovid.jobs.models import with_taste
+from promovid.media.folder import Listing, is_named_as_logo, list_folder
+from promovid.media.provenance import is_cutout_or_small, is_live_photo_clip, is_own_output
+from promovid.planning.promo.choices import matches
+from promovid.settings import Settings
+
+# Each worker holds one decoded photo, and the models keep several cores busy by themselves.
+MAX_WORKERS = 4
+
+
+@dataclass(frozen=True)
+class Product:
+    folder: Path
+    items: list[Item]
+    passed_over: dict[Path, str]
+    """Pictures that were not analysed, each with the reason."""
+
+
+def list_product(source: Path, settings: Settings) -> Listing:
+    """A folder's footage and tracks. One picture stands for a folder that holds only it."""
+    if not source.exists():
+        raise InputError(f"{source}: no such file or folder. Check the path.")
+    if not source.is_dir():
+        return Listing([source])
+    listing = list_folder(source)
+    everything = [*listing.pictures, *listing.passed_over, *listing.tracks]
+    for name in settings.exclude:
+        if not any(matches(name, path, source) for path in everything):
+            raise InputError(f"{source}: has no file '{name}' to exclude. Check the name.")
+    listing.tracks = [path for path in listing.tracks if not _is_excluded(path, source, settings)]
+    pins = [settings.first, settings.last, *settings.include]
+    photos = {
+        path.with_suffix(""): path
+        for path in reversed(listing.pictures)
+        if path.suffix.lower() != ".mov"
+    }
+    for path in listing.pictures:
+        if _is_excluded(path, source, settings):
+            listing.passed_over[path] = "excluded"
+        elif not any(pin and matches(pin, path, source) for pin in pins) and (
+            reason := _not_footage(path, photos, settings)
+        ):
+            listing.passed_over[path] = reason
+    listing.pictures = [path for path in listing.pictures if path not in listing.passed_over]
+    if not listing.pictures:
+        others = f" (passed over: {', '.join(sorted(set(listing.passed_over.values())))})"
+        raise InputError(
+            f"{source}: has no photos or clips{others if listing.passed_over else ''}. "
+            "Give a folder of JPEG, PNG, HEIC, WebP or video files."
+        )
+    return listing
+
+
+def read_product(source: Path, listing: Listing, settings: Settings) -> Product:
+    passed_over = dict(listing.passed_over)
+
+    def analyse(path: Path) -> list[Item]:
+        try:
+            return analyse_file(path)
+        except InputError as error:
+            if not settings.skip_unreadable:
+                raise InputError(f"{error} To go on without it, add --skip-unreadable.") from error
+            progress.notice(f"skipped {error}")
+            passed_over[path] = "unreadable"
+            return []
+
+    items: list[Item] = []
+    with worker_pool() as pool, progress.task("Analysing", len(listing.pictures)) as advance:
+        for found in pool.map(analyse, listing.pictures):
+            items += found
+            advance(1)
+    if not items:
+        raise InputError(f"{source}: none of its photos or clips can be read.")
+    folder = source if source.is_dir() else source.parent
+    return Product(folder, with_taste(items, settings), dict(sorted(passed_over.items())))
+
+
+@contextmanager
+def worker_pool() -> Iterator[ThreadPoolExecutor]:
+    """Threads whose queued work is dropped at once when the job fails or is interrupted."""
+    pool = ThreadPoolExecutor(min(cores.available(), MAX_WORKERS))
+    try:
+        yield pool
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _is_excluded(path: Path, folder: Path, settings: Settings) -> bool:
+    return any(matches(name, path, folder) for name in settings.exclude)
+
+
+def _not_footage(path: Path, photos: dict[Path, Path], settings: Settings) -> str | None:
+    if _is_one_of(path, [settings.logo]) or (is_named_as_logo(path) and is_cutout_or_small(path)):
+        return "a logo"
+    if _is_one_of(path, [settings.music]):
+        return "the music"
+    if is_own_output(path):
+        return "made by promovid"
+    photo = photos.get(path.with_suffix(""))
+    if photo and photo != path and is_live_photo_clip(path):
+        return f"the moving part of the Live Photo {photo.name}"
+    return None
+
+
+def _is_one_of(path: Path, others: Sequence[Path | str | None]) -> bool:
+    files = [other for other in others if isinstance(other, Path) and other.is_file()]
+    return path.is_file() and any(
+        other.stat().st_size == path.stat().st_size and file_digest(other) == file_digest(path)
+        for other in files
+    )

@@ -1,0 +1,86 @@
+"""What a product folder holds: pictures, tracks, and much that is neither."""
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from promovid import limits
+from promovid.errors import InputError
+
+
+def _suffixes(names: str) -> frozenset[str]:
+    return frozenset(f".{name}" for name in names.split())
+
+
+PHOTOS = _suffixes("jpg jpeg jpe jfif png webp heic heif hif avif tif tiff bmp gif jp2 mpo psd")
+# Not readable, but plainly meant as photos: passing over them in silence would lose shots.
+RAW_PHOTOS = _suffixes("dng cr2 cr3 nef arw raf orf rw2 pef srw jxl")
+VIDEOS = _suffixes("mp4 m4v mov mkv webm avi mts m2ts ts mpg mpeg vob wmv flv 3gp ogv mxf dv")
+TRACKS = _suffixes("mp3 m4a aac wav flac ogg oga opus aif aiff wma caf mka")
+SYSTEM_FOLDERS = ("__macosx", "@eadir", "$recycle.bin", "system volume information")
+LOGO_NAME = re.compile(r"(^|[\W_])(logo|watermark)$|^logo([\W_]|\d|$)", re.IGNORECASE)
+
+
+@dataclass
+class Listing:
+    pictures: list[Path] = field(default_factory=list)
+    """Photos and videos, in the order of their names."""
+    tracks: list[Path] = field(default_factory=list)
+    passed_over: dict[Path, str] = field(default_factory=dict)
+    """Pictures that are not footage, each with the reason."""
+
+
+def list_folder(folder: Path) -> Listing:
+    listing = Listing()
+    pictures = []
+    for path in _walk(folder, set()):
+        if path.suffix.lower() in TRACKS:
+            listing.tracks.append(path)
+        elif path.suffix.lower() in PHOTOS | RAW_PHOTOS | VIDEOS:
+            pictures.append(path)
+            if len(pictures) > limits.MAX_ITEMS:
+                raise InputError(
+                    f"{folder}: has more than {limits.MAX_ITEMS} photos and clips. "
+                    "Give the folder of one product."
+                )
+    photos = {_stem(path): path for path in pictures if path.suffix.lower() in PHOTOS}
+    for path in pictures:
+        if path.suffix.lower() in RAW_PHOTOS and _stem(path) in photos:
+            listing.passed_over[path] = f"the raw file of {photos[_stem(path)].name}"
+        else:
+            listing.pictures.append(path)
+    return listing
+
+
+def is_named_as_logo(path: Path) -> bool:
+    return bool(LOGO_NAME.search(path.stem))
+
+
+def _stem(path: Path) -> tuple[Path, str]:
+    return path.parent, path.stem.lower()
+
+
+def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
+    """Every file below a folder, through links, but no folder twice and nothing hidden."""
+    if folder.resolve() in seen:
+        return
+    seen.add(folder.resolve())
+    try:
+        entries = sorted(folder.iterdir(), key=_natural)
+    except OSError as error:
+        raise InputError(f"{folder}: cannot read the folder ({error.strerror}).") from error
+    for path in entries:
+        if path.name.startswith(".") or path.name.lower() in SYSTEM_FOLDERS:
+            continue
+        if os.path.isdir(path):  # noqa: PTH112 (Path's raises on a link that cannot be followed)
+            yield from _walk(path, seen)
+        else:
+            yield path
+
+
+def _natural(path: Path) -> tuple[list[int | str], str]:
+    """photo2 before photo10."""
+    parts = re.split(r"([0-9]+)", path.name.lower())
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)], path.name

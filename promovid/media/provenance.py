@@ -1,0 +1,54 @@
+"""What a file's header says of its origin. A file that cannot be read says nothing here."""
+
+from pathlib import Path
+
+import av
+from PIL import Image
+
+from promovid.errors import InputError
+from promovid.media.container import open_container
+from promovid.media.stills import FORMATS, is_still
+
+# The comment in promovid's own videos and pictures, by which they are never taken as footage.
+SIGNATURE = "Made with promovid"
+# A Live Photo's clip lasts 3 s, or a little more when shots follow closely.
+MAX_LIVE_PHOTO_SECONDS = 3.5
+APPLE_PAIR_TAG = "com.apple.quicktime.content.identifier"
+# A file called logo that is larger than this and opaque is a photo of the product's logo.
+MAX_LOGO_PIXELS = 1_100_000
+
+
+def is_own_output(path: Path) -> bool:
+    if is_still(path):
+        return _photo_header(path)[0] in (SIGNATURE, SIGNATURE.encode())
+    return _video_header(path)[0].get("comment") == SIGNATURE
+
+
+def is_live_photo_clip(path: Path) -> bool:
+    """For a file that has a photo of the same name beside it."""
+    if path.suffix.lower() != ".mov":
+        return False
+    tags, seconds = _video_header(path)
+    return APPLE_PAIR_TAG in tags or 0 < seconds <= MAX_LIVE_PHOTO_SECONDS
+
+
+def is_cutout_or_small(path: Path) -> bool:
+    return is_still(path) and _photo_header(path)[1]
+
+
+def _photo_header(path: Path) -> tuple[object, bool]:
+    try:
+        with Image.open(path, formats=FORMATS) as image:
+            is_small = image.width * image.height <= MAX_LOGO_PIXELS
+            return image.info.get("comment"), is_small or image.has_transparency_data
+    except Image.DecompressionBombError:
+        return None, False
+
+
+def _video_header(path: Path) -> tuple[dict[str, str], float]:
+    try:
+        with open_container(path) as container:
+            tags = {key.lower(): value for key, value in container.metadata.items()}
+            return tags, (container.duration or 0) / av.time_base
+    except InputError:
+        return {}, 0

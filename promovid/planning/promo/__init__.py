@@ -1,0 +1,1 @@
+"""The promo planner: items and music in, plans out."""

@@ -1,0 +1,114 @@
+"""What each kind of shot must keep in view: a whole product, a detail photo, or a close-up."""
+
+from dataclasses import replace
+
+from promovid.analysis.items import Item, Subject
+from promovid.geometry import Box
+from promovid.planning.promo.framing import (
+    MAX_ENLARGEMENT,
+    MAX_WHOLE_ENLARGEMENT,
+    Picture,
+    Size,
+    find_room,
+)
+
+ALL_WALLS = (True, True, True, True)
+# A detail photo may be cropped freely, so a whole view must not be taken for one: the model must
+# be sure, or fairly sure of a picture that the product fills.
+SURE_DETAIL, LIKELY_DETAIL, FILLED_SHARE = 0.85, 0.55, 0.75
+PERSON = 0.5
+# What already runs off the photo may lose this much more, which leaves the camera room to move.
+BLEED = 0.04
+STUDIO_FILL, SCENE_FILL = 0.88, 0.7
+STUDIO_ENLARGEMENT, SCENE_ENLARGEMENT = 2.2, 1.6
+# A close-up spans this share of the product's mean side, and is one only if it hides some of it.
+CLOSE_UP_SPAN = 0.45
+MAX_CLOSE_UP_SHARE = 0.6
+# Measured from the top of a standing figure, as a share of its width: down to below the chin.
+HEAD_SHARE = 0.52
+HEADROOM = 0.02
+
+
+def is_detail(item: Item, subject: Subject) -> bool:
+    detail, filled = item.features.detail, subject.box.area / item.features.content.area
+    return detail > SURE_DETAIL or (detail > LIKELY_DETAIL and filled > FILLED_SHARE)
+
+
+def whole_view(item: Item, subject: Subject, focus: tuple[float, float] | None) -> Picture:
+    features = item.features
+    content, box, walls = features.content, subject.box, _walls(item)
+    edges = [
+        limit + inward * BLEED if wall and abs(edge - limit) < 0.01 else edge
+        for edge, limit, wall, inward in zip(box, content, walls, (1, 1, -1, -1), strict=True)
+    ]
+    if features.person > PERSON and not features.backdrop:
+        edges[1] = content.top  # the head is somewhere above the product
+    keep = Box(*edges) if Box(*edges).area else box
+    is_studio = features.backdrop is not None
+    picture = Picture(
+        size=(features.width, features.height),
+        content=content,
+        keep=keep,
+        aim=box,
+        fill=STUDIO_FILL if is_studio else SCENE_FILL,
+        walls=walls,
+        comfortable_enlargement=STUDIO_ENLARGEMENT if is_studio else SCENE_ENLARGEMENT,
+        max_enlargement=MAX_WHOLE_ENLARGEMENT,
+    )
+    if focus:
+        point = Box.around(*focus, 0.06, 0.06).moved_into(content)
+        aim = Box.around(*point.centre, box.width, box.height)
+        return replace(picture, keep=point, aim=aim)
+    if is_detail(item, subject):
+        point = Box.around(*(subject.details[0] if subject.details else box).centre, 0.1, 0.1)
+        point = point.toward(box.scaled(0.1), 0.4).moved_into(content)
+        aim = Box.around(*point.centre, content.width, content.height)
+        return replace(picture, keep=point, aim=aim, fill=1, walls=ALL_WALLS)
+    return picture
+
+
+def close_up(item: Item, subject: Subject, point: Box, box: Size) -> Picture | None:
+    """A close-up for a box of so many pixels, if the photo is large enough to give one."""
+    features = item.features
+    width, height = features.width, features.height
+    span = CLOSE_UP_SPAN * (subject.box.area * width * height) ** 0.5
+    scale = span / (box[0] * box[1]) ** 0.5
+    aim = Box.around(*point.centre, box[0] * scale / width, box[1] * scale / height)
+    keep = aim.scaled(0.3).intersection(features.content)
+    picture = Picture(
+        (width, height),
+        features.content,
+        keep,
+        aim,
+        1,
+        _walls(item),
+        MAX_ENLARGEMENT,
+        MAX_ENLARGEMENT,
+    )
+    room = find_room(picture, box)
+    if room and features.person > PERSON and features.backdrop and not picture.walls[1]:
+        picture = _clear_of_the_face(picture, subject.box, room.settled)
+        room = find_room(picture, box)
+    if (
+        room
+        and room.settled.intersection(subject.box).area <= MAX_CLOSE_UP_SHARE * subject.box.area
+    ):
+        return picture
+    return None
+
+
+def _walls(item: Item) -> tuple[bool, bool, bool, bool]:
+    return item.features.backdrop.cut_sides if item.features.backdrop else ALL_WALLS
+
+
+def _clear_of_the_face(picture: Picture, figure: Box, crop: Box) -> Picture:
+    """Show a model's head whole or not at all."""
+    chin = figure.top + HEAD_SHARE * figure.width * picture.size[0] / picture.size[1]
+    keep, top = picture.keep, figure.top - HEADROOM
+    if keep.top < chin or (crop.top < (top + chin) / 2 and keep.bottom - top < crop.height):
+        middle = figure.centre[0]
+        head = Box(middle - figure.width / 4, top, middle + figure.width / 4, chin)
+        return replace(picture, keep=keep.union(head))
+    left, _, right, bottom = picture.walls
+    below = picture.content._replace(top=chin)
+    return replace(picture, content=below, walls=(left, True, right, bottom))

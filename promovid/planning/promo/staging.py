@@ -1,0 +1,168 @@
+"""Each booked shot's layout, camera move and layers."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from promovid.analysis.items import Item
+from promovid.geometry import WHOLE, Box
+from promovid.planning.promo import layout
+from promovid.planning.promo.framing import Picture
+from promovid.planning.promo.layout import Layout, Pane
+from promovid.planning.promo.palette import Palette
+from promovid.planning.promo.pictures import PERSON
+from promovid.planning.promo.schedule import Booking
+from promovid.planning.promo.stock import Spot, Stock, Take
+from promovid.planning.promo.words import Block
+from promovid.values import to_hex
+
+GUTTER_COLOUR = "#ffffff"
+# A product that covers less of the frame than this looks lost, and sometimes gets a companion.
+SPARSE_COVERAGE = 0.24
+# A companion may make it this much smaller.
+MAX_PAIRING_LOSS = 0.8
+
+
+class Stager:
+    """Lays out one storyline, remembering what it has shown so that companions vary."""
+
+    def __init__(
+        self, stock: Stock, items: list[Item], bookings: list[Booking], palette: Palette
+    ) -> None:
+        self._stock, self._target, self._palette = stock, stock.target, palette
+        self._photos = [item for item in items if not item.features.window]
+        self._spots = stock.spots(items)
+        takes = [booking.take for booking in bookings]
+        self._shown: Counter[Item | Spot] = Counter(
+            shown for take in takes for shown in take.spots or [take.item]
+        )
+        self._splits = self._sparse = 0
+
+    def lay_out(self, booking: Booking, block: Block, neighbours: list[Item]) -> Layout:
+        take, target = booking.take, self._target
+        item, picture = take.item, self._stock.whole(take.item)
+        if block:
+            return self._with_words(take, picture, block, is_end=booking.role == "closing")
+        if take.panes:
+            return Layout(take.panes)
+        alone = layout.pane(item, picture, WHOLE, target)
+        if (
+            alone
+            and booking.role == "shot"
+            and item.features.backdrop
+            and alone.coverage < SPARSE_COVERAGE
+        ):
+            self._sparse += 1
+            pair = self._sparse % 2 and self._pair(item, picture, neighbours)
+            if pair and pair[0].size_on_screen >= MAX_PAIRING_LOSS * alone.size_on_screen:
+                return self._commit(pair)
+        if alone:
+            return Layout((alone,))
+        self._splits += booking.role != "colourway"
+        is_even = self._splits % 2 == 0
+        pair = self._pair(item, picture, neighbours) if is_even and booking.role == "shot" else None
+        pair = pair or self._with_companion(
+            item, picture, layout.SHARES, swap=self._splits % 4 == 3
+        )
+        if pair:
+            return self._commit(pair)
+        return self._last_resort(item, picture)
+
+    def backdrop(self, item: Item) -> str | None:
+        """The flat colour round the product, if the item has one."""
+        if item.features.is_cutout:
+            return self._palette.cutout_backdrop
+        return to_hex(item.features.backdrop.colour) if item.features.backdrop else None
+
+    def background(self, laid: Layout) -> str:
+        return self._palette.accent if laid.has_panel else GUTTER_COLOUR
+
+    def layer(
+        self, pane: Pane, crops: tuple[Box, Box] | None, *, has_panel: bool
+    ) -> dict[str, Any]:
+        features = pane.item.features
+        layer = {"source": pane.item.source, "box": pane.box, "content": features.content}
+        if crops is None:
+            backdrop = self.backdrop(pane.item)
+            return layer | {
+                "backdrop": backdrop,
+                "fill": "solid" if backdrop or has_panel else "blur",
+            }
+        extends = not features.is_cutout and not features.content.contains(crops[0].union(crops[1]))
+        return layer | {
+            "crop": crops[0],
+            "crop_end": None if crops[0] == crops[1] else crops[1],
+            "backdrop": self.backdrop(pane.item),
+            "fill": "blend" if extends else "solid",
+        }
+
+    def _with_words(self, take: Take, picture: Picture, block: Block, *, is_end: bool) -> Layout:
+        item, target = take.item, self._target
+        if take.spots:
+            picture = take.panes[0].picture
+        is_studio = item.features.backdrop is not None
+        # In a scene, a model reaches beyond the product's box, and an end card needs a calm ground.
+        is_clear = is_studio or not (is_end or item.features.person > PERSON)
+        may_overlay = is_clear and not take.spots and not self._stock.is_cropped(item)
+        return layout.with_words(item, picture, block, target, may_overlay=may_overlay)
+
+    def _commit(self, pair: tuple[Pane, Pane]) -> Layout:
+        self._shown[pair[1].item] += 1
+        return Layout(pair)
+
+    def _pair(
+        self, item: Item, picture: Picture, neighbours: list[Item]
+    ) -> tuple[Pane, Pane] | None:
+        """Two whole views, of equal size."""
+        is_studio = item.features.backdrop is not None
+        others = [
+            other
+            for other in self._photos
+            if other is not item
+            and self._stock.is_whole_photo(other)
+            and (other.features.backdrop is not None) == is_studio
+        ]
+        others.sort(key=lambda other: (other in neighbours, self._shown[other]))
+        for main, rest in layout.splits(item, picture, self._target, (0.5,), swap=False):
+            for other in others:
+                if second := layout.pane(other, self._stock.whole(other), rest, self._target):
+                    return main, second
+        return None
+
+    def _with_companion(
+        self, item: Item, picture: Picture, shares: tuple[float, ...], *, swap: bool
+    ) -> tuple[Pane, Pane] | None:
+        """The whole product, and beside it one of its details or, failing that, another photo."""
+        for main, rest in layout.splits(item, picture, self._target, shares, swap=swap):
+            for shown, second in self._companions(item, rest):
+                self._shown[shown] += 1
+                return main, second
+        return None
+
+    def _companions(self, item: Item, box: Box) -> Iterator[tuple[Item | Spot, Pane]]:
+        for spot in sorted(self._spots, key=lambda s: self._shown[s] + 0.5 * (s.item is not item)):
+            if found := self._stock.close_pane(spot, box):
+                yield spot, found
+        for other in sorted(self._photos, key=self._shown.__getitem__):
+            if other is not item and (
+                found := layout.pane(other, self._stock.whole(other), box, self._target)
+            ):
+                yield other, found
+
+    def _last_resort(self, item: Item, picture: Picture) -> Layout:
+        target, soft = self._target, layout.lenient(picture)
+        if alone := layout.pane(item, soft, WHOLE, target):
+            return Layout((alone,))
+        if not (target.platform and target.platform.bars_banned):
+            return Layout((Pane(item, picture, WHOLE, None),))
+        shares = layout.SHARES + layout.THIN_SHARES
+        if pair := self._with_companion(item, soft, shares, swap=False):
+            return self._commit(pair)
+        # With nothing to put beside it, the picture is paired with its own middle.
+        middle = layout.lenient(self._stock.middle(item))
+        for main, rest in layout.splits(item, soft, target, shares, swap=False):
+            if second := layout.pane(item, middle, rest, target):
+                return Layout((main, second))
+        return Layout(
+            (layout.pane(item, middle, WHOLE, target) or Pane(item, picture, WHOLE, None),)
+        )

@@ -1,0 +1,121 @@
+"""All the shots that a product's items can give in one frame: whole views and close-ups."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from promovid.analysis.items import Item, Subject
+from promovid.geometry import WHOLE, Box
+from promovid.planning.promo.casting import TEXT_PANEL, merit
+from promovid.planning.promo.choices import Choices
+from promovid.planning.promo.framing import Picture
+from promovid.planning.promo.layout import Pane, halves, pane, pixels
+from promovid.planning.promo.pictures import close_up, is_detail, whole_view
+from promovid.planning.storyline import Scene
+from promovid.planning.target import Target
+
+# Two close-ups of one photo that share more than this of a crop are the same shot.
+MAX_OVERLAP = 0.55
+
+
+class Spot(NamedTuple):
+    """A point on a photo that deserves a close-up."""
+
+    item: Item
+    point: Box
+
+
+@dataclass(frozen=True, eq=False)
+class Take:
+    """A shot that a storyline may use. A close-up has its panes; a whole view is laid out later."""
+
+    scene: Scene
+    spots: tuple[Spot, ...] = ()
+    panes: tuple[Pane, ...] = ()
+
+    @property
+    def item(self) -> Item:
+        return self.scene.item
+
+
+class Stock:
+    def __init__(
+        self,
+        subjects: dict[Item, Subject],
+        topics: dict[Item, int],
+        choices: Choices,
+        target: Target,
+    ) -> None:
+        self.subjects, self.target = subjects, target
+        self._focus = choices.focus
+        self.views = {item: Take(Scene(item, topics[item])) for item in subjects}
+        details = [topics[item] for item in subjects if self.is_detail(item)]
+        self._close_up_topic = max(details) if details else max(topics.values()) + 1
+
+    def is_detail(self, item: Item) -> bool:
+        return is_detail(item, self.subjects[item])
+
+    def is_whole_photo(self, item: Item) -> bool:
+        return not (
+            item.features.window or self.is_detail(item) or item.features.text >= TEXT_PANEL
+        )
+
+    def whole(self, item: Item) -> Picture:
+        return whole_view(item, self.subjects[item], self._focus.get(item.source))
+
+    def middle(self, item: Item) -> Picture:
+        return whole_view(item, self.subjects[item], self.subjects[item].box.centre)
+
+    def is_cropped(self, item: Item) -> bool:
+        """Whether the product may lie anywhere in the item's shot, leaving no place for words."""
+        return self.is_detail(item) or item.source in self._focus
+
+    def close_pane(self, spot: Spot, box: Box) -> Pane | None:
+        picture = close_up(
+            spot.item, self.subjects[spot.item], spot.point, pixels(box, self.target)
+        )
+        return picture and pane(spot.item, picture, box, self.target)
+
+    def spots(self, items: list[Item]) -> list[Spot]:
+        """The best point of each photo, best photo first; then the second best of each."""
+        ranked = [
+            (rank, -merit(item), order, Spot(item, point))
+            for order, item in enumerate(items)
+            if self.is_whole_photo(item)
+            for rank, point in enumerate(self._points(item))
+        ]
+        return [spot for *_, spot in sorted(ranked)]
+
+    def close_ups(self, items: list[Item]) -> list[Take]:
+        """Distinct close-ups, best first. Those too small to fill the frame go in pairs."""
+        first, second = halves(self.target)
+        alone: list[Take] = []
+        halved: list[Spot] = []
+        seen: list[Pane] = []
+        for spot in self.spots(items):
+            found = self.close_pane(spot, WHOLE) or self.close_pane(spot, first)
+            if found and not any(_overlaps(found, other) for other in seen):
+                seen.append(found)
+                if found.box == WHOLE:
+                    alone.append(self._take([spot], [WHOLE]))
+                else:
+                    halved.append(spot)
+        pairs = zip(halved[::2], halved[1::2], strict=False)
+        return alone + [self._take(list(pair), [first, second]) for pair in pairs]
+
+    def _points(self, item: Item) -> list[Box]:
+        focus = self._focus.get(item.source)
+        return [*([Box.around(*focus, 0, 0)] if focus else []), *self.subjects[item].details]
+
+    def _take(self, spots: list[Spot], boxes: list[Box]) -> Take:
+        panes = [
+            p for spot, box in zip(spots, boxes, strict=True) if (p := self.close_pane(spot, box))
+        ]
+        region = panes[0].room.settled if panes[0].room else None
+        return Take(Scene(spots[0].item, self._close_up_topic, region), tuple(spots), tuple(panes))
+
+
+def _overlaps(one: Pane, other: Pane) -> bool:
+    if one.item is not other.item or not one.room or not other.room:
+        return False
+    a, b = one.room.settled, other.room.settled
+    return a.intersection(b).area > MAX_OVERLAP * min(a.area, b.area)

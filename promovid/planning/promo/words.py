@@ -1,0 +1,153 @@
+"""A shot's words and logo as one block: its size, and then its overlays. Nothing is invented."""
+
+import math
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from promovid.geometry import Box
+from promovid.plan import Logo, Span, Text
+from promovid.planning.promo.palette import VISIBLE, Palette, contrast, readable_on
+from promovid.planning.target import Target
+
+Style = Literal["title", "point", "caption", "price", "cta"]
+
+# Type sizes and other lengths here are fractions of the frame's shorter side.
+SIZES: dict[Style, float] = {
+    "title": 0.088,
+    "point": 0.068,
+    "caption": 0.052,
+    "price": 0.068,
+    "cta": 0.048,
+}
+MIN_SIZE = 0.03
+MAX_LINES = 3
+LOGO_HEIGHT = 0.105
+MAX_LOGO_WIDTH = 0.5
+GAP = 0.026
+LINE_EMS, PLATE_EMS = 1.22, 0.6
+# The bundled font's average advance, with a little for ragged line ends.
+LETTER_EMS = 0.56
+STAGGER_SECONDS = 0.1
+# A square frame has less room to spare than a tall one.
+SQUARE_SCALE = 0.78
+
+
+class Line(NamedTuple):
+    text: str
+    style: Style
+
+
+class Mark(NamedTuple):
+    """A logo, with the mean colour of its opaque part if it has transparency."""
+
+    source: Path
+    ink: str | None
+
+
+@dataclass(frozen=True)
+class Block:
+    lines: tuple[Line, ...] = ()
+    mark: Mark | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self.lines or self.mark)
+
+    def height(self, width: float, target: Target) -> float:
+        """As a fraction of the frame, for a block of that width."""
+        return sum(height for _, height in self._rows(width, target, plated=True))
+
+    def overlays(
+        self,
+        area: Box,
+        ground: str | None,
+        span: Span,
+        palette: Palette,
+        target: Target,
+        *,
+        stays: bool,
+    ) -> list[Text | Logo]:
+        """`ground` is the flat colour behind `area`; on a picture (None) each row gets a plate."""
+        rows = self._rows(area.width, target, plated=ground is None)
+        total = sum(height for _, height in rows)
+        squeeze = min(area.height / total, 1)
+        top = area.centre[1] - total * squeeze / 2
+        align = "left" if target.is_wide else "centre"
+        found: list[Text | Logo] = []
+        for index, (part, (size, height)) in enumerate(zip(self._parts(), rows, strict=True)):
+            box = Box(area.left, top, area.right, top + height * squeeze)
+            top = box.bottom
+            delay = min(round(index * STAGGER_SECONDS * target.fps), span.frames // 3)
+            common = {
+                "start_frame": span.start_frame + delay,
+                "frames": span.frames - delay,
+                "align": align,
+                "anchor": "top",
+                "enter": "rise",
+                "leave": "none" if stays else "fade",
+            }
+            if isinstance(part, Mark):
+                found.append(Logo.model_validate(common | _logo(part, box, ground, target)))
+            else:
+                look = _colours(part.style, ground, palette)
+                weight = "regular" if part.style in ("caption", "price") else "bold"
+                words = {"text": part.text, "box": box, "size": round(size, 4), "weight": weight}
+                found.append(Text.model_validate(common | look | words))
+        return found
+
+    def _parts(self) -> list[Mark | Line]:
+        return [*([self.mark] if self.mark else []), *self.lines]
+
+    def _rows(self, width: float, target: Target, *, plated: bool) -> list[tuple[float, float]]:
+        """Each part's type size, and its height as a fraction of the frame."""
+        short = min(target.width, target.height)
+        scale = 1 if target.is_wide or target.ratio < 0.7 else SQUARE_SCALE
+        rows = []
+        for part in self._parts():
+            if isinstance(part, Mark):
+                size, height = 0.0, LOGO_HEIGHT * scale
+            else:
+                pad = PLATE_EMS if plated or part.style == "cta" else 0.12
+                size, count = _set(part, scale, width * target.width / short, pad)
+                height = size * (count * LINE_EMS + pad)
+            rows.append((size, (height + GAP * scale) * short / target.height))
+        return rows
+
+
+def lines(style: Style, texts: Sequence[str | None]) -> tuple[Line, ...]:
+    return tuple(Line(text, style) for text in texts if text and text.strip())
+
+
+def _set(line: Line, scale: float, width: float, pad: float) -> tuple[float, int]:
+    """A type size, and about how many lines the text then takes. The renderer makes it fit."""
+    ems = [
+        sum(1 if unicodedata.east_asian_width(c) in "WF" else LETTER_EMS for c in paragraph)
+        for paragraph in line.text.strip().split("\n")
+    ]
+    size = SIZES[line.style] * scale
+    while True:
+        count = sum(max(math.ceil(em * size / (width - 2 * pad * size)), 1) for em in ems)
+        if count <= MAX_LINES or size <= MIN_SIZE:
+            return size, count
+        size *= 0.92
+
+
+def _colours(style: Style, ground: str | None, palette: Palette) -> dict[str, object]:
+    if ground is None:
+        return {"plate": palette.accent, "colour": palette.ink(palette.accent)}
+    if style == "cta":
+        button = palette.button(ground)
+        return {"plate": button, "colour": palette.ink(button)}
+    return {"colour": palette.ink(ground)}
+
+
+def _logo(mark: Mark, row: Box, ground: str | None, target: Target) -> dict[str, object]:
+    short = min(target.width, target.height)
+    width = min(MAX_LOGO_WIDTH * short / target.width, row.width)
+    left = row.left if target.is_wide else row.centre[0] - width / 2
+    box = Box(left, row.top, left + width, row.top + row.height * LOGO_HEIGHT / (LOGO_HEIGHT + GAP))
+    is_lost = mark.ink and (ground is None or contrast(mark.ink, ground) < VISIBLE)
+    plate = readable_on(mark.ink) if mark.ink and is_lost else None
+    return {"source": mark.source, "box": box, "plate": plate}
