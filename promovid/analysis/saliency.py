@@ -37,15 +37,12 @@ def divergence(before: Floats, after: Floats) -> float:
     return max(float(np.vdot(before, np.log(before / after))), 0.0)
 
 
-def scatter(shares: Floats) -> tuple[float, float]:
-    """The log of a map's det(cov(x, y)), as in eq. 1, and its mean's distance from the centre.
-
-    Both are in fractions of the picture's sides.
-    """
+def scatter(shares: Floats) -> float:
+    """The log of a map's det(cov(x, y)), as in eq. 1, in fractions of the picture's sides."""
     rows, columns = shares.shape
     y, x = np.meshgrid(*((np.arange(n) + 0.5) / n - 0.5 for n in (rows, columns)), indexing="ij")
     points, weights = np.stack([x.ravel(), y.ravel()]), shares.ravel().astype(np.float64)
     centre = points @ weights
     within_cell = np.diag([1 / columns**2, 1 / rows**2]) / 12
     covariance = (points * weights) @ points.T - np.outer(centre, centre) + within_cell
-    return float(np.log(np.linalg.det(covariance))), float(np.hypot(*centre))
+    return float(np.log(np.linalg.det(covariance)))

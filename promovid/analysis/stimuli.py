@@ -3,23 +3,21 @@
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
 
 from promovid.analysis.perception import PATCH_GRID, Look
-from promovid.analysis.saliency import divergence, entropy, saliency_map, scatter
+from promovid.analysis.saliency import divergence, entropy, saliency_map
 from promovid.arrays import Floats, Pixels
 
-STIMULI_VERSION = 1  # part of cache keys: raise it, and refit the models, when a measure changes
+STIMULI_VERSION = 2  # part of cache keys: raise it, and refit the models, when a measure changes
 SAMPLE_FPS = 8
 SAMPLE_WIDTH = 128
-# One size for every shape of picture, so that edges and motion compare between films.
+# One size for every shape of picture, so that motion compares between films.
 GREY_SIZE = (SAMPLE_WIDTH, 72)
-# About what codec noise gives. Without it the log of a frozen or blank picture has no bound.
-NOISE_FLOOR = 0.005
 TIME_SLACK = 0.002
-FEATURES = ("entropy", "scatter", "off_centre", "edges", "motion", "divergence")
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +33,6 @@ class Stimuli:
 
     times: Floats  # (n,) seconds, on the caller's clock
     maps: Floats  # (n, 24, 32) saliency
-    stills: Floats  # (n, 4) the first four FEATURES
     changes: Floats  # (n - 1, 2) mean change of grey level, from 0 to 1; KL divergence
     patches: Patches
 
@@ -46,17 +43,17 @@ class Stimuli:
         stop = max(stop, first + 1)
         kept = slice(first, stop)
         changes = self.changes[first : stop - 1]
-        return Stimuli(self.times[kept], self.maps[kept], self.stills[kept], changes, self.patches)
+        return Stimuli(self.times[kept], self.maps[kept], changes, self.patches)
 
     @property
     def motion(self) -> float:
         """Mean change of grey level in 1 / SAMPLE_FPS s: 0.002 when still, 0.1 in a fast pan."""
         return float(self.changes[:, 0].mean()) if len(self.changes) else 0.0
 
-    @property
+    @cached_property
     def entropy(self) -> float:
         """Of the first saliency map: H of eq. 4 for a shot that follows no other."""
-        return float(self.stills[0, 0])
+        return entropy(self.maps[0])
 
     @property
     def divergences(self) -> Floats:
@@ -67,11 +64,6 @@ class Stimuli:
         steps = self.divergences * np.diff(self.times) * SAMPLE_FPS
         return np.concatenate([[0.0], np.cumsum(steps)])
 
-    def features(self) -> Floats:
-        """The mean of each of FEATURES."""
-        changes = self.changes.mean(axis=0) if len(self.changes) else np.zeros(2)
-        return np.concatenate([self.stills.mean(axis=0), np.log(changes + NOISE_FLOOR)])
-
 
 def stimuli(times: Floats, frames: Sequence[Pixels], look: Look) -> Stimuli:
     """Measure RGB frames about SAMPLE_WIDTH wide, taken at rising `times` near SAMPLE_FPS.
@@ -81,14 +73,13 @@ def stimuli(times: Floats, frames: Sequence[Pixels], look: Look) -> Stimuli:
     times = np.asarray(times, np.float64)
     maps = [saliency_map(frame) for frame in frames]
     greys = [_grey(frame) for frame in frames]
-    stills = [(entropy(m), *scatter(m), _edges(g)) for m, g in zip(maps, greys, strict=True)]
     changes = [
         (float(cv2.absdiff(greys[a], greys[b]).mean()), divergence(maps[a], maps[b]))
         for a, b in itertools.pairwise(range(len(frames)))
     ]
     samples_apart = np.maximum(np.diff(times), TIME_SLACK)[:, None] * SAMPLE_FPS
     rates = np.reshape(changes, (-1, 2)) / samples_apart
-    return Stimuli(times, np.stack(maps), np.array(stills), rates, patches(look))
+    return Stimuli(times, np.stack(maps), rates, patches(look))
 
 
 def patches(look: Look) -> Patches:
@@ -102,7 +93,3 @@ def patches(look: Look) -> Patches:
 def _grey(frame: Pixels) -> Floats:
     grey = cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY)
     return np.asarray(cv2.resize(grey, GREY_SIZE, interpolation=cv2.INTER_AREA) / 255, np.float32)
-
-
-def _edges(grey: Floats) -> float:
-    return float(np.log(np.abs(cv2.Laplacian(grey, cv2.CV_32F)).mean() + NOISE_FLOOR))

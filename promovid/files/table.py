@@ -4,7 +4,7 @@ import csv
 import io
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
@@ -88,10 +88,8 @@ class Row:
     def _number(self, column: str, *, whole: bool) -> float:
         cell = self.text(column)
         digits = _compact(cell)
-        if either := _EITHER_MARK.fullmatch(digits):
-            mark = self._settle(column, either[1], whole=whole)
-        else:
-            mark = _decimal_mark(digits)
+        either = _EITHER_MARK.fullmatch(digits)
+        mark = self._settle(column, either[1], whole=whole) if either else _decimal_mark(digits)
         plain = _plain(digits, mark) if mark else digits
         if not _PLAIN_NUMBER.fullmatch(plain) or not math.isfinite(float(plain)):
             raise self.error(f"'{column}' should be a number, not '{cell[:40]}'.")
@@ -114,10 +112,15 @@ class Row:
         )
 
 
-def read_table(path: Path, *, required: Sequence[str]) -> list[Row]:
-    """The rows that hold anything, below the first line that names the `required` columns."""
-    text = read_text(path)
-    delimiter, (header_line, header) = _find_header(path, text, required)
+def read_table(
+    path: Path, *, required: Sequence[str], aliases: Mapping[str, str] | None = None
+) -> list[Row]:
+    """The rows that hold anything, below the first line that names the `required` columns.
+
+    A column named by a key of `aliases` takes the value as its name, unless another has it.
+    """
+    text, aliases = read_text(path), aliases or {}
+    delimiter, (header_line, header) = _find_header(path, text, required, aliases)
     names = [name for name in header if name]
     if repeated := next((name for name in names if names.count(name) > 1), None):
         raise InputError(f"{path}: line {header_line}: two columns are '{repeated}'. Keep one.")
@@ -125,7 +128,7 @@ def read_table(path: Path, *, required: Sequence[str]) -> list[Row]:
     width = header.index(names[-1]) + 1
     rows = []
     for line, cells in _records(path, text, delimiter):
-        if line <= header_line or [_name(cell) for cell in cells[:width]] == header[:width]:
+        if line <= header_line or _names(cells[:width], aliases) == header[:width]:
             continue  # sheets that were pasted together repeat their header
         if any(cells[width:]):
             raise InputError(
@@ -155,6 +158,10 @@ def table_text(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return output.getvalue()
 
 
+def column_name(heading: str) -> str:
+    return re.sub(r"[\s_-]+", "_", heading.casefold()).strip("_")
+
+
 def _guarded(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str | Path) and _FORMULA.match(str(cell)) else cell
 
@@ -180,9 +187,11 @@ def _records(path: Path, text: str, delimiter: str, *, strict: bool = True) -> I
             ) from error
 
 
-def _find_header(path: Path, text: str, required: Sequence[str]) -> tuple[str, Record]:
+def _find_header(
+    path: Path, text: str, required: Sequence[str], aliases: Mapping[str, str]
+) -> tuple[str, Record]:
     candidates = [
-        (delimiter, (line, [_name(cell) for cell in cells]))
+        (delimiter, (line, _names(cells, aliases)))
         for delimiter in DELIMITERS
         for line, cells in islice(
             _records(path, text, delimiter, strict=False), MAX_ROWS_ABOVE_HEADER
@@ -206,8 +215,9 @@ def _find_header(path: Path, text: str, required: Sequence[str]) -> tuple[str, R
     return delimiter, (line, names)
 
 
-def _name(cell: str) -> str:
-    return re.sub(r"[\s_-]+", "_", cell.casefold()).strip("_")
+def _names(cells: list[str], aliases: Mapping[str, str]) -> list[str]:
+    names = [column_name(cell) for cell in cells]
+    return [aliases[n] if n in aliases and aliases[n] not in names else n for n in names]
 
 
 def _compact(cell: str) -> str:

@@ -11,20 +11,18 @@ from pydantic import Field, NonNegativeFloat, PositiveFloat, model_validator
 
 from promovid.analysis.perception import PATCH_GRID
 from promovid.analysis.saliency import divergence, scatter
-from promovid.analysis.stimuli import FEATURES, Patches, Stimuli
+from promovid.analysis.stimuli import Patches, Stimuli
 from promovid.arrays import Floats
 from promovid.files.validation import Strict
 from promovid.planning.model_card import Card
 
 SHOT_FEATURE_LENGTH = 64  # eq. 11
 PATCH_FEATURES = 387
-LEVEL_FEATURES = (*FEATURES, "gaze_scatter")
 # Fixation variance rises for about this long after a cut, and then levels off.
 RISE_SECONDS = 3.0
-# Footage unlike any that was fitted must not overflow, or outweigh every other cost.
-MAX_EXPONENT = 8.0
-INTEGRATION_STEPS = 16
-_MIDPOINTS = (np.arange(INTEGRATION_STEPS) + 0.5) / INTEGRATION_STEPS
+# Footage unlike any that was fitted must not overflow.
+MAX_EXPONENT = 16.0
+STEP_SECONDS = 1 / 32  # of the integral
 
 
 class Parameters(NamedTuple):
@@ -43,15 +41,13 @@ class TrainingShot(Strict):
 
 
 class Regression(Strict):
-    """One alpha and beta for all shots, and a level predicted from the picture."""
+    """One alpha and beta for all shots, and a level from how widely viewers should look."""
 
     alpha: NonNegativeFloat
     beta: NonNegativeFloat
     intercept: float
-    weights: Annotated[
-        tuple[float, ...], Field(min_length=len(LEVEL_FEATURES), max_length=len(LEVEL_FEATURES))
-    ]
-    """Of log level on LEVEL_FEATURES."""
+    slope: float
+    """log level = intercept + slope x `gaze_scatter`."""
     gaze_weights: Annotated[
         tuple[float, ...], Field(min_length=PATCH_FEATURES, max_length=PATCH_FEATURES)
     ]
@@ -84,8 +80,8 @@ class AttentionModel(Strict):
 def intensity(shot: Parameters, initial: float, times: Floats, accumulated: Floats) -> Floats:
     """lambda(t) = level exp(alpha H min(t, rise) - beta D(t)) (eq. 3 and 4)."""
     rise = shot.alpha * initial * np.minimum(times, shot.rise_seconds)
-    exponent = np.clip(rise - shot.beta * accumulated, -MAX_EXPONENT, MAX_EXPONENT)
-    return np.asarray(np.exp(shot.log_level + exponent))
+    exponent = shot.log_level + rise - shot.beta * accumulated
+    return np.asarray(np.exp(np.clip(exponent, -MAX_EXPONENT, MAX_EXPONENT)))
 
 
 def loss(
@@ -97,10 +93,11 @@ def loss(
     should make a window once and reuse it.
     """
     shot, times, accumulated = _process(model, stimuli)
-    steps = seconds * _MIDPOINTS
+    starts = np.arange(0, seconds, STEP_SECONDS)
+    steps = starts + STEP_SECONDS / 2
     initial = initial_stimulus(stimuli, previous, paper=bool(model.nearest))
     values = intensity(shot, initial, steps, np.interp(steps, times, accumulated))
-    return float(values.sum()) * seconds / INTEGRATION_STEPS / model.mean_intensity
+    return float(values @ np.minimum(seconds - starts, STEP_SECONDS)) / model.mean_intensity
 
 
 def predicted_variance(model: AttentionModel, stimuli: Stimuli, previous: Stimuli | None) -> Floats:
@@ -131,7 +128,7 @@ def gaze_scatter(weights: Floats, patches: Patches) -> float:
     """Log det(cov) of the fixations that `weights` predict for a frame (eq. 1)."""
     logits = patches.values.astype(np.float32) @ weights.astype(np.float32)
     shares = np.exp(logits - logits.max()).reshape(PATCH_GRID, PATCH_GRID)
-    return scatter(shares / shares.sum())[0]
+    return scatter(shares / shares.sum())
 
 
 @lru_cache(maxsize=1024)
@@ -141,8 +138,7 @@ def _process(model: AttentionModel, stimuli: Stimuli) -> tuple[Parameters, Float
 
 def _parameters(model: AttentionModel, stimuli: Stimuli) -> Parameters:
     if fitted := model.regression:
-        features = np.append(stimuli.features(), _gaze_scatter(model, stimuli.patches))
-        log_level = min(fitted.intercept + float(features @ fitted.weights), MAX_EXPONENT)
+        log_level = fitted.intercept + fitted.slope * _gaze_scatter(model, stimuli.patches)
         return Parameters(fitted.alpha, fitted.beta, log_level, RISE_SECONDS)
     distances = np.linalg.norm(_training_features(model) - _padded(shot_feature(stimuli)), axis=1)
     match = model.nearest[int(distances.argmin())]

@@ -13,6 +13,8 @@ class Result(Strict):
     """None for a constant, which ranks nothing."""
     interval: tuple[float, float] | None = None
     """95% of Spearman, by a bootstrap over the groups that were held out."""
+    beaten: bool | None = None
+    """Of a baseline: whether the model's error is lower by more than chance."""
 
 
 class Card(Strict):
@@ -24,4 +26,4 @@ class Card(Strict):
     held_out: tuple[Result, ...]
     """The model first, then its baselines."""
     gain: bool
-    """Whether the model's error is below every baseline's by more than chance."""
+    """Whether every baseline is beaten."""

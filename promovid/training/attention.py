@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from functools import partial
+from itertools import compress
+from typing import Any, Literal, get_args
 
 import numpy as np
 from scipy import sparse
@@ -10,20 +12,22 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from promovid.analysis.stimuli import Patches, Stimuli
-from promovid.arrays import Floats
+from promovid.arrays import Flags, Floats, Ints
 from promovid.planning import attention
 from promovid.planning.attention import AttentionModel, Regression, TrainingShot
+from promovid.training.held_out import HeldOut, cross_validate
 
 Source = Literal["regression", "nearest"]
 
 FIDELITY_WEIGHT = 0.5  # mu of eq. 6
-# Draws the level's weights to zero as much as this many shots without any effect would.
+# Draws the level's slope to zero as much as this many shots without any effect would.
 LEVEL_RIDGE = 10.0
 GAZE_RIDGE = 0.002
 GAZE_STEPS = 40
 # Each takes 0.4 MB while fitting, and 387 weights need no more.
 MAX_GAZE_FRAMES = 600
 TYPICAL_SHOT_SECONDS = 2.0
+MAX_FOLDS = 20
 
 
 @dataclass(frozen=True)
@@ -40,8 +44,8 @@ class WatchedShot:
     frames: tuple[GazeFrame, ...]
 
     @property
-    def seen(self) -> Any:
-        return np.isfinite(self.variance)
+    def seen(self) -> Flags:
+        return np.asarray(np.isfinite(self.variance))
 
 
 def fit_attention(shots: Sequence[WatchedShot], source: Source) -> AttentionModel:
@@ -50,6 +54,19 @@ def fit_attention(shots: Sequence[WatchedShot], source: Source) -> AttentionMode
     openings = [s.stimuli.window(s.stimuli.times[0], s.stimuli.times[0] + seconds) for s in shots]
     losses = [attention.loss(model, o, seconds, openings[i - 1]) for i, o in enumerate(openings)]
     return model.model_copy(update={"mean_intensity": float(np.mean(losses)) / seconds})
+
+
+def hold_out_attention(shots: Sequence[WatchedShot], families: Ints, source: Source) -> HeldOut:
+    """Predict the log of each shot's mean fixation variance, with `source` first."""
+
+    def predict(method: Source, kept: Flags) -> Floats:
+        predicted = log_variances(fit_attention(list(compress(shots, kept)), method), shots)
+        # The fit matches the mean of logs, which lies below the log of the mean.
+        return np.asarray(predicted[~kept] + (observed - predicted)[kept].mean())
+
+    observed = np.log([shot.variance[shot.seen].mean() for shot in shots])
+    methods = {method: partial(predict, method) for method in (source, *get_args(Source))}
+    return cross_validate(observed, methods, groups=families, folds=MAX_FOLDS)
 
 
 def log_variances(model: AttentionModel, shots: Sequence[WatchedShot]) -> Floats:
@@ -121,24 +138,22 @@ def _fit_nearest(shots: Sequence[WatchedShot]) -> AttentionModel:
 
 def _fit_regression(shots: Sequence[WatchedShot]) -> AttentionModel:
     gaze = fit_gaze([frame for shot in shots for frame in shot.frames])
-    features = np.array(
-        [[*s.stimuli.features(), attention.gaze_scatter(gaze, s.stimuli.patches)] for s in shots]
-    )
-    mean, deviation = features.mean(axis=0), features.std(axis=0) + 1e-6
-    levels = np.column_stack([np.ones(len(shots)), (features - mean) / deviation])
+    scatters = np.array([attention.gaze_scatter(gaze, shot.stimuli.patches) for shot in shots])
+    mean, deviation = scatters.mean(), scatters.std() + 1e-6
+    levels = np.column_stack([np.ones(len(shots)), (scatters - mean) / deviation])
     design = np.hstack(
         [
             np.repeat(levels, [shot.seen.sum() for shot in shots], axis=0),
             np.vstack([_drives(shot, paper=False) for shot in shots]),
         ]
     )
-    theta, gamma = solve(design, shots, np.array([0, *[LEVEL_RIDGE] * len(mean), 0, 0]), rates=2)
-    weights = theta[1:-2] / deviation
+    theta, gamma = solve(design, shots, np.array([0, LEVEL_RIDGE, 0, 0]), rates=2)
+    level, slope, alpha, beta = theta / [1, deviation, 1, 1]
     regression = Regression(
-        alpha=theta[-2],
-        beta=theta[-1],
-        intercept=theta[0] - weights @ mean,
-        weights=tuple(weights),
+        alpha=alpha,
+        beta=beta,
+        intercept=level - slope * mean,
+        slope=slope,
         gaze_weights=tuple(gaze),
     )
     return AttentionModel(gamma=gamma, regression=regression)

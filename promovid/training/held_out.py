@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.stats import rankdata
 
 from promovid.arrays import Flags, Floats, Ints
 from promovid.planning.model_card import Card, Result
@@ -12,6 +11,7 @@ from promovid.planning.model_card import Card, Result
 RESAMPLES = 1000
 # A gain is claimed only when the model is ahead in this share of the resamples.
 GAIN_CONFIDENCE = 0.95
+LEAST_GAIN = 0.001  # of the error: rounding is no gain
 
 
 @dataclass(frozen=True)
@@ -24,34 +24,35 @@ class HeldOut:
     weights: Floats
 
     def card(self, *, data: str, unit: str, credit: str | None = None) -> Card:
+        results = self.results()
         return Card(
             data=data,
             credit=credit,
             rows=len(self.observed),
             groups=len(np.unique(self.groups)),
             unit=unit,
-            held_out=self.results(),
-            gain=self.gain(),
+            held_out=results,
+            gain=all(baseline.beaten for baseline in results[1:]),
         )
 
     def results(self) -> tuple[Result, ...]:
-        return tuple(self._result(method) for method in self.predictions)
+        samples = list(self._samples())
+        errors = np.array([[self._error(m, rows) for rows in samples] for m in self.predictions])
+        ahead = (errors[0] < errors[1:] * (1 - LEAST_GAIN)).mean(axis=1) >= GAIN_CONFIDENCE
+        verdicts = zip(self.predictions, [None, *ahead.tolist()], strict=True)
+        return tuple(self._result(method, samples, beaten) for method, beaten in verdicts)
 
-    def gain(self) -> bool:
-        errors = np.array(
-            [[self._error(method, rows) for method in self.predictions] for rows in self._samples()]
-        )
-        return bool(((errors[:, :1] < errors[:, 1:]).mean(axis=0) >= GAIN_CONFIDENCE).all())
-
-    def _result(self, method: str) -> Result:
+    def _result(self, method: str, samples: list[Ints], beaten: bool | None) -> Result:
         error = self._error(method, np.arange(len(self.observed)))
         if method == "constant":  # it differs between folds, but that is no ranking
-            return Result(method=method, error=error)
+            return Result(method=method, error=error, beaten=beaten)
         predicted = self.predictions[method]
-        resampled = [spearman(predicted[rows], self.observed[rows]) for rows in self._samples()]
+        resampled = [spearman(predicted[rows], self.observed[rows]) for rows in samples]
         low, high = np.percentile(resampled, [2.5, 97.5])
         rank = spearman(predicted, self.observed)
-        return Result(method=method, error=error, spearman=rank, interval=(low, high))
+        return Result(
+            method=method, error=error, spearman=rank, interval=(low, high), beaten=beaten
+        )
 
     def _error(self, method: str, rows: Ints) -> float:
         misses = self.predictions[method][rows] - self.observed[rows]
@@ -86,7 +87,7 @@ def cross_validate(
 
 def spearman(first: Floats, second: Floats) -> float:
     """Rank correlation; 0 where either side is constant."""
-    ranks = rankdata([first, second], axis=1) - (len(first) + 1) / 2
+    ranks = np.array([_ranks(first), _ranks(second)]) - (len(first) + 1) / 2
     return float(ranks[0] @ ranks[1] / (np.prod(np.linalg.norm(ranks, axis=1)) or 1))
 
 
@@ -100,3 +101,9 @@ def alike_groups(embeddings: Floats, *, cosine: float) -> Ints:
 
     tree = linkage(embeddings, "average", metric="cosine")
     return np.asarray(fcluster(tree, 1 - cosine, "distance") - 1)
+
+
+def _ranks(values: Floats) -> Floats:
+    """From 1; ties share their mean. Importing scipy.stats would take longer than a fit."""
+    _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return np.asarray((counts.cumsum() - (counts - 1) / 2)[places])
