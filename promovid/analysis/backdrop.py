@@ -28,6 +28,7 @@ FLOOR_SHARE = 0.85
 CUT_DEPTH = 0.025
 CUT_WIDTH_RATIO = 0.75
 MIN_CUT_SHARE = 0.04
+SHADOW_LEVELS = 12  # what is fainter than this at the edge is a shadow fading out, not a cut
 MARGIN = 0.005
 
 
@@ -54,11 +55,11 @@ def separate(picture: Pixels) -> tuple[Backdrop, Flags] | None:
     mask = _without_specks(~plain)
     if not mask.any() or mask.mean() > 1 - MIN_BACKDROP_SHARE:
         return None
-    sides = (mask.T, mask, mask.T[::-1], mask[::-1])  # each with its edge as the first row
-    left, top, right, bottom = cuts = [_is_cut(side) for side in sides]
+    firm = mask & (_distance(small, np.array(colour, np.float32)) > SHADOW_LEVELS)
+    left, top, right, bottom = cuts = [_is_cut(side) for side in _sides(firm)]
     box = mask_box(mask)
     framed = box.area > FRAMED_AREA and mask.mean() > SOLID_SHARE * box.area
-    if framed or sum(cuts) > 2 or any(side[0].mean() > FLOOR_SHARE for side in sides):
+    if framed or sum(cuts) > 2 or any(side[0].mean() > FLOOR_SHARE for side in _sides(mask)):
         return None
     return Backdrop(colour, padded(box, MARGIN), (left, top, right, bottom)), mask
 
@@ -131,6 +132,11 @@ def _without_specks(mask: Flags) -> Flags:
     _, labels, stats, _ = cv2.connectedComponentsWithStats(mask.astype(np.uint8))
     kept = stats[:, cv2.CC_STAT_AREA] > SPECK_SHARE * mask.size
     return np.asarray(mask & kept[labels])
+
+
+def _sides(mask: Flags) -> tuple[Flags, ...]:
+    """Views with the left, top, right and bottom edge as their first row."""
+    return mask.T, mask, mask.T[::-1], mask[::-1]
 
 
 def _is_cut(side: Flags) -> bool:

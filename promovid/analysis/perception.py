@@ -21,7 +21,7 @@ from promovid.arrays import Floats, Pixels
 
 T = TypeVar("T")
 
-PERCEPTION_VERSION = 3  # part of cache keys: raise it when a model, a prompt or a score changes
+PERCEPTION_VERSION = 4  # part of cache keys: raise it when a model, a prompt or a score changes
 
 PROMPT_VECTORS = Path(__file__).parent.parent / "data" / "prompts.npz"
 PATCH_GRID = 16

@@ -17,7 +17,7 @@ CRISP_PERCENTILE = 96
 # Each curve lists measurements, then their scores; it is linear between them and flat outside.
 # The Gaussian sigma of the crispest edges, in pixels. A clean step measures about 0.7; fine lines
 # and texture, which any sharp photo has, measure less.
-BLUR_CURVE = ((0.3, 0.75, 1.2, 2.0, 4.0), (1.0, 0.87, 0.5, 0.25, 0.0))
+BLUR_CURVE = ((0.3, 0.75, 1.2, 2.0, 4.0), (1.0, 0.83, 0.42, 0.2, 0.0))
 # The level of the highlights: a moody still life has some, an underexposed photo has none.
 HIGHLIGHT_CURVE = ((20, 100, 170, 235), (0.0, 0.35, 0.9, 1.0))
 # The level of the deepest shadows, which a white product may well lack.
@@ -30,12 +30,14 @@ SIZE_CURVE = ((50, 300, 700, 1400), (0.0, 0.45, 0.9, 1.0))
 
 EXTREME_SHARE = 0.002  # highlights and shadows must be more than a few stray pixels
 CLIPPED_LEVEL = 253
+PALE_LEVEL = 245  # a white backdrop, with its compression noise, stays above this
 CRUSHED_LEVEL = 8
 BAR_EDGE_PIXELS = 3  # resampling smears a bar this far into the picture
 # Below this luma a clipped channel is a saturated colour, not overexposure.
 BURNT_LUMA = 150
 # Red or blue alone also clips in a vivid sky or garment; green, most of the luma, seldom does.
 VIVID_WEIGHT = 0.2
+MAX_RAGGED_SHARE = 0.08  # small print and lace are ragged too, so this cue alone costs little
 # Even the worst fault leaves this much, so that other merits still order faulty pictures.
 WORST_FACTOR = 0.1
 
@@ -109,16 +111,24 @@ def _exposure(picture: Pixels, luma: Pixels) -> float:
     brightest = np.maximum(np.maximum(red, green), blue)
     darkest = np.minimum(np.minimum(red, green), blue)
     # Pure white is as likely a backdrop as a fault; burning shows in colours on their way to it.
-    subject = darkest < CLIPPED_LEVEL - 8
+    subject = darkest < PALE_LEVEL
     clipped = subject & (brightest >= CLIPPED_LEVEL) & (luma[::2, ::2] > BURNT_LUMA)
     burnt = np.where(green[clipped] >= CLIPPED_LEVEL, 1, VIVID_WEIGHT).sum()
     area = max(int(np.count_nonzero(subject)), 1)
+    burnt += min(_ragged_white(darkest), MAX_RAGGED_SHARE * area)
     return (
         _score(_level(brightest, 1 - EXTREME_SHARE), HIGHLIGHT_CURVE)
         * _score(_level(darkest, EXTREME_SHARE), SHADOW_CURVE)
         * _score(float(burnt / area), BURNT_CURVE)
         * _score(float(np.count_nonzero(brightest <= CRUSHED_LEVEL) / area), CRUSHED_CURVE)
     )
+
+
+def _ragged_white(darkest: Pixels) -> int:
+    """The pure white pixels in specks and fringes: a burnt texture, not a backdrop."""
+    pale = (darkest >= PALE_LEVEL).astype(np.uint8)
+    fringes = cv2.morphologyEx(pale, cv2.MORPH_TOPHAT, np.ones((5, 5)))
+    return int(np.count_nonzero(darkest[fringes > 0] >= CLIPPED_LEVEL))
 
 
 def _level(plane: Pixels, share: float) -> int:

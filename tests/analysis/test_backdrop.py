@@ -46,6 +46,11 @@ def test_knows_which_side_is_cut(turns, side):
     assert found.cut_sides == tuple(index == side for index in range(4))
 
 
+def test_a_shadow_that_reaches_the_edge_is_not_a_cut():
+    picture = with_ball(cv2.rectangle(paper(), (350, 550), (650, 800), (247,) * 3, -1))
+    assert not any(find_backdrop(picture).cut_sides)
+
+
 def test_a_tight_crop_is_not_a_cut():
     assert not any(find_backdrop(with_ball(paper(), radius=400)[:, 100:900]).cut_sides)
 
