@@ -174,7 +174,7 @@ class Settings(Strict):
     spoiler_guard: Annotated[Number, Field(ge=0, le=0.9)] = 0.15
     title_at: TimeRange | None = None
     cards: Many[Words] = ()
-    film_audio: Choice[Literal["off", "dialogue", "mix"]] = "mix"
+    film_audio: Choice[Literal["off", "dialogue", "mix"]] = "dialogue"
     audio_track: Name | None = None
     subtitles: Annotated[Path | Literal["none"], _file_or("none")] | None = None
     keep: File | None = None

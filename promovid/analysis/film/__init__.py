@@ -1,0 +1,1 @@
+"""Reading a film from coarse to fine: survey all of it, then decode a few windows."""

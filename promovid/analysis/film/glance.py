@@ -1,0 +1,45 @@
+"""What a frame shows to measures that need no model."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from promovid.analysis.film.lettering import lines_of_type
+from promovid.analysis.quality import soundness
+from promovid.arrays import Pixels
+from promovid.geometry import Box
+
+# Small credits are still letters at this width.
+PICTURE_SIDE = 640
+# A night scene has highlights above this level, and any scene varies by this much.
+MIN_HIGHLIGHT, MIN_CONTRAST = 40, 7
+
+
+@dataclass(frozen=True)
+class Glance:
+    blank: bool  # black, white or one flat colour
+    sharpness: float  # 0 to 1
+    exposure: float  # 0 to 1
+    contrast: float  # the standard deviation of luma, in levels
+    lines: int  # of type
+
+
+def glance(picture: Pixels) -> Glance:
+    luma = np.asarray(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), np.uint8)
+    half = np.asarray(cv2.pyrDown(picture), np.uint8)
+    quality = soundness(half, source_size=(luma.shape[1], luma.shape[0]))
+    contrast = float(cv2.meanStdDev(luma)[1][0, 0])
+    return Glance(
+        is_blank(half), quality.sharpness, quality.exposure, contrast, lines_of_type(luma)
+    )
+
+
+def is_blank(picture: Pixels) -> bool:
+    spread = float(cv2.meanStdDev(picture)[1].max())
+    return spread < MIN_CONTRAST or int(picture.max()) < MIN_HIGHLIGHT
+
+
+def inside(picture: Pixels, content: Box) -> Pixels:
+    left, top, right, bottom = content.pixels(picture.shape[1], picture.shape[0])
+    return np.ascontiguousarray(picture[top:bottom, left:right])

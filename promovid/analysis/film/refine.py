@@ -1,0 +1,173 @@
+"""Decoding chosen windows of a film into takes: stretches of one shot, measured and judged."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from promovid import progress
+from promovid.analysis import cache, shots
+from promovid.analysis.film.glance import PICTURE_SIDE, Glance, glance, inside, is_blank
+from promovid.analysis.film.lettering import lines_of_type
+from promovid.analysis.film.survey import Survey
+from promovid.analysis.perception import PERCEPTION_VERSION, perceive
+from promovid.analysis.stimuli import SAMPLE_FPS, SAMPLE_WIDTH, STIMULI_VERSION, Stimuli, stimuli
+from promovid.arrays import Floats, Pixels
+from promovid.files.digest import file_digest
+from promovid.geometry import Box
+from promovid.media.sampling import Span, map_spans
+from promovid.media.video import TIME_SLACK, Frame, Video
+
+VERSION = 1
+# One sample in this many is also kept large, for the models and to look for type.
+LARGE_EVERY = 4
+# A window can start or end inside a fade, which the shot detector then sees only part of.
+FADED_SHARE = 0.6
+
+
+@dataclass(frozen=True, eq=False)
+class Take:
+    """Footage with no cut, dissolve or fade in it. The scores are of the frame at `moment`."""
+
+    start: float
+    end: float
+    moment: float
+    glance: Glance
+    lettered: bool  # anywhere in the take
+    embedding: Floats
+    aesthetics: float
+    arousal: float
+    text: float
+    character: float
+    stimuli: Stimuli
+
+    @property
+    def seconds(self) -> float:
+        return self.end - self.start
+
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
+
+
+@dataclass(frozen=True)
+class Window:
+    takes: tuple[Take, ...]
+
+
+class _Sample(NamedTuple):
+    time: float
+    small: Pixels
+    large: Pixels | None
+
+
+def refine(
+    path: Path, survey: Survey, windows: Sequence[Span], *, most: int, min_seconds: float
+) -> list[tuple[Take, ...]]:
+    """For each window, its `most` longest takes. Each costs one call of the image models."""
+    versions = (VERSION, shots.VERSION, STIMULI_VERSION, PERCEPTION_VERSION)
+    common = (file_digest(path), versions, survey.content, most, min_seconds)
+    found = {span: cache.load(Window, (common, span)) for span in windows}
+    missing = [span for span, window in found.items() if window is None]
+
+    def examine(video: Video, span: Span, frames: Iterator[Frame]) -> Window:
+        stretches, samples = _read(video, span, frames, survey.content)
+        lit = [_without_fades(stretch, samples) for stretch in stretches]
+        lit = sorted(lit, key=lambda stretch: stretch[0] - stretch[1])[:most]
+        takes = (_take(part, samples) for part in sorted(lit) if part[1] - part[0] >= min_seconds)
+        window = Window(tuple(take for take in takes if take))
+        cache.store((common, span), window)
+        advance(1)
+        return window
+
+    if missing:
+        with progress.task("Looking at shots", len(missing)) as advance:
+            found |= zip(missing, map_spans(path, survey.index, missing, examine), strict=True)
+    return [window.takes if (window := found[span]) else () for span in windows]
+
+
+def _read(
+    video: Video, span: Span, frames: Iterator[Frame], content: Box
+) -> tuple[list[Span], list[_Sample]]:
+    detector, thumbnail = shots.ShotDetector(video.fps), shots.thumbnail_size(video)
+    sizes = video.size_within(2 * SAMPLE_WIDTH), video.size_within(PICTURE_SIDE)
+    step, period = max(round(video.fps / SAMPLE_FPS), 1), float(1 / video.fps)
+    samples: list[_Sample] = []
+    times: list[float] = []
+    for number, frame in enumerate(frames):
+        times.append(frame.time)
+        detector.push(frame.time, video.convert.rgb(frame.image, thumbnail))
+        if number % step == 0:
+            is_large = len(samples) % LARGE_EVERY == 0
+            picture = inside(video.convert.rgb(frame.image, sizes[is_large]), content)
+            height = max(round(SAMPLE_WIDTH * picture.shape[0] / picture.shape[1]), 1)
+            small = cv2.resize(picture, (SAMPLE_WIDTH, height), interpolation=cv2.INTER_AREA)
+            samples.append(_Sample(frame.time, np.asarray(small), picture if is_large else None))
+    if not times:
+        return [], []
+    found = detector.shots(min(times[-1] + period, span[1]))
+    return [part for shot in found for part in _unbroken(shot, times, period)], samples
+
+
+def _unbroken(shot: Span, times: list[float], period: float) -> Iterator[Span]:
+    """A shot's parts between places where frames are missing, as in a damaged file."""
+    start, end = shot
+    for before, after in pairwise(times):
+        if start <= before and after < end and after - before > max(0.5, 4 * period):
+            yield start, before + period
+            start = after
+    yield start, end
+
+
+def _within(span: Span, samples: Sequence[_Sample]) -> list[_Sample]:
+    return [s for s in samples if span[0] - TIME_SLACK <= s.time < span[1] - TIME_SLACK]
+
+
+def _without_fades(span: Span, samples: Sequence[_Sample]) -> Span:
+    own = _within(span, samples)
+    if not own:
+        return span[0], span[0]
+    spreads = np.array([cv2.meanStdDev(sample.small)[1].max() for sample in own])
+    good = (spreads >= FADED_SHARE * np.median(spreads)) & ~np.array(
+        [is_blank(s.small) for s in own]
+    )
+    if good.all() or not good.any():
+        return span
+    bad = np.r_[-1, np.flatnonzero(~good), len(own)]
+    widest = int(np.diff(bad).argmax())
+    first, last = bad[widest] + 1, bad[widest + 1] - 1
+    # The fade goes on for as long as the picture keeps gaining contrast.
+    while 0 < first < last and spreads[first] < 0.97 * spreads[first + 1]:
+        first += 1
+    while first < last < len(own) - 1 and spreads[last] < 0.97 * spreads[last - 1]:
+        last -= 1
+    return own[first].time if first else span[0], own[last].time if last < len(own) - 1 else span[1]
+
+
+def _take(span: Span, samples: Sequence[_Sample]) -> Take | None:
+    own = _within(span, samples)
+    large = [(sample.time, sample.large) for sample in own if sample.large is not None]
+    if not own:
+        return None
+    large = large or [(own[0].time, own[0].small)]
+    moment, picture = min(large, key=lambda pair: abs(pair[0] - sum(span) / 2))
+    seen, perceived = glance(picture), perceive([picture])[0]
+    others = (other for _, other in (*large[:-1:2], large[-1]) if other is not picture)
+    lumas = (np.asarray(cv2.cvtColor(other, cv2.COLOR_RGB2GRAY)) for other in others)
+    return Take(
+        start=float(span[0]),
+        end=float(span[1]),
+        moment=moment,
+        glance=seen,
+        lettered=bool(seen.lines) or any(map(lines_of_type, lumas)),
+        embedding=perceived.look.embedding,
+        aesthetics=perceived.aesthetics,
+        arousal=perceived.arousal,
+        text=perceived.text,
+        character=perceived.character,
+        stimuli=stimuli(np.array([s.time for s in own]), [s.small for s in own], perceived.look),
+    )

@@ -1,0 +1,238 @@
+"""A film and its music become trailer plans."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from pathlib import Path
+
+from promovid import limits, progress
+from promovid.analysis.film.focus import find_focus
+from promovid.analysis.film.survey import survey_film
+from promovid.analysis.music import Music
+from promovid.errors import InputError
+from promovid.files.digest import file_digest
+from promovid.geometry import WHOLE, Box
+from promovid.jobs import trailer_footage as footage
+from promovid.jobs.music import choose_music
+from promovid.jobs.trailer_score import ShotScore, score_film
+from promovid.media.video import Video
+from promovid.plan import Plan
+from promovid.plan_file import load_plan
+from promovid.planning.target import Target, targets
+from promovid.planning.trailer import cards, dialogue, reframe
+from promovid.planning.trailer.assemble import Film, assemble
+from promovid.planning.trailer.costs import Judge
+from promovid.planning.trailer.cut import Brief, History, fill, fixed_excerpt, lay_out
+from promovid.planning.trailer.revise import excluded_before, revise
+from promovid.planning.trailer.rules import CONCESSIONS
+from promovid.planning.trailer.shortlist import Span, free_parts
+from promovid.platforms import find_platform
+from promovid.preset import Request
+from promovid.render.fonts import check_glyphs, find_font
+from promovid.settings import Settings
+from promovid.training.model_file import load_attention
+from promovid.values import parse_rate
+
+__all__ = ["ShotScore", "plan_trailers", "score_film", "trailer_targets"]
+
+MAX_LONG_SIDE, MAX_SHORT_SIDE = 1920, 1080
+# What a revision takes from the earlier plan, whatever the options say.
+KEPT_SETTINGS = (
+    *("duration", "aspect", "size", "fps", "platform", "music", "music_start", "bpm", "montage"),
+    *("title", "title_at", "cards", "cta", "logo", "colour", "text_colour", "font", "subtitles"),
+)
+
+
+@dataclass(frozen=True)
+class _Source:
+    """What a film's headers say."""
+
+    duration: float
+    title_tag: str | None
+    has_sound: bool
+
+
+def trailer_targets(film: Path, request: Request) -> list[Target]:
+    """By default the film's own picture, at most 1080p, and its rate."""
+    if request.settings.keep:
+        plan = load_plan(request.settings.keep)
+        platform = find_platform(plan.platform) if plan.platform else None
+        return [Target(plan.width, plan.height, plan.fps, plan.duration, True, platform=platform)]
+    with Video(film, threads=1) as video:
+        size, rate = _default_frame((video.width, video.height), WHOLE), video.fps
+    rate = Fraction(max(rate / math.ceil(rate / limits.MAX_FPS), 1)).limit_denominator(1001)
+    return targets(request, size=size, fps=parse_rate(rate), short_side=min(size))
+
+
+def plan_trailers(film: Path, request: Request, targets: Sequence[Target]) -> list[list[Plan]]:
+    """For each target, `variants` plans, the one that loses least attention first."""
+    settings = request.settings
+    with Video(film, threads=1) as video:
+        source = _Source(video.duration, video.tags.get("title"), video.has_sound)
+    earlier = _earlier_plan(film, request)
+    excluded = footage.excluded_ranges(film, settings, source.duration)
+    included = footage.included_ranges(film, settings, source.duration)
+    if earlier:
+        wanted = [(start, end + 0.01) for start, end in included]
+        excluded += [s for s in excluded_before(earlier) if free_parts(s, wanted) == [s]]
+    else:
+        _check_length(film, source.duration, settings, targets, excluded)
+    title = cards.film_title(source.title_tag, film.stem)
+    title = title if settings.title is None else settings.title
+    font = find_font(settings.font)
+    check_glyphs([] if earlier else [settings.title, settings.cta, *settings.cards], font)
+    soundtrack = footage.soundtrack(film, settings, has_sound=source.has_sound)
+    model = load_attention(settings.attention)
+    music = None if earlier else choose_music(settings)
+
+    survey = survey_film(film)
+    bounds = footage.film_bounds(survey, settings, excluded)
+    seconds = max(target.seconds for target in targets)
+    cues = () if earlier else soundtrack.cues
+    found = footage.gather_footage(film, survey, settings, bounds, seconds=seconds, cues=cues)
+    subject = Film(film, survey, title, soundtrack)
+    pinned = [*(f.take for f in found.included if f.take), *(take for _, take in found.spoken)]
+
+    plans = []
+    notices: list[str] = []
+    for target in targets:
+        if not (earlier or settings.size or settings.aspect or settings.platform):
+            width, height = _default_frame(survey.size, survey.content)
+            target = replace(target, width=width, height=height)
+        judge, history = Judge([*found.takes, *pinned], model, target.fps), History()
+        brief = Brief(found.takes, found.included, bounds, judge, None, settings, target, 0)
+        variants = []
+        for variant in range(settings.variants):
+            brief = replace(brief, variant=variant)
+            if earlier:
+                plan = revise(earlier, subject, brief, history)
+            else:
+                plan = _cut(subject, brief, found, music, history, notices)
+                plan = plan.model_copy(update={"font": font})
+            variants.append(_following_subjects(plan, subject, earlier))
+        plans.append(sorted(variants, key=lambda plan: (plan.notes.score or 0) / plan.duration))
+    for message in dict.fromkeys([*notices, *_sound_notices(settings, source, plans)]):
+        progress.notice(message)
+    return plans
+
+
+def _cut(
+    film: Film,
+    brief: Brief,
+    found: footage.Footage,
+    music: tuple[Path, Music] | None,
+    history: History,
+    notices: list[str],
+) -> Plan:
+    settings, target = brief.settings, brief.target
+    taken = [fixture.take for fixture in found.included if fixture.take]
+    count = dialogue.line_count(min(target.seconds, brief.bounds.spoiler_start / 2))
+    lines = dialogue.choose_lines(found.spoken, count, taken, brief.variant)
+    fixtures = [*found.included, *cards.card_fixtures(settings.cards), *lines]
+    brief = replace(brief, fixtures=fixtures, music=music[1] if music else None)
+    cut, excerpts = lay_out(brief), None
+    if cut:
+        fixed = {
+            number: fixed_excerpt(slot.fixture, slot.frames, target.fps)
+            for number, slot in enumerate(cut.slots)
+            if slot.fixture and slot.fixture.take
+        }
+        seed = (settings.seed, brief.variant)
+        excerpts = fill(cut.slots, cut.pool, fixed, brief.judge, seed=seed, history=history)
+    if not cut or not excerpts:
+        raise InputError(_too_little(film.path, brief))
+    notices += [CONCESSIONS[cut.leniency]] if cut.leniency else []
+    if cut.shortened:
+        seconds = float(cut.timeline.cuts[-1] / target.fps)
+        notices.append(f"{film.path.name} has usable shots for a trailer of only {seconds:.0f} s.")
+    return assemble(film, brief, cut, excerpts, music[0] if music else None)
+
+
+def _following_subjects(plan: Plan, film: Film, earlier: Plan | None) -> Plan:
+    survey, old = film.survey, earlier.clips if earlier else ()
+    shares = reframe.crop_shares(survey.content, survey.size, plan.width / plan.height)
+    if min(shares) >= reframe.FOLLOW_BELOW_SHARE:
+        return plan
+    shots = [clip for clip in plan.clips if clip.crop and clip not in old]
+    times = [time for clip in shots for time in reframe.focus_times(clip, plan.fps)]
+    focus = find_focus(film.path, survey, times)
+    clips = (reframe.followed(c, plan.fps, shares, focus) if c in shots else c for c in plan.clips)
+    return plan.model_copy(update={"clips": tuple(clips)})
+
+
+def _default_frame(size: Sequence[int], content: Box) -> tuple[int, int]:
+    scale = min(MAX_LONG_SIDE / max(size), MAX_SHORT_SIDE / min(size), 1)
+    sides = size[0] * content.width * scale, size[1] * content.height * scale
+    width, height = (max(2 * int(side / 2 + 0.01), limits.MIN_OUTPUT_SIDE) for side in sides)
+    return width, height
+
+
+def _earlier_plan(film: Path, request: Request) -> Plan | None:
+    """The plan to revise, naming the film as this job does."""
+    if not (path := request.settings.keep):
+        return None
+    plan = load_plan(path)
+    files = {clip.source for clip in plan.clips if clip.source and clip.source.is_file()}
+    same = {file for file in files if file_digest(file) == file_digest(film)}
+    if not same:
+        raise InputError(f"{path}: has no shot of {film.name}. Give --keep a plan of this film.")
+    if given := [name for name in KEPT_SETTINGS if name in request.options.model_fields_set]:
+        names = ", ".join(name.replace("_", " ") for name in given)
+        progress.notice(f"--keep changes only shots, so these stay as in {path.name}: {names}.")
+    renamed = {
+        field: tuple(
+            part.model_copy(update={"source": film}) if part.source in same else part
+            for part in getattr(plan, field)
+        )
+        for field in ("clips", "sounds")
+    }
+    return plan.model_copy(update=renamed)
+
+
+def _check_length(
+    film: Path, duration: float, settings: Settings, targets: Sequence[Target], excluded: list[Span]
+) -> None:
+    """Refuse at once what no analysis could make possible."""
+    if settings.title_at and settings.title_at[1] > duration + 0.05:
+        raise InputError(f"{film}: lasts {duration:.1f} s, so --title-at is past its end.")
+    story = (0.0, duration * (1 - settings.spoiler_guard))
+    usable = sum(end - start for start, end in free_parts(story, excluded))
+    for target in targets:
+        least = target.seconds if target.exact else target.min_seconds
+        drawn = sum(card.seconds[2] for card in cards.card_fixtures(settings.cards))
+        if least - drawn - 1.6 * cards.title_seconds(settings, least) > usable:
+            raise InputError(
+                f"{film}: is too short for a trailer of {least:g} s: only {usable:.0f} s of it "
+                "may be shown. Give a shorter --duration, or none, or a lower --spoiler-guard."
+            )
+
+
+def _too_little(film: Path, brief: Brief) -> str:
+    settings, target = brief.settings, brief.target
+    if settings.cards or settings.include:
+        return (
+            f"{film}: its trailer has too little room or footage for all of --card and --include. "
+            "Give fewer of them, or another --duration."
+        )
+    if target.exact:
+        return (
+            f"{film}: has too few usable shots for a trailer of {target.seconds:g} s. "
+            "Give a shorter --duration, or none."
+        )
+    return (
+        f"{film}: has too few usable shots for a trailer. "
+        "'promovid score' says why of each shot."
+    )
+
+
+def _sound_notices(settings: Settings, source: _Source, plans: list[list[Plan]]) -> list[str]:
+    asked = settings.model_fields_set & {"film_audio"} or isinstance(settings.subtitles, Path)
+    if settings.keep or not asked or settings.film_audio == "off" or plans[0][0].sounds:
+        return []
+    if not source.has_sound:
+        return ["The film has no sound, so the trailer has none of it."]
+    return [
+        "The trailer has no dialogue: that takes --subtitles, or a text track, "
+        "with a whole sentence said within one shot."
+    ]

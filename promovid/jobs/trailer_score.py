@@ -1,0 +1,57 @@
+"""How each shot of a film would fare in a trailer."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from promovid.analysis.film.refine import Take, refine
+from promovid.analysis.film.survey import survey_film
+from promovid.analysis.shots import Shot, find_shots
+from promovid.jobs.trailer_footage import excluded_ranges, film_bounds
+from promovid.planning.attention import AttentionModel, loss
+from promovid.planning.trailer.rules import Bounds, flaw
+from promovid.preset import Request
+from promovid.training.model_file import load_attention
+
+# Every shot is judged over as long a time, so that losses compare.
+JUDGED_SECONDS = 2.0
+# Takes are let go after this many shots, so that memory stays flat.
+BATCH_SHOTS = 200
+
+
+@dataclass(frozen=True)
+class ShotScore:
+    """The scores are of the shot's middle, and None if that is black."""
+
+    start: float
+    end: float
+    loss: float | None  # of attention, a second; an average shot loses 1
+    aesthetics: float | None
+    arousal: float | None
+    barred: str | None  # the rule that keeps it out of a trailer
+
+
+def score_film(film: Path, request: Request) -> list[ShotScore]:
+    """Unlike a trailer, this reads the whole film, and runs the image models once a shot."""
+    settings = request.settings
+    model, survey = load_attention(settings.attention), survey_film(film)
+    bounds = film_bounds(survey, settings, excluded_ranges(film, settings, survey.duration))
+    shots, scores = find_shots(film).shots, []
+    for first in range(0, len(shots), BATCH_SHOTS):
+        batch = shots[first : first + BATCH_SHOTS]
+        found = refine(film, survey, [_middle(shot) for shot in batch], most=1, min_seconds=0)
+        scores += [_score(*pair, bounds, model) for pair in zip(batch, found, strict=True)]
+    return scores
+
+
+def _middle(shot: Shot) -> tuple[float, float]:
+    spare = max(shot.end - shot.start - JUDGED_SECONDS, 0) / 2
+    return round(shot.start + spare, 6), round(shot.end - spare, 6)
+
+
+def _score(shot: Shot, takes: tuple[Take, ...], bounds: Bounds, model: AttentionModel) -> ShotScore:
+    if not takes:
+        return ShotScore(*shot, None, None, None, "black or blank")
+    (take,) = takes
+    rate = loss(model, take.stimuli, JUDGED_SECONDS, None) / JUDGED_SECONDS
+    barred = bounds.reason(take.span) or flaw(take)
+    return ShotScore(*shot, rate, take.aesthetics, take.arousal, barred)

@@ -1,0 +1,121 @@
+"""Tagline cards and the title card."""
+
+import re
+from collections.abc import Sequence
+
+from promovid.geometry import Box
+from promovid.plan import Logo, Text
+from promovid.planning.target import Target
+from promovid.planning.trailer.slots import Fixture, Slot
+from promovid.settings import Settings
+from promovid.values import to_rgb
+
+TITLE_SECONDS, CTA_SECONDS = 3.2, 0.8
+# A card is read at about this speed, after a moment to notice it.
+CHARACTERS_A_SECOND, NOTICE_SECONDS = 17, 0.8
+MAX_CARD_SECONDS = 6.0
+# Some platforms refuse a video whose last frame is black.
+BLACK, SLATE = "#000000", "#232a36"
+# Capitals are set with air between them, as on a poster.
+CAPITALS_TRACKING, MAX_TRACKED_CHARACTERS = 0.12, 40
+
+# What follows the name in the file of a disc rip.
+RELEASE_WORDS = re.compile(
+    r"[ (\[]+(\d{3,4}[pi]|[48]k|uhd|hdr\d*|blu-?ray|b[dr]rip|dvd(rip)?|web-?(dl|rip)|hdtv|remux"
+    r"|[xh] ?26[45]|hevc|xvid|prores)\b.*",
+    re.I,
+)
+SMALL_WORDS = ("a", "an", "and", "at", "for", "in", "of", "on", "or", "the", "to")
+
+
+def film_title(tag: str | None, stem: str) -> str:
+    """The title tag, else the file's name, without the marks of a file name."""
+    name = (tag or "").strip() or stem
+    if " " in name and name != stem and not RELEASE_WORDS.search(name):
+        return name
+    spaced = name.replace("_", " ") if re.search("[ _]", name) else name.replace(".", " ")
+    spaced = spaced if " " in spaced or not spaced.islower() else spaced.replace("-", " ")
+    plain = RELEASE_WORDS.sub("", spaced)
+    # A bare year is part of the title (Blade Runner 2049) unless release words follow it.
+    year = r" +[(\[]?(19|20)\d\d[)\]]?$" if plain != spaced else r" *[(\[](19|20)\d\d[)\]]$"
+    words = re.sub(year, "", plain).split() or [name]
+    if not plain.islower():
+        return " ".join(words)
+    return " ".join(w if n and w in SMALL_WORDS else w.capitalize() for n, w in enumerate(words))
+
+
+def title_seconds(settings: Settings, seconds: float) -> float:
+    if settings.title_at:
+        return min(settings.title_at[1] - settings.title_at[0], seconds / 2)
+    return min(TITLE_SECONDS + CTA_SECONDS * bool(settings.cta), max(seconds / 5, 1))
+
+
+def card_fixtures(cards: Sequence[str]) -> list[Fixture]:
+    fixtures = []
+    for number, words in enumerate(cards):
+        least = min(NOTICE_SECONDS + len(words) / CHARACTERS_A_SECOND, MAX_CARD_SECONDS)
+        place = (number + 1) / (len(cards) + 1)
+        fixtures.append(Fixture("card", place, (least, least + 0.3, least + 1.6), words=words))
+    return fixtures
+
+
+def card_colours(settings: Settings, target: Target) -> tuple[str, str]:
+    """Of the card, and of its text."""
+    bans_black = target.platform and target.platform.bars_banned
+    background = settings.colour or (SLATE if bans_black else BLACK)
+    red, green, blue = to_rgb(background)
+    is_light = 0.299 * red + 0.587 * green + 0.114 * blue > 150
+    return background, settings.text_colour or ("#111111" if is_light else "#ffffff")
+
+
+def tagline(words: str, slot: Slot, settings: Settings, target: Target) -> Text:
+    return Text(
+        text=words,
+        start_frame=slot.start_frame,
+        frames=slot.frames,
+        box=Box(0.06, 0.25, 0.94, 0.75).within(_stage(target)),
+        size=0.085,
+        tracking=_tracking(words),
+        colour=card_colours(settings, target)[1],
+        enter="none",
+    )
+
+
+def title_overlays(
+    title: str, slot: Slot, settings: Settings, target: Target
+) -> tuple[list[Text], list[Logo]]:
+    """The title lands with its accent; the call to action and the logo follow it."""
+    stage, colour = _stage(target), card_colours(settings, target)[1]
+    delay = min(round(0.6 * target.fps), slot.frames // 4)
+    later = Slot(slot.start_frame + delay, slot.frames - delay)
+    is_tall, over_film = target.ratio < 1, settings.title_at is not None
+    below = 0.62 if is_tall and not over_film else 0.72 + 0.04 * over_film
+
+    def text(words: str, when: Slot, box: Box, **style: object) -> Text:
+        placed = {"start_frame": when.start_frame, "frames": when.frames, "box": box.within(stage)}
+        common = {"text": words, "colour": colour, "leave": "none", "shadow": over_film}
+        return Text.model_validate(placed | common | {"tracking": _tracking(words)} | style)
+
+    texts, logos = [], []
+    if title.strip() and not over_film:
+        box = Box(0.04, 1.02 - below, 0.96, below - 0.02)
+        texts.append(text(title, slot, box, size=0.16, enter="none"))
+    if settings.cta:
+        box = Box(0.1, below, 0.9, below + 0.11)
+        texts.append(text(settings.cta, later, box, size=0.05, weight="regular", anchor="top"))
+    if settings.logo:
+        box = Box(0.35, below + 0.13, 0.65, min(below + 0.25, 1)).within(stage)
+        span = {"start_frame": later.start_frame, "frames": later.frames}
+        logos.append(Logo(source=settings.logo, box=box, leave="none", **span))
+    return texts, logos
+
+
+def _stage(target: Target) -> Box:
+    """The safe area, narrowed so that what is centred in it is centred across the frame."""
+    safe = target.safe_area
+    side = max(safe.left, 1 - safe.right)
+    return Box(side, safe.top, 1 - side, safe.bottom)
+
+
+def _tracking(words: str) -> float:
+    return CAPITALS_TRACKING if words.isupper() and len(words) <= MAX_TRACKED_CHARACTERS else 0

@@ -1,0 +1,132 @@
+"""The hard rules: which takes a trailer may use at all."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import IntEnum
+
+import numpy as np
+
+from promovid.analysis.film.refine import Take
+from promovid.planning.trailer.shortlist import Span, free_parts
+
+MIN_TAKE_SECONDS = 0.6
+MAX_TEXT_CHANCE = 0.5
+MIN_CHARACTER_CHANCE = 0.5
+MIN_SHARPNESS = 0.5
+MIN_EXPOSURE = 0.1
+# The DINOv2 cosine at which two takes read as the same set-up.
+LOOK_ALIKE = 0.85
+# Takes that follow each other this closely are probably one shot, and need be less alike.
+SAME_SHOT_SECONDS, SAME_SHOT_LIKENESS = 0.25, 0.7
+OVERLAP_SLACK = 0.002
+# Where more of the takes than this have type on them, it is the film's nature, not its credits.
+CAPTIONED_SHARE = 0.7
+
+SPOILER = "in the end of the story (--spoiler-guard)"
+EXCLUDED = "excluded"
+
+
+class Leniency(IntEnum):
+    """Rules yield in this order for a film that cannot keep them, such as one of landscapes."""
+
+    NONE = 0
+    SCENERY = 1
+    LOOK_ALIKES = 2
+    CAPTIONS = 3
+
+
+CONCESSIONS = {
+    Leniency.SCENERY: "Few shots show a character clearly, so the trailer uses others too.",
+    Leniency.LOOK_ALIKES: "The film has few different shots, so some in the trailer look alike.",
+    Leniency.CAPTIONS: "Most of the film has text on it, so the trailer has too.",
+}
+
+
+@dataclass(frozen=True)
+class Bounds:
+    """The parts of a film that are out of bounds."""
+
+    story_end: float
+    spoiler_start: float
+    excluded: tuple[Span, ...] = ()
+    title: Span | None = None  # the film's own, if it closes the trailer
+
+    @property
+    def barred(self) -> list[Span]:
+        return [(self.spoiler_start, np.inf), *self.excluded, *filter(None, [self.title])]
+
+    def reason(self, span: Span) -> str | None:
+        if span[1] > self.story_end + OVERLAP_SLACK and sum(span) / 2 > self.story_end:
+            return "credits"
+        if span[1] > self.spoiler_start + OVERLAP_SLACK:
+            return SPOILER
+        if self.title and overlaps(span, self.title):
+            return "the title"
+        return EXCLUDED if any(overlaps(span, other) for other in self.excluded) else None
+
+    def trimmed(self, take: Take) -> Take:
+        """The part within bounds, if that holds the moment that was judged; else the whole."""
+        for start, end in free_parts(take.span, self.barred):
+            if start <= take.moment < end - OVERLAP_SLACK and (start, end) != take.span:
+                later = take.stimuli.times[take.stimuli.times >= start]
+                return replace(take, start=start if start == take.start else later[0], end=end)
+        return take
+
+
+def overlaps(one: Span, other: Span) -> bool:
+    return min(one[1], other[1]) - max(one[0], other[0]) > OVERLAP_SLACK
+
+
+def has_text(take: Take) -> bool:
+    return take.lettered or take.text > MAX_TEXT_CHANCE
+
+
+def flaw(take: Take, leniency: Leniency = Leniency.NONE) -> str | None:
+    """Why a take may not be used, whatever its place in the film."""
+    if has_text(take) and leniency < Leniency.CAPTIONS:
+        return "text, a logo or credits"
+    if take.glance.blank:
+        return "black or blank"
+    if take.seconds < MIN_TAKE_SECONDS:
+        return "too short"
+    if leniency >= Leniency.SCENERY:
+        return None
+    if take.glance.exposure < MIN_EXPOSURE:
+        return "too dark or too bright"
+    if take.glance.sharpness < MIN_SHARPNESS:
+        return "blurred"
+    return "no subject" if take.character < MIN_CHARACTER_CHANCE else None
+
+
+def look_alike(one: Take, other: Take) -> bool:
+    gap = max(one.start, other.start) - min(one.end, other.end)
+    limit = SAME_SHOT_LIKENESS if gap < SAME_SHOT_SECONDS else LOOK_ALIKE
+    return float(one.embedding @ other.embedding) >= limit
+
+
+def leniencies(takes: Sequence[Take]) -> Iterator[Leniency]:
+    yield from (Leniency.NONE, Leniency.SCENERY, Leniency.LOOK_ALIKES)
+    if sum(map(has_text, takes)) > CAPTIONED_SHARE * len(takes):
+        yield Leniency.CAPTIONS
+
+
+def sift(
+    takes: Sequence[Take], bounds: Bounds, leniency: Leniency, taken: Sequence[Take] = ()
+) -> tuple[list[Take], dict[Take, str]]:
+    """The takes that may all be used together and with `taken`, and why the others may not.
+
+    Of look-alikes the earliest in `takes` stays, so that the search has one rule left to keep.
+    """
+    pool: list[Take] = []
+    dropped = {}
+    for take in takes:
+        if any(overlaps(take.span, other.span) for other in (*taken, *pool)):
+            continue
+        rivals = (*taken, *pool) if leniency < Leniency.LOOK_ALIKES else ()
+        twin = next((other for other in rivals if look_alike(take, other)), None)
+        why = bounds.reason(take.span) or flaw(take, leniency)
+        if why or twin:
+            dropped[take] = why or f"looks like the shot at {twin and twin.start:.1f} s"
+        else:
+            pool.append(take)
+    return pool, dropped

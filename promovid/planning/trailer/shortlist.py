@@ -1,0 +1,118 @@
+"""Which windows of a film are worth decoding, judged from its survey alone."""
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from promovid.analysis.film.survey import Survey
+from promovid.arrays import Floats
+
+Span = tuple[float, float]
+
+WINDOW_SECONDS = 4.5
+MIN_WINDOW_SECONDS = 0.7
+# Most slots are short, so in a long film every other window is too.
+LONG_FILM_SECONDS, SHORT_WINDOW_SECONDS = 1200, 2.5
+# Each window costs about one call of the image models. A minute's trailer uses some 33 shots.
+WINDOWS_A_SECOND, MIN_WINDOWS = 1.2, 40
+# Logos and opening credits gather in this share of a film.
+PROLOGUE_SHARE = 0.025
+
+# In units of merit, of which a sound picture has about 1.
+UNSEEN_COST = 0.3
+RUN_UP_COST_A_SECOND = 0.03
+PROLOGUE_COST = 0.6
+CROWDING_COST = 0.5
+
+
+def window_count(seconds: float, variants: int) -> int:
+    return round(max(WINDOWS_A_SECOND * seconds, MIN_WINDOWS) * min(1 + (variants - 1) / 3, 2))
+
+
+def shortlist(
+    survey: Survey, *, count: int, barred: Sequence[Span] = (), seconds: float = WINDOW_SECONDS
+) -> list[Span]:
+    """The best `count` windows from across the story, in order of time.
+
+    The ranking ignores `count` and `barred`, so that other trailers of the film share its windows.
+    """
+    windows = tiles(survey, seconds)
+    if not windows:
+        return []
+    starts = np.array(windows)[:, 0]
+    merits = _merits(survey, windows)
+    nearest = np.full(len(windows), math.inf)
+    chosen: list[Span] = []
+    for rank in range(len(windows)):
+        spacing = survey.story_end / (rank + 1)
+        best = int(np.argmax(merits - CROWDING_COST * np.clip(1 - nearest / spacing, 0, 1)))
+        start, end = windows[best]
+        merits[best], nearest = -math.inf, np.minimum(nearest, abs(starts - start))
+        if rank % 2 and survey.duration > LONG_FILM_SECONDS:
+            end = min(end, start + seconds * SHORT_WINDOW_SECONDS / WINDOW_SECONDS)
+        if longest_free((start, end), barred) >= MIN_WINDOW_SECONDS:
+            chosen.append((start, round(end, 6)))
+        if len(chosen) == count:
+            break
+    return sorted(chosen)
+
+
+def tiles(survey: Survey, seconds: float) -> list[Span]:
+    """Windows that cover the story without overlap. They start at cuts and probes if they can."""
+    edges = [0.0, *survey.scene_keys[survey.scene_keys < survey.story_end], survey.story_end]
+    probes = np.array([probe.time for probe in survey.probes])
+    windows = []
+    for start, end in pairwise(edges):
+        starts = [start]
+        for time in probes[(probes > start) & (probes < end - seconds / 2)]:
+            starts += [time] if time >= starts[-1] + seconds - 0.5 else []
+        for first, last in pairwise([*starts, end]):
+            marks = [first, *np.arange(first, last - MIN_WINDOW_SECONDS, seconds)[1:], last]
+            windows += [(round(float(a), 6), round(float(b), 6)) for a, b in pairwise(marks)]
+    return [(start, end) for start, end in windows if end - start >= MIN_WINDOW_SECONDS]
+
+
+def free_parts(span: Span, barred: Sequence[Span]) -> list[Span]:
+    parts = [span]
+    for first, last in barred:
+        sides = ((start, min(end, first), max(start, last), end) for start, end in parts)
+        parts = [part for s in sides for part in (s[:2], s[2:]) if part[1] > part[0]]
+    return parts
+
+
+def longest_free(span: Span, barred: Sequence[Span]) -> float:
+    return max((end - start for start, end in free_parts(span, barred)), default=0)
+
+
+def _merits(survey: Survey, windows: Sequence[Span]) -> Floats:
+    """A sound picture, room before the next likely cut, movement, and little to decode first."""
+    starts, ends = np.array(windows).T
+    times = np.array([probe.time for probe in survey.probes] or [0.0])
+    looks = np.array([_picture_merit(survey, place) for place in range(len(survey.probes))] or [0])
+    latest = np.maximum(np.searchsorted(times, starts + 0.01) - 1, 0)
+    seen = abs(times[latest] - starts) < 0.01
+    merits = np.where(seen, looks[latest], (looks[latest] + np.median(looks)) / 2 - UNSEEN_COST)
+    cut = np.r_[survey.spikes, math.inf][np.searchsorted(survey.spikes, starts + 0.2)]
+    merits += 0.5 * np.minimum((np.minimum(cut, ends) - starts) / 3, 1)
+    merits += 0.4 * _activity(survey, starts, ends)
+    merits -= RUN_UP_COST_A_SECOND * np.minimum(
+        [s - survey.index.key_before(s) for s in starts], 20
+    )
+    return np.asarray(merits - PROLOGUE_COST * (starts < PROLOGUE_SHARE * survey.duration))
+
+
+def _picture_merit(survey: Survey, place: int) -> float:
+    seen = survey.probes[place].glance
+    if seen.blank or seen.lines:
+        return -0.5
+    return 0.4 * seen.sharpness + 0.3 * seen.exposure + 0.3 * min(seen.contrast / 50, 1)
+
+
+def _activity(survey: Survey, starts: Floats, ends: Floats) -> Floats:
+    """0 where the encoder spent least after the first frame (a still), 1 from the median up."""
+    spent = np.r_[0, np.cumsum(survey.index.sizes, dtype=float)]
+    first, last = (np.searchsorted(survey.index.times, edge) for edge in (starts + 0.01, ends))
+    rates = (spent[last] - spent[first]) / (ends - starts)
+    return np.asarray(np.minimum(rates / max(float(np.median(rates)), 1), 1))
