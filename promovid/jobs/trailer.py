@@ -61,7 +61,7 @@ def trailer_targets(film: Path, request: Request) -> list[Target]:
         return [Target(plan.width, plan.height, plan.fps, plan.duration, True, platform=platform)]
     with Video(film, threads=1) as video:
         size, rate = _default_frame((video.width, video.height), WHOLE), video.fps
-    rate = Fraction(max(rate / math.ceil(rate / limits.MAX_FPS), 1)).limit_denominator(1001)
+    rate = max(rate / math.ceil(rate / limits.MAX_FPS), Fraction(1)).limit_denominator(1001)
     return targets(request, size=size, fps=parse_rate(rate), short_side=min(size))
 
 
@@ -164,7 +164,7 @@ def _following_subjects(plan: Plan, film: Film, earlier: Plan | None) -> Plan:
 def _default_frame(size: Sequence[int], content: Box) -> tuple[int, int]:
     scale = min(MAX_LONG_SIDE / max(size), MAX_SHORT_SIDE / min(size), 1)
     sides = size[0] * content.width * scale, size[1] * content.height * scale
-    width, height = (max(2 * int(side / 2 + 0.01), limits.MIN_OUTPUT_SIDE) for side in sides)
+    width, height = (max(2 * round(side / 2), limits.MIN_OUTPUT_SIDE) for side in sides)
     return width, height
 
 
@@ -221,8 +221,7 @@ def _too_little(film: Path, brief: Brief) -> str:
             "Give a shorter --duration, or none."
         )
     return (
-        f"{film}: has too few usable shots for a trailer. "
-        "'promovid score' says why of each shot."
+        f"{film}: has too few usable shots for a trailer. 'promovid score' says why of each shot."
     )
 
 

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from promovid.analysis.film.refine import Take, refine
+from promovid.analysis.film.refine import Take, clear_of_transitions, refine
 from promovid.analysis.film.survey import Survey
+from promovid.analysis.shots import find_shots
 from promovid.errors import InputError
 from promovid.media.audio import Sound
 from promovid.media.subtitles import Cue, embedded_subtitles, read_subtitles
-from promovid.planning.trailer import dialogue
-from promovid.planning.trailer.rules import MIN_TAKE_SECONDS, Bounds, Leniency, overlaps, sift
+from promovid.planning.trailer import dialogue, rules
+from promovid.planning.trailer.rules import MIN_TAKE_SECONDS, Bounds, Leniency, overlaps
 from promovid.planning.trailer.shortlist import (
     LONG_FILM_SECONDS,
     WINDOW_SECONDS,
@@ -24,10 +25,12 @@ from promovid.planning.trailer.sound import Soundtrack
 from promovid.settings import Settings
 from promovid.values import parse_range, parse_seconds
 
+# Up to this length every shot counts, and finding them all exactly costs little.
+SHORT_FILM_SECONDS = 300
 # A short film needs every shot of a window; a long one has other windows.
 TAKES_A_WINDOW = 4
 # With fewer usable takes than this for each second of trailer, the shortlist is lengthened once.
-TAKES_A_SECOND, SECOND_LOOK = 0.6, 1.6
+TAKES_A_SECOND, SECOND_LOOK = 0.55, 1.4
 # The longest opening slot is about this many times the wanted length.
 OPENING_SPREAD = 1.25
 MOMENT_REACH_SECONDS = 2.0
@@ -91,16 +94,25 @@ def gather_footage(
     count = window_count(seconds, settings.variants)
     length = max(WINDOW_SECONDS, OPENING_SPREAD * settings.opening_shot_seconds)
     most = 1 if survey.duration > LONG_FILM_SECONDS else TAKES_A_WINDOW
+    shots = None
+    if survey.duration <= SHORT_FILM_SECONDS:
+        shots = clear_of_transitions(find_shots(film).shots, (0, survey.duration))
     for wanted in (count, round(SECOND_LOOK * count)):
-        windows = shortlist(survey, count=wanted, barred=bounds.barred, seconds=length)
+        windows = shortlist(survey, count=wanted, barred=bounds.barred, seconds=length, shots=shots)
         found = refine(film, survey, windows, most=most, min_seconds=MIN_TAKE_SECONDS)
         takes = [bounds.trimmed(take) for window in found for take in window]
-        if len(sift(takes, bounds, Leniency.NONE)[0]) >= TAKES_A_SECOND * seconds:
+        limit = rules.text_limit(takes)
+        takes = [rules.with_text_marked(take, limit) for take in takes]
+        if len(rules.sift(takes, bounds, Leniency.NONE)[0]) >= TAKES_A_SECOND * seconds:
             break
     lines = dialogue.promising_lines(cues, bounds, dialogue.line_count(seconds))
     windows = [dialogue.window_of(cue) for cue in lines]
     found = refine(film, survey, windows, most=1, min_seconds=dialogue.MIN_LINE_SECONDS)
-    spoken = [(cue, take) for cue, window in zip(lines, found, strict=True) for take in window]
+    spoken = [
+        (cue, rules.with_text_marked(take, limit))
+        for cue, window in zip(lines, found, strict=True)
+        for take in window
+    ]
     return Footage(takes, _without_repeats(included), spoken)
 
 

@@ -8,7 +8,7 @@ from promovid.analysis.film.survey import survey_film
 from promovid.analysis.shots import Shot, find_shots
 from promovid.jobs.trailer_footage import excluded_ranges, film_bounds
 from promovid.planning.attention import AttentionModel, loss
-from promovid.planning.trailer.rules import Bounds, flaw
+from promovid.planning.trailer.rules import Bounds, flaw, text_limit, with_text_marked
 from promovid.preset import Request
 from promovid.training.model_file import load_attention
 
@@ -39,6 +39,8 @@ def score_film(film: Path, request: Request) -> list[ShotScore]:
     for first in range(0, len(shots), BATCH_SHOTS):
         batch = shots[first : first + BATCH_SHOTS]
         found = refine(film, survey, [_middle(shot) for shot in batch], most=1, min_seconds=0)
+        limit = text_limit([take for takes in found for take in takes])
+        found = [tuple(with_text_marked(take, limit) for take in takes) for takes in found]
         scores += [_score(*pair, bounds, model) for pair in zip(batch, found, strict=True)]
     return scores
 

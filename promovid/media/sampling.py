@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
@@ -44,7 +45,7 @@ def index_packets(video: Video) -> PacketIndex:
             for packet in packets(container, stream)
             if (stamp := packet.dts if packet.pts is None else packet.pts) is not None
         )
-        table = np.fromiter(rows, np.dtype((float, 3)))
+        table = np.fromiter(chain.from_iterable(rows), float).reshape(-1, 3)
     table = table[table[:, 0] > -TIME_SLACK]
     times, sizes, is_key = table[np.argsort(table[:, 0], kind="stable")].T
     times = times.round(6).clip(0)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import av
 from av.container import InputContainer
 from av.stream import Disposition
+from av.subtitles.subtitle import AssSubtitle
 
 from promovid.errors import InputError
 from promovid.files.text import read_text
@@ -81,7 +82,7 @@ def _text_stream(container: InputContainer, track: str | None) -> av.stream.Stre
 def _decode(stream: av.stream.Stream, packet: "av.Packet[av.stream.Stream]") -> str:
     """FFmpeg gives each kind of text as an ASS event, whose ninth field is the words."""
     try:
-        events = [event.ass for event in packet.decode()]
+        events = [event.ass for event in packet.decode() if isinstance(event, AssSubtitle)]
     except av.FFmpegError:
         return ""
     return "\n".join(event.decode(errors="replace").split(",", 8)[-1] for event in events)

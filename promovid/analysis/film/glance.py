@@ -7,13 +7,14 @@ import numpy as np
 
 from promovid.analysis.film.lettering import lines_of_type
 from promovid.analysis.quality import soundness
-from promovid.arrays import Pixels
+from promovid.arrays import Floats, Pixels
 from promovid.geometry import Box
 
 # Small credits are still letters at this width.
 PICTURE_SIDE = 640
 # A night scene has highlights above this level, and any scene varies by this much.
 MIN_HIGHLIGHT, MIN_CONTRAST = 40, 7
+LAYOUT_SIZE = (16, 9)
 
 
 @dataclass(frozen=True)
@@ -23,15 +24,21 @@ class Glance:
     exposure: float  # 0 to 1
     contrast: float  # the standard deviation of luma, in levels
     lines: int  # of type
+    layout: Floats  # of unit length: the product of two is near 1 for one camera set-up
 
 
 def glance(picture: Pixels) -> Glance:
     luma = np.asarray(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), np.uint8)
-    half = np.asarray(cv2.pyrDown(picture), np.uint8)
-    quality = soundness(half, source_size=(luma.shape[1], luma.shape[0]))
-    contrast = float(cv2.meanStdDev(luma)[1][0, 0])
+    quality = soundness(picture, source_size=(luma.shape[1], luma.shape[0]))
+    cells = cv2.resize(picture, LAYOUT_SIZE, interpolation=cv2.INTER_AREA).astype(np.float32)
+    layout = (cells - cells.mean(axis=(0, 1))).ravel()
     return Glance(
-        is_blank(half), quality.sharpness, quality.exposure, contrast, lines_of_type(luma)
+        blank=is_blank(picture),
+        sharpness=quality.sharpness,
+        exposure=quality.exposure,
+        contrast=float(cv2.meanStdDev(luma)[1][0, 0]),
+        lines=lines_of_type(luma),
+        layout=layout / max(float(np.linalg.norm(layout)), 1e-6),
     )
 
 

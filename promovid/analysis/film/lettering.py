@@ -31,7 +31,7 @@ def _letters(mask: Pixels) -> Ints:
     _, _, width, height, area = marks.T
     sized = (height >= MIN_LETTER_PIXELS) & (height <= MAX_LETTER_SHARE * len(mask))
     marks = marks[sized & (width <= 6 * height) & (area >= 0.25 * width * height)]
-    return marks[np.argsort(-marks[:, 4], kind="stable")[:MAX_MARKS]]
+    return np.asarray(marks[np.argsort(-marks[:, 4], kind="stable")[:MAX_MARKS]])
 
 
 def _rows(marks: Ints) -> int:

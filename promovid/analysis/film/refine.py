@@ -22,11 +22,13 @@ from promovid.geometry import Box
 from promovid.media.sampling import Span, map_spans
 from promovid.media.video import TIME_SLACK, Frame, Video
 
-VERSION = 1
+VERSION = 3
 # One sample in this many is also kept large, for the models and to look for type.
 LARGE_EVERY = 4
-# A window can start or end inside a fade, which the shot detector then sees only part of.
+# A shot that loses this much of its contrast is blank for a time, or fades slower than a window.
 FADED_SHARE = 0.6
+# The last frames of a dissolve are too faint to detect, but a ghost of type still shows in them.
+GHOST_SECONDS = 0.17
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,6 +92,17 @@ def refine(
     return [window.takes if (window := found[span]) else () for span in windows]
 
 
+def clear_of_transitions(found: Sequence[Span], whole: Span) -> list[Span]:
+    """Shots, less a margin wherever a gap shows that a dissolve or a fade adjoins them."""
+    ends, starts = (
+        [whole[0], *(end for _, end in found)],
+        [*(start for start, _ in found), whole[1]],
+    )
+    margins = GHOST_SECONDS * (np.subtract(starts, ends) > TIME_SLACK)
+    cleared = (np.array(found).reshape(-1, 2) + np.c_[margins[:-1], -margins[1:]]).round(6)
+    return [(start, end) for start, end in cleared.tolist() if end > start]
+
+
 def _read(
     video: Video, span: Span, frames: Iterator[Frame], content: Box
 ) -> tuple[list[Span], list[_Sample]]:
@@ -100,7 +113,7 @@ def _read(
     times: list[float] = []
     for number, frame in enumerate(frames):
         times.append(frame.time)
-        detector.push(frame.time, video.convert.rgb(frame.image, thumbnail))
+        detector.push(frame.time, video.convert.thumbnail(frame.image, thumbnail))
         if number % step == 0:
             is_large = len(samples) % LARGE_EVERY == 0
             picture = inside(video.convert.rgb(frame.image, sizes[is_large]), content)
@@ -109,7 +122,8 @@ def _read(
             samples.append(_Sample(frame.time, np.asarray(small), picture if is_large else None))
     if not times:
         return [], []
-    found = detector.shots(min(times[-1] + period, span[1]))
+    end = min(times[-1] + period, span[1])
+    found = clear_of_transitions(detector.shots(end), (times[0], end))
     return [part for shot in found for part in _unbroken(shot, times, period)], samples
 
 
@@ -157,7 +171,7 @@ def _take(span: Span, samples: Sequence[_Sample]) -> Take | None:
     moment, picture = min(large, key=lambda pair: abs(pair[0] - sum(span) / 2))
     seen, perceived = glance(picture), perceive([picture])[0]
     others = (other for _, other in (*large[:-1:2], large[-1]) if other is not picture)
-    lumas = (np.asarray(cv2.cvtColor(other, cv2.COLOR_RGB2GRAY)) for other in others)
+    lumas = (np.asarray(cv2.cvtColor(other, cv2.COLOR_RGB2GRAY), np.uint8) for other in others)
     return Take(
         start=float(span[0]),
         end=float(span[1]),

@@ -22,8 +22,8 @@ from promovid.media.video import Frame, Video
 
 T = TypeVar("T")
 
-VERSION = 1
-MAX_PROBES = 300
+VERSION = 3
+MAX_PROBES = 240
 MIN_PROBE_SPACING_SECONDS = 2.0
 # Where key frames are rarer than this, frames between them are decoded too.
 MIN_PROBES = 40
@@ -31,6 +31,9 @@ MIN_PROBES = 40
 BAR_PROBES, BAR_SIDE = 12, 1920
 # A frame that costs this many times the dearest of those before it shows something new.
 SPIKE_RATIO, SPIKE_FRAMES = 3.0, 8
+# This many lines of type are credits. Otherwise the model decides, and must be surer where no line
+# was found, since a flat cartoon looks like a title card to it.
+PAGE_LINES, CREDIT_CHANCES = 3, (0.9, 0.1)
 
 
 @dataclass(frozen=True)
@@ -76,7 +79,10 @@ def _survey(path: Path) -> Survey:
 
     def is_credit(time: float) -> bool:
         found, picture = tail[time]
-        return found.lines > 2 or perceive([picture])[0].text > (0.05 if found.lines else 0.5)
+        return (
+            found.lines >= PAGE_LINES
+            or perceive([picture])[0].text > CREDIT_CHANCES[bool(found.lines)]
+        )
 
     story_end = find_story_end(list(tail), is_credit, duration)
     probes = tuple(Probe(time, found) for time, (found, _) in seen.items())

@@ -32,7 +32,8 @@ ORDER_WEIGHT = 1.6
 NEIGHBOUR_LIKENESS, NEIGHBOUR_WEIGHT = 0.45, 2.5
 # An action shown after its result, within one scene.
 BACKWARD_SECONDS, BACKWARD_COST = 20.0, 0.3
-# Motion this slight is a still picture, and a viewer cannot read much more than this in a moment.
+USUAL_SHOT_SECONDS = 2.0
+# With less motion than this, a shot is a still picture.
 STILL_MOTION, STILL_COST = 0.004, 0.4
 # The likeness to this many takes from elsewhere in the film says how often a character recurs.
 CAST_NEIGHBOURS, ELSEWHERE_SHARE = 4, 0.03
@@ -59,6 +60,8 @@ class Judge:
         self.model, self._fps = model, fps
         self._excerpts: dict[tuple[Take, int], Excerpt] = {}
         self._motions = np.sort([take.stimuli.motion for take in takes])
+        losses = [loss(model, take.stimuli, USUAL_SHOT_SECONDS, None) for take in takes]
+        self._usual_loss = float(np.median(losses or [0])) / USUAL_SHOT_SECONDS
         self._cast = _ranked(takes, _recurrence(takes))
         self._beauty = _ranked(takes, np.array([take.aesthetics for take in takes]))
         self._arousal = _ranked(takes, np.array([take.arousal for take in takes]))
@@ -111,7 +114,9 @@ class Judge:
         )
 
     def loss(self, excerpt: Excerpt, before: Excerpt | None) -> float:
-        return loss(self.model, excerpt.stimuli, excerpt.seconds, before and before.stimuli)
+        return loss(
+            self.model, excerpt.stimuli, excerpt.seconds, before.stimuli if before else None
+        )
 
     def intensity(self, excerpt: Excerpt) -> float:
         motion = np.searchsorted(self._motions, excerpt.stimuli.motion) / len(self._motions)
@@ -122,7 +127,8 @@ class Judge:
         merits = {
             "a recurring character": self._cast[take] > 0.5 and take.character > 0.5,
             "among the best-looking shots": self._beauty[take] > 0.7,
-            "holds attention": self._loss_cost(excerpt, None) < -0.1,
+            "holds attention better than most": self.loss(excerpt, None)
+            < self._usual_loss * excerpt.seconds,
             "action for loud music": min(intensity, slot.drive) > 0.6,
             "calm for quiet music": max(intensity, slot.drive) < 0.4,
         }

@@ -13,7 +13,7 @@ from promovid.planning.montage import Timeline, trailer_timeline
 from promovid.planning.target import Target
 from promovid.planning.trailer.cards import title_seconds
 from promovid.planning.trailer.costs import Excerpt, Judge
-from promovid.planning.trailer.rules import OVERLAP_SLACK, Bounds, Leniency, leniencies, sift
+from promovid.planning.trailer.rules import OVERLAP_SLACK, TWIN, Bounds, Leniency, leniencies, sift
 from promovid.planning.trailer.slots import Fixture, Layout, Slot
 from promovid.planning.trailer.trellis import cheapest_path
 from promovid.settings import Settings
@@ -21,6 +21,7 @@ from promovid.settings import Settings
 # A rule yields only if keeping it leaves less than both of these shares: of the length that was
 # asked for, and of the story.
 ENOUGH_OF_WANTED, ENOUGH_OF_STORY = 0.6, 0.25
+MIN_DISTINCT_SHOTS, MAX_TWINS_A_SHOT = 3, 3
 SHORTENING = 0.88
 MIN_TRAILER_SECONDS = 2.0
 # Of look-alikes the longer is worth more, because it fits more slots.
@@ -67,8 +68,10 @@ def lay_out(brief: Brief) -> Cut | None:
     """The longest cut that the footage fills, under the strictest rules that leave enough."""
     target = brief.target
     enough = min(ENOUGH_OF_WANTED * target.seconds, ENOUGH_OF_STORY * brief.bounds.story_end)
-    best: Cut | None = None
+    best = cut = None
     for leniency in leniencies(brief.takes):
+        if cut and leniency > Leniency.SCENERY and not _is_monotonous(cut):
+            break
         cut = _longest_cut(brief, leniency)
         if cut and (not cut.shortened or cut.timeline.cuts[-1] >= enough * target.fps):
             return cut
@@ -130,6 +133,12 @@ def fixed_excerpt(fixture: Fixture, frames: int, fps: Fraction) -> Excerpt:
     middle = (cue.start + cue.end) / 2 if cue else fixture.moment or sum(take.span) / 2
     start = max(min(middle - seconds / 2, take.end - seconds), take.start)
     return Excerpt.of(take, round(start, 6), seconds)
+
+
+def _is_monotonous(cut: Cut) -> bool:
+    """Whether the film is about one long shot, so that a shorter trailer would be no remedy."""
+    twins = sum(why.startswith(TWIN) for why in cut.dropped.values())
+    return len(cut.pool) < MIN_DISTINCT_SHOTS or twins > MAX_TWINS_A_SHOT * len(cut.pool)
 
 
 def _longest_cut(brief: Brief, leniency: Leniency) -> Cut | None:

@@ -28,14 +28,12 @@ def revise(plan: Plan, film: Film, brief: Brief, history: History) -> Plan:
     shown = {n: _span(clip, plan) for n, clip in enumerate(plan.clips) if clip.source == film.path}
     struck = {n for n in shown if any(overlaps(shown[n], span) for span in brief.bounds.excluded)}
     struck = {number for number in struck if plan.clips[number].role != "title"}
-    slots = [
-        Slot(
-            clip.start_frame, clip.frames, *[n / len(plan.clips)] * 2, None if n in struck else KEPT
-        )
-        for n, clip in enumerate(plan.clips)
-    ]
-    for fixture in brief.fixtures:
-        _make_room(fixture, plan, slots, shown)
+    slots = []
+    for number, clip in enumerate(plan.clips):
+        place, fixture = number / len(plan.clips), None if number in struck else KEPT
+        slots.append(Slot(clip.start_frame, clip.frames, place, drive=place, fixture=fixture))
+    for included in brief.fixtures:
+        _make_room(included, plan, slots, shown)
     kept = {n: span for n, span in shown.items() if slots[n].fixture is KEPT}
     fixed = {
         n: fixed_excerpt(slot.fixture, slot.frames, plan.fps)
@@ -60,8 +58,8 @@ def revise(plan: Plan, film: Film, brief: Brief, history: History) -> Plan:
     if music and music.gain_db == sound.ducking(plan.sounds, plan.fps):
         music = music.model_copy(update={"gain_db": sound.ducking(sounds, plan.fps)})
     changes = {"clips": tuple(clips), "sounds": tuple(sounds), "music": music}
-    changes["notes"] = notes(film, clips, dropped, brief.bounds, brief.judge)
-    return Plan.model_validate(dict(plan) | changes)
+    known = notes(film, clips, dropped, brief.bounds, brief.judge)
+    return Plan.model_validate({**dict(plan), **changes, "notes": known})
 
 
 def _refill(
@@ -119,7 +117,7 @@ def _make_room(fixture: Fixture, plan: Plan, slots: list[Slot], shown: dict[int,
 
 def _excerpt_of(span: Span, takes: Sequence[Take]) -> Excerpt | None:
     take = next((take for take in takes if overlaps(take.span, span)), None)
-    return take and Excerpt.of(take, span[0], span[1] - span[0])
+    return Excerpt.of(take, span[0], span[1] - span[0]) if take else None
 
 
 def _span(clip: Clip, plan: Plan) -> Span:

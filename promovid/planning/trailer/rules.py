@@ -7,23 +7,29 @@ from enum import IntEnum
 import numpy as np
 
 from promovid.analysis.film.refine import Take
+from promovid.analysis.saliency import divergence
 from promovid.planning.trailer.shortlist import Span, free_parts
 
 MIN_TAKE_SECONDS = 0.6
-MAX_TEXT_CHANCE = 0.5
+# To the model a title over a scene is only about half likely to be text, but so is any frame of a
+# flat cartoon. So a take has text when the odds are this many times those usual in its film.
+TEXT_ODDS, MIN_TEXT_CHANCE, MAX_TEXT_CHANCE = 12, 0.2, 0.9
 MIN_CHARACTER_CHANCE = 0.5
 MIN_SHARPNESS = 0.5
 MIN_EXPOSURE = 0.1
 # The DINOv2 cosine at which two takes read as the same set-up.
 LOOK_ALIKE = 0.85
-# Takes that follow each other this closely are probably one shot, and need be less alike.
-SAME_SHOT_SECONDS, SAME_SHOT_LIKENESS = 0.25, 0.7
+# Less is enough for takes that follow each other closely or have their colours in the same places.
+SAME_SHOT_LIKENESS, SAME_SHOT_SECONDS, SAME_LAYOUT = 0.7, 0.25, 0.75
+# Saliency moves less than this from one sample to the next, and more across a cut.
+UNCUT_DIVERGENCE = 0.02
 OVERLAP_SLACK = 0.002
 # Where more of the takes than this have type on them, it is the film's nature, not its credits.
 CAPTIONED_SHARE = 0.7
 
 SPOILER = "in the end of the story (--spoiler-guard)"
 EXCLUDED = "excluded"
+TWIN = "looks like the shot at"
 
 
 class Leniency(IntEnum):
@@ -77,13 +83,19 @@ def overlaps(one: Span, other: Span) -> bool:
     return min(one[1], other[1]) - max(one[0], other[0]) > OVERLAP_SLACK
 
 
-def has_text(take: Take) -> bool:
-    return take.lettered or take.text > MAX_TEXT_CHANCE
+def text_limit(takes: Sequence[Take]) -> float:
+    usual = float(np.median([take.text for take in takes if not take.lettered] or [0]))
+    limit = TEXT_ODDS * usual / (1 - usual + TEXT_ODDS * usual)
+    return min(max(limit, MIN_TEXT_CHANCE), MAX_TEXT_CHANCE)
+
+
+def with_text_marked(take: Take, limit: float) -> Take:
+    return replace(take, lettered=take.lettered or take.text > limit)
 
 
 def flaw(take: Take, leniency: Leniency = Leniency.NONE) -> str | None:
     """Why a take may not be used, whatever its place in the film."""
-    if has_text(take) and leniency < Leniency.CAPTIONS:
+    if take.lettered and leniency < Leniency.CAPTIONS:
         return "text, a logo or credits"
     if take.glance.blank:
         return "black or blank"
@@ -99,14 +111,18 @@ def flaw(take: Take, leniency: Leniency = Leniency.NONE) -> str | None:
 
 
 def look_alike(one: Take, other: Take) -> bool:
-    gap = max(one.start, other.start) - min(one.end, other.end)
-    limit = SAME_SHOT_LIKENESS if gap < SAME_SHOT_SECONDS else LOOK_ALIKE
+    first, second = (one, other) if one.start < other.start else (other, one)
+    is_next = second.start - first.end < SAME_SHOT_SECONDS
+    if is_next and divergence(first.stimuli.maps[-1], second.stimuli.maps[0]) < UNCUT_DIVERGENCE:
+        return True
+    is_near = is_next or one.glance.layout @ other.glance.layout >= SAME_LAYOUT
+    limit = SAME_SHOT_LIKENESS if is_near else LOOK_ALIKE
     return float(one.embedding @ other.embedding) >= limit
 
 
 def leniencies(takes: Sequence[Take]) -> Iterator[Leniency]:
     yield from (Leniency.NONE, Leniency.SCENERY, Leniency.LOOK_ALIKES)
-    if sum(map(has_text, takes)) > CAPTIONED_SHARE * len(takes):
+    if sum(take.lettered for take in takes) > CAPTIONED_SHARE * len(takes):
         yield Leniency.CAPTIONS
 
 
@@ -126,7 +142,7 @@ def sift(
         twin = next((other for other in rivals if look_alike(take, other)), None)
         why = bounds.reason(take.span) or flaw(take, leniency)
         if why or twin:
-            dropped[take] = why or f"looks like the shot at {twin and twin.start:.1f} s"
+            dropped[take] = why or f"{TWIN} {twin and twin.start:.1f} s"
         else:
             pool.append(take)
     return pool, dropped

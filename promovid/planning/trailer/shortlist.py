@@ -16,7 +16,7 @@ MIN_WINDOW_SECONDS = 0.7
 # Most slots are short, so in a long film every other window is too.
 LONG_FILM_SECONDS, SHORT_WINDOW_SECONDS = 1200, 2.5
 # Each window costs about one call of the image models. A minute's trailer uses some 33 shots.
-WINDOWS_A_SECOND, MIN_WINDOWS = 1.2, 40
+WINDOWS_A_SECOND, MIN_WINDOWS = 1.1, 36
 # Logos and opening credits gather in this share of a film.
 PROLOGUE_SHARE = 0.025
 
@@ -25,6 +25,8 @@ UNSEEN_COST = 0.3
 RUN_UP_COST_A_SECOND = 0.03
 PROLOGUE_COST = 0.6
 CROWDING_COST = 0.5
+# Dialogue returns to the same few set-ups, and the rules allow one take of each.
+SAME_SET_UP, SAME_SET_UP_COST = 0.8, 1.0
 
 
 def window_count(seconds: float, variants: int) -> int:
@@ -32,22 +34,33 @@ def window_count(seconds: float, variants: int) -> int:
 
 
 def shortlist(
-    survey: Survey, *, count: int, barred: Sequence[Span] = (), seconds: float = WINDOW_SECONDS
+    survey: Survey,
+    *,
+    count: int,
+    barred: Sequence[Span] = (),
+    seconds: float = WINDOW_SECONDS,
+    shots: Sequence[Span] | None = None,
 ) -> list[Span]:
     """The best `count` windows from across the story, in order of time.
 
     The ranking ignores `count` and `barred`, so that other trailers of the film share its windows.
+    Where the `shots` are not known, the key frames that look like cuts stand in for them.
     """
-    windows = tiles(survey, seconds)
+    edges = [0.0, *survey.scene_keys, survey.duration]
+    windows = _tiles(survey, list(pairwise(edges)) if shots is None else shots, seconds)
     if not windows:
         return []
     starts = np.array(windows)[:, 0]
     merits = _merits(survey, windows)
+    layouts = _layouts(survey, starts)
+    repeats = np.zeros(len(windows), bool)
     nearest = np.full(len(windows), math.inf)
     chosen: list[Span] = []
     for rank in range(len(windows)):
         spacing = survey.story_end / (rank + 1)
-        best = int(np.argmax(merits - CROWDING_COST * np.clip(1 - nearest / spacing, 0, 1)))
+        crowding = np.clip(1 - nearest / spacing, 0, 1)
+        best = int(np.argmax(merits - CROWDING_COST * crowding - SAME_SET_UP_COST * repeats))
+        repeats |= layouts @ layouts[best] > SAME_SET_UP
         start, end = windows[best]
         merits[best], nearest = -math.inf, np.minimum(nearest, abs(starts - start))
         if rank % 2 and survey.duration > LONG_FILM_SECONDS:
@@ -59,12 +72,11 @@ def shortlist(
     return sorted(chosen)
 
 
-def tiles(survey: Survey, seconds: float) -> list[Span]:
+def _tiles(survey: Survey, shots: Sequence[Span], seconds: float) -> list[Span]:
     """Windows that cover the story without overlap. They start at cuts and probes if they can."""
-    edges = [0.0, *survey.scene_keys[survey.scene_keys < survey.story_end], survey.story_end]
     probes = np.array([probe.time for probe in survey.probes])
     windows = []
-    for start, end in pairwise(edges):
+    for start, end in ((start, min(end, survey.story_end)) for start, end in shots):
         starts = [start]
         for time in probes[(probes > start) & (probes < end - seconds / 2)]:
             starts += [time] if time >= starts[-1] + seconds - 0.5 else []
@@ -101,6 +113,13 @@ def _merits(survey: Survey, windows: Sequence[Span]) -> Floats:
         [s - survey.index.key_before(s) for s in starts], 20
     )
     return np.asarray(merits - PROLOGUE_COST * (starts < PROLOGUE_SHARE * survey.duration))
+
+
+def _layouts(survey: Survey, starts: Floats) -> Floats:
+    """Of the probe at each window's start; zero where there is none."""
+    known = {round(probe.time, 2): probe.glance.layout for probe in survey.probes}
+    unknown = 0 * next(iter(known.values()), np.zeros(1, np.float32))
+    return np.array([known.get(round(start, 2), unknown) for start in starts.tolist()])
 
 
 def _picture_merit(survey: Survey, place: int) -> float:
