@@ -89,16 +89,12 @@ def _decode(stream: av.stream.Stream, packet: "av.Packet[av.stream.Stream]") -> 
 
 
 def _text_from(lines: list[str], first: int) -> str:
-    """Up to an empty line, or to the next cue where people have left that line out."""
-    text: list[str] = []
-    for number in range(first, len(lines)):
-        line = lines[number].strip()
-        if TIMING.match(line):
-            return "\n".join(text[:-1] if text and text[-1].isdecimal() else text)
-        if text and not line:
-            break
-        text += [line] if line else []
-    return "\n".join(text)
+    """All up to the next cue's number. People drop the empty line between cues, or double it."""
+    stop = next((n for n in range(first, len(lines)) if TIMING.match(lines[n])), len(lines))
+    text = "\n".join(line.strip() for line in lines[first:stop]).strip()
+    if lines[0].startswith("WEBVTT"):
+        return text.partition("\n\n")[0]  # a note or the next cue's name may follow
+    return re.sub(r"(^|\n)\d+$", "", text) if stop < len(lines) else text
 
 
 def _times(found: re.Match[str]) -> tuple[float, float]:

@@ -31,7 +31,7 @@ SMALL_WORDS = ("a", "an", "and", "at", "for", "in", "of", "on", "or", "the", "to
 def film_title(tag: str | None, stem: str) -> str:
     """The title tag, else the file's name, without the marks of a file name."""
     name = (tag or "").strip() or stem
-    if " " in name and name != stem and not RELEASE_WORDS.search(name):
+    if name != stem and not RELEASE_WORDS.search(re.sub("[._]", " ", name)):
         return name
     spaced = name.replace("_", " ") if re.search("[ _]", name) else name.replace(".", " ")
     spaced = spaced if " " in spaced or not spaced.islower() else spaced.replace("-", " ")

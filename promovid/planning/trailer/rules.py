@@ -22,7 +22,7 @@ LOOK_ALIKE = 0.85
 # Less is enough for takes that follow each other closely or have their colours in the same places.
 SAME_SHOT_LIKENESS, SAME_SHOT_SECONDS, SAME_LAYOUT = 0.7, 0.25, 0.75
 # Saliency moves less than this from one sample to the next, and more across a cut.
-UNCUT_DIVERGENCE = 0.02
+UNCUT_DIVERGENCE = 0.04
 OVERLAP_SLACK = 0.002
 # Where more of the takes than this have type on them, it is the film's nature, not its credits.
 CAPTIONED_SHARE = 0.7

@@ -13,7 +13,8 @@ from promovid.arrays import Flags, Floats, Ints
 BEAM_WIDTH = 64
 # The paper's five candidates a slot; here each path has its own five, among the shots it has left.
 CANDIDATES = 5
-PRICE_ROUNDS = 200
+# Shots whose costs differ by less than this share the demand of a slot.
+PRICE_SOFTNESS, PRICE_ROUNDS = 0.05, 200
 
 Edge = Callable[[int, int, int], float]
 """What it adds to follow shot p with shot q in a slot: edge(slot, p, q)."""
@@ -59,13 +60,14 @@ def cheapest_path(
 def _prices(costs: Floats) -> Floats:
     """What later slots lose when a shot is taken, so that the opening does not take all the best.
 
-    These are the Lagrange multipliers of "each shot at most once", by subgradient ascent.
+    These are the Lagrange multipliers of "each shot at most once", by Sinkhorn's iteration.
     """
     prices = np.zeros(costs.shape[1])
-    scale = float(costs[np.isfinite(costs)].std())
-    for step in range(PRICE_ROUNDS):
-        demand = np.bincount((costs + prices).argmin(axis=1), minlength=len(prices))
-        prices = np.maximum(prices + scale * np.minimum(demand - 1, 3) / (5 + step), 0)
+    for _ in range(PRICE_ROUNDS):
+        offers = costs + prices
+        wishes = np.exp((offers.min(axis=1, keepdims=True) - offers) / PRICE_SOFTNESS)
+        demand = (wishes / wishes.sum(axis=1, keepdims=True)).sum(axis=0)
+        prices = np.maximum(prices + PRICE_SOFTNESS * np.log(demand + 1e-12), 0)
     return prices
 
 

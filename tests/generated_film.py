@@ -1,0 +1,105 @@
+"""A small film with known shots and credits, and image models that cost nothing."""
+
+from collections import Counter
+from itertools import accumulate, pairwise
+
+import cv2
+import numpy as np
+
+from promovid.analysis.film import focus, refine, survey
+from promovid.analysis.perception import Look, Perception
+from promovid.jobs.trailer import plan_trailers, trailer_targets
+from promovid.media.video import Video
+from promovid.preset import gather
+from tests import generated_video as made
+
+FPS, SIZE = 10, (192, 108)
+LENGTHS = [34, 21, 42, 17, 26, 38, 23, 15] * 3  # frames
+SHOTS = [(a / FPS, b / FPS) for a, b in pairwise([0, *accumulate(LENGTHS)])]
+BLACK, CAPTIONED, TWINS = 5, 10, (2, 13)
+STORY_END = SHOTS[-1][1]
+CREDIT_SECONDS = 14
+
+
+def lettered(picture, lines, *, level=255):
+    picture = picture.copy()
+    for row, line in enumerate(lines):
+        origin = (12, 24 + 22 * row)
+        cv2.putText(picture, line, origin, cv2.FONT_HERSHEY_SIMPLEX, 0.55, (level,) * 3, 1)
+    return picture
+
+
+def shot(seed, frames):
+    """A texture with a grid over it, so that it is sharp."""
+    pictures = made.scene(seed, frames, size=SIZE, speed=0.3)
+    for picture in pictures:
+        picture[seed % 20 :: 36] //= 2
+    return pictures
+
+
+def film_pictures():
+    shots = [shot(TWINS[0] if n in TWINS else n, frames) for n, frames in enumerate(LENGTHS)]
+    shots[BLACK] = made.blank(LENGTHS[BLACK], size=SIZE)
+    shots[CAPTIONED] = [lettered(p // 2, ["THREE HOURS ON"]) for p in shots[CAPTIONED]]
+    page = lettered(made.blank(1, size=SIZE)[0], ["CAMERA AND SOUND", "MUSIC AND COSTUMES"] * 2)
+    return [*(p for pictures in shots for p in pictures), *[page] * CREDIT_SECONDS * FPS]
+
+
+def write_film(path, pictures=None, **encoding):
+    return made.write_video(path, pictures or film_pictures(), fps=FPS, **encoding)
+
+
+def plan_all(film, **options):
+    request = gather(film, "trailer", {"music": "none", "target_seconds": 20, **options})
+    return plan_trailers(film, request, trailer_targets(film, request))
+
+
+def plan_one(film, **options):
+    return plan_all(film, **options)[0][0]
+
+
+def spans(plan):
+    shots = (clip for clip in plan.clips if clip.source and clip.role != "title")
+    return [(clip.source_start, clip.source_start + plan.seconds(clip.frames)) for clip in shots]
+
+
+def shot_numbers(plan):
+    """The true shot of each clip. A clip that runs across a cut has none, and raises."""
+    return [
+        next(n for n, (a, b) in enumerate(SHOTS) if a - 0.002 <= start and end <= b + 0.002)
+        for start, end in spans(plan)
+    ]
+
+
+def cheap_models(patch, cache_folder):
+    """Stand-ins that see colours and where the picture is reddest. Returns counts of the work."""
+    counts = Counter()
+
+    def look(pictures):
+        return [_look(picture) for picture in pictures]
+
+    def perceive(pictures):
+        counts["perceive"] += len(pictures)
+        scores = {"aesthetics": 0.5, "arousal": 0.5, "text": 0, "detail": 0, "person": 0}
+        return [Perception(seen, np.zeros(768), character=1, **scores) for seen in look(pictures)]
+
+    def decode(video, packet, decode=Video._decode):
+        counts["decoded"] += 1
+        return decode(video, packet)
+
+    patch.setenv("PROMOVID_CACHE", str(cache_folder))
+    patch.setattr(refine, "perceive", perceive)
+    patch.setattr(survey, "perceive", perceive)
+    patch.setattr(focus, "look", look)
+    patch.setattr(Video, "_decode", decode)
+    return counts
+
+
+def _look(picture):
+    cells = cv2.resize(picture, (16, 8), interpolation=cv2.INTER_AREA).astype(np.float32)
+    embedding = (cells - cells.mean(axis=(0, 1))).ravel() + 1e-3
+    grid = cv2.resize(picture, (16, 16), interpolation=cv2.INTER_AREA).astype(np.float32)
+    red = (grid[..., 0] - grid[..., 1]) > 100
+    attention = (red + 0.01) / (red + 0.01).sum()
+    patches = np.eye(384, dtype=np.float16)[red.astype(int)]
+    return Look(embedding / np.linalg.norm(embedding), patches, attention)

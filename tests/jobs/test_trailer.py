@@ -1,0 +1,277 @@
+from itertools import pairwise
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+
+from promovid.errors import InputError
+from promovid.jobs import trailer_footage
+from promovid.jobs.trailer import score_film
+from promovid.plan_file import save_plan
+from promovid.planning.trailer import shortlist
+from promovid.preset import gather
+from promovid.render.compositor import pictures_at
+from tests import generated_film as made
+from tests import generated_music
+from tests.generated_film import SHOTS, STORY_END, plan_all, plan_one, shot_numbers, spans
+
+SAMPLES = Path(__file__).parents[2] / "sample_assets"
+X264 = "x264-params"
+ENCODINGS = {
+    "fixed.mp4": {"options": {X264: "keyint=20:scenecut=0"}},
+    "one-key.mkv": {"options": {X264: "keyint=infinite:scenecut=0"}},
+    "intra.mov": {"options": {X264: "keyint=1"}},
+    "open-gop.ts": {"options": {X264: "keyint=25:scenecut=0:open-gop=1"}},
+    "hevc.mp4": {"codec": "libx265"},
+    "vp9.webm": {"codec": "libvpx-vp9", "options": {"g": "60", "b": "400k"}},
+}
+
+
+@pytest.fixture(scope="module")
+def cache_folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("trailer-cache")
+
+
+@pytest.fixture(autouse=True)
+def work(monkeypatch, cache_folder):
+    return made.cheap_models(monkeypatch, cache_folder)
+
+
+@pytest.fixture
+def as_a_feature(monkeypatch):
+    monkeypatch.setattr(trailer_footage, "SHORT_FILM_SECONDS", 0)
+
+
+@pytest.fixture(scope="module")
+def pictures():
+    return made.film_pictures()
+
+
+@pytest.fixture(scope="module")
+def film(tmp_path_factory, pictures):
+    return made.write_film(tmp_path_factory.mktemp("film") / "the_long_walk.mkv", pictures)
+
+
+def assert_rules_kept(plan):
+    numbers = shot_numbers(plan)
+    assert len(numbers) == len(set(numbers)) >= 6
+    assert not {made.BLACK, made.CAPTIONED} & set(numbers)
+    assert not set(made.TWINS) <= set(numbers)
+    assert max(end for _, end in spans(plan)) <= 0.85 * STORY_END + 0.1
+    assert plan.clips[-1].role == "title"
+
+
+def test_a_trailer_keeps_the_rules_and_ends_on_the_title(film):
+    plan = plan_one(film)
+    assert_rules_kept(plan)
+    assert (plan.width, plan.height, plan.fps, plan.music) == (*made.SIZE, made.FPS, None)
+    assert [text.text for text in plan.texts] == ["The Long Walk"]
+    assert plan.notes.score == pytest.approx(sum(clip.loss for clip in plan.clips[:-1]), abs=1e-3)
+    (credits,) = (note for note in plan.notes.dropped if note.why == "credits")
+    assert STORY_END - 3 < credits.start <= STORY_END + 1.5
+
+
+@pytest.mark.parametrize("name", ENCODINGS)
+def test_windows_need_no_key_frames_at_cuts(name, pictures, tmp_path, work, as_a_feature):
+    plan = plan_one(made.write_film(tmp_path / name, pictures, **ENCODINGS[name]), duration=15)
+    assert_rules_kept(plan)
+    assert work["decoded"] < 4 * len(pictures)  # not once from the start for each window
+
+
+def test_the_work_does_not_grow_with_the_film(tmp_path, work, monkeypatch, as_a_feature):
+    monkeypatch.setattr("promovid.analysis.film.survey.MAX_PROBES", 40)
+    monkeypatch.setattr(shortlist, "MIN_WINDOWS", 12)
+    pictures = [p for n in range(200) for p in made.made.scene(n, 1, size=(64, 36)) * 40]
+    plan_one(made.write_film(tmp_path / "long.mp4", pictures, options={"g": "20"}), duration=10)
+    assert work["decoded"] < len(pictures) / 5
+    assert work["perceive"] < 40
+
+
+def test_a_second_trailer_reuses_the_analysis(film, work, monkeypatch, tmp_path, as_a_feature):
+    monkeypatch.setenv("PROMOVID_CACHE", str(tmp_path))
+    first = plan_one(film)
+    assert work["perceive"] > 10
+    work.clear()
+    assert plan_one(film) == first
+    assert plan_one(film, seed=3, exclude=["10-20"]) != first
+    assert work["perceive"] == 0
+
+
+def test_cuts_fall_on_beats_and_cards_too(film, tmp_path):
+    track = generated_music.band(40, bpm=100)
+    track.write(tmp_path / "theme.wav")
+    cards = ["ONE ROAD", "No way back"]
+    plan = plan_one(film, music=tmp_path / "theme.wav", duration=24, fps=25, cards=cards)
+    cuts = np.array([plan.music.start + plan.seconds(c.start_frame) for c in plan.clips[1:]])
+    assert plan.frames == 600
+    assert abs(cuts[:, None] - track.beats).min(axis=1).max() < 1 / 25
+    drawn = [clip for clip in plan.clips if clip.role == "card"]
+    assert [(t.text, t.start_frame) for t in plan.texts[:2]] == [
+        (words, clip.start_frame) for words, clip in zip(cards, drawn, strict=True)
+    ]
+    assert_rules_kept(plan)
+
+
+def test_variants_open_differently_and_come_best_first(film):
+    (plans,) = plan_all(film, variants=3, duration=14)
+    assert len({shot_numbers(plan)[0] for plan in plans}) == 3
+    assert [plan.notes.score for plan in plans] == sorted(plan.notes.score for plan in plans)
+    for plan in plans:
+        assert_rules_kept(plan)
+
+
+def test_exclude_bars_a_range_and_include_overrides_the_rules(film):
+    last, captioned = SHOTS[-2], SHOTS[made.CAPTIONED]
+    plan = plan_one(film, exclude=["0-0:12"], include=[f"{last[0]}-{last[1]}"])
+    assert min(start for start, _ in spans(plan)) >= 12
+    assert len(SHOTS) - 2 in shot_numbers(plan)
+    moment = captioned[0] + 1
+    assert any(a <= moment < b for a, b in spans(plan_one(film, include=[str(moment)])))
+
+
+def test_a_revision_changes_only_what_it_must(film, tmp_path):
+    first = plan_one(film, duration=14)
+    save_plan(first, tmp_path / "first.json")
+    struck = "{:.2f}-{:.2f}".format(*SHOTS[shot_numbers(first)[3]])
+    second = plan_one(film, keep=tmp_path / "first.json", exclude=[struck])
+    assert [n for n, clip in enumerate(second.clips) if clip != first.clips[n]] == [3]
+    assert [clip.frames for clip in second.clips] == [clip.frames for clip in first.clips]
+    assert_rules_kept(second)
+
+    save_plan(second, tmp_path / "second.json")
+    moment = SHOTS[-2][0] + 1
+    third = plan_one(film, keep=tmp_path / "second.json", include=[str(moment)])
+    assert sum(a != b for a, b in zip(second.clips, third.clips, strict=True)) == 1
+    assert any(start <= moment < end for start, end in spans(third))
+    assert [note.why for note in third.notes.dropped].count("excluded") == 1
+
+
+def test_the_films_own_title_closes_the_trailer(film):
+    start, end = SHOTS[8]
+    plan = plan_one(film, title_at=f"{start}-{end}", cta="Out now")
+    last = plan.clips[-1]
+    assert start <= last.source_start <= end - plan.seconds(last.frames) + 1e-6
+    assert 8 not in shot_numbers(plan)
+    assert [text.text for text in plan.texts] == ["Out now"]
+
+
+def test_the_title_card_takes_the_brand(film):
+    plan = plan_one(film, title="Walk", colour="#ffee00", logo=SAMPLES / "logo.png")
+    (picture,) = pictures_at(plan, [plan.frames - 1])
+    assert abs(picture[2, 2].astype(int) - (255, 238, 0)).max() <= 4
+    assert picture[40:68].min() < 60  # dark type on a light card
+    assert len(plan.logos) == 1
+
+
+def test_bars_leave_the_frame(pictures, tmp_path):
+    boxed = [np.pad(picture, ((18, 18), (0, 0), (0, 0))) for picture in pictures[:300]]
+    plan = plan_one(made.write_film(tmp_path / "boxed.mp4", boxed))
+    assert plan.width == 192 and 100 <= plan.height <= 108
+    (picture,) = pictures_at(plan, [0])
+    assert picture[[0, -1]].mean(axis=(1, 2)).min() > 40
+
+
+def test_a_vertical_trailer_follows_the_subject(pictures, tmp_path):
+    def centre(time):
+        start = max(start for start, _ in SHOTS if start <= time + 1e-6)
+        return 0.15 + 0.06 * (time - start) + 0.5 * (round(start * 10) % 2)
+
+    marked = [
+        cv2.circle(picture.copy(), (round(192 * centre(n / 10)), 54), 13, (255, 0, 0), -1)
+        for n, picture in enumerate(pictures[:400])
+    ]
+    plan = plan_one(made.write_film(tmp_path / "dot.mp4", marked), aspect="9:16")
+    assert any(clip.crop_end for clip in plan.clips)
+    for clip, (start, end) in zip(plan.clips[:-1], spans(plan), strict=True):
+        for crop, time in ((clip.crop, start), (clip.crop_end or clip.crop, end - 0.1)):
+            assert abs(crop.centre[0] - centre(time)) < 0.35 * crop.width
+
+
+def test_a_short_film_gets_a_shorter_trailer_or_an_immediate_error(film, work, caplog):
+    with pytest.raises(InputError, match="too short for a trailer of 90 s"):
+        plan_one(film, duration=90)
+    assert work["decoded"] < 20 and work["perceive"] == 0
+    assert 15 < plan_one(film, target_seconds=90).duration < 55
+    assert "trailer of only" in caplog.text
+
+
+def test_one_single_shot_still_makes_a_trailer(tmp_path, caplog):
+    plan = plan_one(made.write_film(tmp_path / "one.mp4", made.shot(1, 1) * 400), duration=12)
+    shown = sorted(spans(plan))
+    assert len(shown) > 3 and "look alike" in caplog.text
+    assert all(a[1] <= b[0] + 0.002 for a, b in pairwise(shown))
+
+
+@pytest.mark.parametrize("is_feature", [False, True])
+@pytest.mark.parametrize("harm", ["truncated", "holed"])
+def test_a_damaged_film_gives_a_trailer_of_the_rest(film, tmp_path, harm, is_feature, request):
+    if is_feature:
+        request.getfixturevalue("as_a_feature")
+    data = film.read_bytes()
+    middle = len(data) // 2
+    rest = b"" if harm == "truncated" else bytes(middle // 4) + data[middle + middle // 4 :]
+    (tmp_path / "harmed.mkv").write_bytes(data[:middle] + rest)
+    plan = plan_one(tmp_path / "harmed.mkv", film_audio="mix")
+    assert len(set(shot_numbers(plan))) >= 5
+    assert not plan.sounds
+
+
+def test_a_black_film_is_refused(tmp_path):
+    with pytest.raises(InputError, match="too few usable shots"):
+        plan_one(made.write_film(tmp_path / "black.mp4", made.made.blank(200)))
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"exclude": ["soon"]}, "--exclude: 'soon' is not a time range"),
+        ({"include": ["10:00"]}, "past its end"),
+        ({"include": ["5"], "exclude": ["4-6"]}, "overlaps"),
+        ({"include": [str(SHOTS[made.BLACK][0] + 2)]}, "no shot to include"),
+        ({"title_at": "100-105"}, "past its end"),
+        ({"cards": ["A card"] * 12, "duration": 8}, "--card"),
+        ({"audio_track": "1"}, "no sound"),
+    ],
+)
+def test_wrong_requests_are_named(film, options, message):
+    with pytest.raises(InputError, match=message):
+        plan_one(film, **options)
+
+
+def test_lines_are_heard_whole_in_step_and_over_ducked_music():
+    film, options = SAMPLES / "film.mp4", {"subtitles": SAMPLES / "film.srt", "duration": 30}
+    plan = plan_one(film, music="builtin:drive", **options)
+    cues = trailer_footage.read_subtitles(options["subtitles"])
+    lines = [clip for clip in plan.clips if clip.role == "dialogue"]
+    assert len(lines) == len(plan.sounds) == 2
+    times, levels = zip(*plan.music.gain_db, strict=True)
+    for clip, sound in zip(lines, plan.sounds, strict=True):
+        (cue,) = (cue for cue in cues if clip.why == f"says: {cue.text}")
+        for part in (clip, sound):
+            assert part.source_start <= cue.start + 1e-6
+            assert cue.end <= part.source_start + plan.seconds(part.frames) + 1e-6
+        offset = plan.seconds(sound.start_frame - clip.start_frame)
+        assert sound.source_start - clip.source_start == pytest.approx(offset, abs=1e-5)
+        assert np.interp(plan.seconds(clip.start_frame + clip.frames // 2), times, levels) == -12
+    mixed = plan_one(film, film_audio="mix", **options)
+    under = [sound for sound in mixed.sounds if sound.level_db < 0]
+    heard = [(s.source_start, s.source_start + mixed.seconds(s.frames)) for s in under]
+    assert heard and not any(
+        a < c.end - 0.01 and c.start + 0.01 < b for a, b in heard for c in cues
+    )
+    assert not plan_one(film, film_audio="off", **options).sounds
+
+
+@pytest.mark.parametrize("preset", ["action", "drama", "teaser", "trailer-paper"])
+def test_each_preset_plans(film, preset):
+    assert len(set(shot_numbers(plan_one(film, preset=preset, music=None)))) >= 4
+
+
+def test_the_score_says_why_each_shot_is_barred(film):
+    scores = score_film(film, gather(film, "trailer", {}))
+    barred = {round(score.start, 1): score.barred for score in scores}
+    assert barred[SHOTS[1][0]] is None and scores[1].loss > 0
+    assert "text" in barred[SHOTS[made.CAPTIONED][0]]
+    assert "spoiler" in barred[SHOTS[-2][0]]
+    assert scores[-1].barred == "credits"
