@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,12 +13,16 @@ from promovid.analysis.items import Features, analyse_file
 from promovid.errors import InputError
 from promovid.files.atomic import claim_output, write_text
 from promovid.files.table import column_name
+from promovid.jobs.models import with_taste
 from promovid.jobs.product import worker_pool
+from promovid.jobs.score import storyline_of
 from promovid.media.stills import is_still
 from promovid.planning.attention import AttentionModel
 from promovid.planning.curve_model import CurveModel
 from promovid.planning.model_card import Card
 from promovid.planning.taste import Scale, TasteModel, taste_features
+from promovid.preset import gather
+from promovid.settings import Settings
 from promovid.training import attention, curve, taste
 from promovid.training.charts import attention_chart, curve_chart
 from promovid.training.comparisons import Comparison, paper_tables
@@ -48,13 +53,17 @@ def fit_curve(
     compare: bool = False,
     credit: str | None = None,
     force: bool = False,
+    **settings: object,
 ) -> Fit:
-    """Fit the Wundt curve to the rated plans and videos that `sheet` lists."""
-    from promovid.jobs.score import storyline_of
+    """Fit the Wundt curve to the rated plans and videos that `sheet` lists.
 
+    Of `settings`, those that change how a video is seen count: `taste`, `topics`, or a `preset`.
+    """
+    seeing = gather(sheet, "promo", settings).settings
+    with_taste([], seeing)  # a bad head is no fault of any row
     ratings = read_ratings(sheet)
     _claim(output, force=force, inputs=[sheet, *ratings.sources])
-    storylines = _analyse(ratings, storyline_of, map)
+    storylines = _analyse(ratings, partial(_storyline, settings=seeing), map)
     # Copies of one storyline, such as its other aspect ratios, would give each other away.
     contents = [np.concatenate(storyline).round(4).tobytes().hex() for storyline in storylines]
     groups = named_groups(contents)
@@ -147,6 +156,14 @@ def _analyse(
             found.append(result)
             advance(1)
     return found
+
+
+def _storyline(path: Path, settings: Settings) -> curve.Storyline:
+    if is_still(path):
+        raise InputError(f"{path}: is a photo. Rate photos with 'promovid fit taste'.")
+    if not (runs := storyline_of(path, settings)):
+        raise InputError(f"{path}: shows no photo or clip. Delete the row.")
+    return runs
 
 
 def _photo(path: Path) -> Features:

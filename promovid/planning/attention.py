@@ -1,4 +1,4 @@
-"""Loss of attention as a self-correcting point process (Xu, Zhen and Zha 2015).
+"""Loss of attention as a self-correcting point process (Xu et al. 2015).
 
 The equations are reconstructed from the paper's prose; docs/model-cards.md sets them out.
 """

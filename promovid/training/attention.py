@@ -1,4 +1,4 @@
-"""Fitting the attention model to gaze (Xu, Zhen and Zha 2015, eq. 5-8)."""
+"""Fitting the attention model to gaze (Xu et al. 2015, eq. 5-8)."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

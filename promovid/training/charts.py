@@ -8,9 +8,9 @@ from promovid.analysis.stimuli import SAMPLE_FPS
 from promovid.arrays import Floats
 from promovid.planning.attention import AttentionModel, predicted_variance
 from promovid.planning.curve_model import CurveModel
-from promovid.planning.wundt import PRIOR, persuasiveness, run_intensity
+from promovid.planning.wundt import PRIOR, WundtCurve, persuasiveness, run_intensity
 from promovid.training.attention import WatchedShot
-from promovid.training.curve import Rated, calibrated, intensities
+from promovid.training.curve import Rated, intensities
 from promovid.training.plot import BLUE, GREY, ORANGE, Chart, Series
 
 SHOWN_SECONDS = 5
@@ -19,15 +19,15 @@ SHOWN_SECONDS = 5
 def curve_chart(model: CurveModel, rated: Rated, *, unit: str) -> Chart:
     """A dot is a topic run: its worth on the curve, plus its share of its video's miss."""
 
-    def worth(stimulus: Floats, fitted: CurveModel = model) -> Floats:
-        return fitted.gain * persuasiveness(stimulus, fitted.curve)
+    def worth(stimulus: Floats, curve: WundtCurve = model.curve) -> Floats:
+        return model.gain * persuasiveness(stimulus, curve)
 
     stimuli = run_intensity(rated.runs, model.curve)
     misses = (rated.values - rated.predicted(model)) / np.bincount(rated.owners)
     grid = np.linspace(0, max(intensities(model.curve)[-1], stimuli.max()), 80)
     series = [
         Series("topic runs", stimuli, worth(stimuli) + misses[rated.owners], BLUE, joined=False),
-        Series("prior", grid, worth(grid, calibrated(PRIOR, rated)), GREY),
+        Series("the prior's shape", grid, worth(grid, PRIOR), GREY),
         Series("fitted", grid, worth(grid), ORANGE),
     ]
     return Chart("Wundt curve", "stimulus intensity", f"what a run adds to the {unit}", series)

@@ -44,9 +44,10 @@ class HeldOut:
 
     def _result(self, method: str, samples: list[Ints], beaten: bool | None) -> Result:
         error = self._error(method, np.arange(len(self.observed)))
-        if method == "constant":  # it differs between folds, but that is no ranking
-            return Result(method=method, error=error, beaten=beaten)
         predicted = self.predictions[method]
+        # A constant differs between folds, but that is no ranking.
+        if np.abs(predicted - self.predictions["constant"]).max() < 1e-9 * np.ptp(self.observed):
+            return Result(method=method, error=error, beaten=beaten)
         resampled = [spearman(predicted[rows], self.observed[rows]) for rows in samples]
         low, high = np.percentile(resampled, [2.5, 97.5])
         rank = spearman(predicted, self.observed)
