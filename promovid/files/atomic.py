@@ -1,7 +1,6 @@
 """Outputs appear whole or not at all."""
 
 import os
-import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,22 +10,41 @@ from promovid.errors import InputError, PromovidError
 PARTIAL_SUFFIX = ".promovid-partial"
 
 
+_unfinished: set[Path] = set()
+
+
 @contextmanager
-def atomic_write(path: Path) -> Iterator[Path]:
-    """Yield a temporary path beside `path`, which takes its place only if the block succeeds."""
-    partial = path.with_name(f".{os.getpid()}-{secrets.token_hex(4)}{PARTIAL_SUFFIX}")
+def atomic_write(path: Path, *, replace: bool = True) -> Iterator[Path]:
+    """Yield a temporary path beside `path`, which takes its place only if the block succeeds.
+
+    Without `replace`, a file that another run has put there meanwhile is left alone.
+    """
+    partial = path.with_name(f".{os.getpid()}-{os.urandom(4).hex()}{PARTIAL_SUFFIX}")
+    _unfinished.add(partial)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         partial.touch()
         yield partial
+        claim_output(path, force=replace)
         partial.replace(path)
     except OSError as error:
         raise PromovidError(
             f"{path}: cannot write ({error.strerror or error}). Free some space or write elsewhere."
         ) from error
     finally:
-        with suppress(OSError):
-            partial.unlink()
+        _discard(partial)
+
+
+def discard_partials() -> None:
+    """Remove what other threads are still writing, before the process ends without them."""
+    for partial in list(_unfinished):
+        _discard(partial)
+
+
+def _discard(partial: Path) -> None:
+    with suppress(OSError):
+        partial.unlink()
+    _unfinished.discard(partial)
 
 
 def write_text(path: Path, text: str) -> None:

@@ -11,7 +11,7 @@ from promovid.analysis.items import Item, analyse_file
 from promovid.errors import InputError
 from promovid.files.digest import file_digest
 from promovid.jobs.models import with_taste
-from promovid.media.folder import Listing, is_named_as_logo, list_folder
+from promovid.media.folder import OWN_OUTPUT, Listing, is_named_as_logo, list_folder
 from promovid.media.provenance import is_cutout_or_small, is_live_photo_clip, is_own_output
 from promovid.planning.promo.choices import matches
 from promovid.settings import Settings
@@ -107,7 +107,7 @@ def _not_footage(path: Path, photos: dict[Path, Path], settings: Settings) -> st
     if _is_one_of(path, [settings.music]):
         return "the music"
     if is_own_output(path):
-        return "made by promovid"
+        return OWN_OUTPUT
     photo = photos.get(path.with_suffix(""))
     if photo and photo != path and is_live_photo_clip(path):
         return f"the moving part of the Live Photo {photo.name}"

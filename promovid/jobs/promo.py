@@ -11,7 +11,8 @@ from promovid.analysis.view import opaque_colour
 from promovid.errors import InputError
 from promovid.jobs.models import load_curve
 from promovid.jobs.music import choose_music, music_path
-from promovid.jobs.product import Product, list_product, read_product, worker_pool
+from promovid.jobs.product import Product, read_product, worker_pool
+from promovid.media.folder import Listing
 from promovid.media.stills import read_still
 from promovid.plan import Dropped, Plan
 from promovid.planning.promo.casting import Cast, cast_items
@@ -41,9 +42,8 @@ def promo_targets(request: Request) -> list[Target]:
     return targets(request, size=DEFAULT_SIZE, fps=DEFAULT_FPS)
 
 
-def plan_promos(source: Path, request: Request, wanted: list[Target]) -> Promos:
+def plan_promos(source: Path, listing: Listing, request: Request, wanted: list[Target]) -> Promos:
     settings = request.settings
-    listing = list_product(source, settings)
     curve, mark = load_curve(settings), _mark(settings.logo)
     music_path(settings, listing.tracks)  # an unclear choice fails before any work
     with worker_pool() as background:

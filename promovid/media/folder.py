@@ -20,6 +20,7 @@ RAW_PHOTOS = _suffixes("dng cr2 cr3 nef arw raf orf rw2 pef srw jxl")
 VIDEOS = _suffixes("mp4 m4v mov mkv webm avi mts m2ts ts mpg mpeg vob wmv flv 3gp ogv mxf dv")
 TRACKS = _suffixes("mp3 m4a aac wav flac ogg oga opus aif aiff wma caf mka")
 SYSTEM_FOLDERS = ("__macosx", "@eadir", "$recycle.bin", "system volume information")
+OWN_OUTPUT = "made by promovid"
 LOGO_NAME = re.compile(r"(^|[\W_])(logo|watermark)$|^logo([\W_]|\d|$)", re.IGNORECASE)
 
 
@@ -30,6 +31,12 @@ class Listing:
     tracks: list[Path] = field(default_factory=list)
     passed_over: dict[Path, str] = field(default_factory=dict)
     """Pictures that are not footage, each with the reason."""
+
+    @property
+    def inputs(self) -> list[Path]:
+        """The user's own files, none of which an output may replace."""
+        unused = [path for path, why in self.passed_over.items() if why != OWN_OUTPUT]
+        return [*self.pictures, *self.tracks, *unused]
 
 
 def list_folder(folder: Path) -> Listing:

@@ -8,7 +8,7 @@ import av
 import numpy as np
 
 from promovid.arrays import Floats
-from promovid.media.audio import RATE
+from promovid.media.audio import RATE, Sound
 from promovid.media.container import drain
 
 SILENT_LUFS = -70.0
@@ -25,17 +25,29 @@ def audio_frames(samples: Floats, block: int = RATE) -> Iterator[av.AudioFrame]:
 
 def loudness_lufs(samples: Floats) -> float:
     """Integrated loudness of stereo samples at `RATE`; `SILENT_LUFS` for silence."""
+    return float(_meter([samples], "").get("lavfi.r128.I", SILENT_LUFS))
+
+
+def measure_track(sound: Sound) -> tuple[float, float]:
+    """A whole track's loudness in LUFS and its true peak in dBTP, in flat memory."""
+    found = _meter((block for _, block in sound.blocks(0, RATE)), ":peak=true")
+    peak = float(found.get("lavfi.r128.true_peak", 0))
+    return float(found.get("lavfi.r128.I", SILENT_LUFS)), decibels(peak)
+
+
+def _meter(blocks: Iterable[Floats], options: str) -> dict[str, str]:
+    """What FFmpeg's `ebur128` last reported."""
     graph = av.filter.Graph()
     graph.link_nodes(
         graph.add_abuffer(sample_rate=RATE, format="fltp", layout="stereo"),
-        graph.add("ebur128", "metadata=1"),
+        graph.add("ebur128", f"metadata=1{options}"),
         graph.add("abuffersink"),
     ).configure()
-    found = SILENT_LUFS
-    for frame in chain(audio_frames(samples), [None]):
+    found: dict[str, str] = {}
+    for frame in chain(chain.from_iterable(map(audio_frames, blocks)), [None]):
         graph.push(frame)
         for measured in drain(graph):
-            found = float(measured.metadata.get("lavfi.r128.I", found))
+            found |= measured.metadata
     return found
 
 

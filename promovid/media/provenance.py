@@ -1,9 +1,11 @@
 """What a file's header says of its origin. A file that cannot be read says nothing here."""
 
 from pathlib import Path
+from typing import Any
 
 import av
 from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 from promovid.errors import InputError
 from promovid.media.container import open_container
@@ -16,6 +18,13 @@ MAX_LIVE_PHOTO_SECONDS = 3.5
 APPLE_PAIR_TAG = "com.apple.quicktime.content.identifier"
 # A file called logo that is larger than this and opaque is a photo of the product's logo.
 MAX_LOGO_PIXELS = 1_100_000
+
+
+def photo_signature() -> dict[str, Any]:
+    """Arguments for Pillow's `save` that put the signature in a JPEG or a PNG."""
+    text = PngInfo()
+    text.add_text("comment", SIGNATURE)
+    return {"comment": SIGNATURE, "pnginfo": text}
 
 
 def is_own_output(path: Path) -> bool:

@@ -12,7 +12,7 @@ from PIL import Image
 from promovid import progress
 from promovid.errors import PromovidError
 from promovid.files.atomic import atomic_write
-from promovid.media.provenance import SIGNATURE
+from promovid.media.provenance import SIGNATURE, photo_signature
 from promovid.plan import Plan
 from promovid.platforms import find_platform
 from promovid.render import encoders
@@ -27,11 +27,11 @@ MP4_OPTIONS = {"movflags": "+faststart+negative_cts_offsets", "use_editlist": "0
 MAX_WAITING_PACKETS = 300
 
 
-def render_plan(plan: Plan, path: Path, *, quality: str = "standard") -> None:
+def render_plan(plan: Plan, path: Path, *, quality: str = "standard", replace: bool = True) -> None:
     is_footage = 2 * check_sources(plan) > plan.frames
     tuning = (encoders.FOOTAGE_TUNINGS if is_footage else encoders.PHOTO_TUNINGS)[quality]
     size = frame_size(plan, DRAFT_SHORT_SIDE if quality == "draft" else None)
-    with atomic_write(path) as partial:
+    with atomic_write(path, replace=replace) as partial:
         try:
             with av.open(
                 f"file:{partial.absolute()}", "w", "mp4", container_options=MP4_OPTIONS
@@ -50,7 +50,7 @@ def render_poster(plan: Plan, path: Path) -> None:
     frame = clip.start_frame + (clip.frames - clip.fade_out) * 3 // 4
     (picture,) = pictures_at(plan, [frame])
     with atomic_write(path) as partial:
-        Image.fromarray(picture).save(partial, "JPEG", quality=92, comment=SIGNATURE)
+        Image.fromarray(picture).save(partial, "JPEG", quality=92, **photo_signature())
 
 
 def _encode(

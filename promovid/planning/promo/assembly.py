@@ -117,7 +117,7 @@ def _layers(
             kind = "hold"  # the footage has its own motion
         elif kind != "hold" and booking.role in ("opening", "colourway", "closing"):
             kind = "pull" if (booking.role == "closing") != (number > 0) else "push"
-        crops = pane.room and pane.room.move(kind, amount, reverse=turn // 2 % 2 == 1)
+        crops = pane.room.move(kind, amount, reverse=turn // 2 % 2 == 1) if pane.room else None
         easing = "out" if booking.role == "closing" else "smooth"
         if crops and is_run:  # one unbroken move, under which only the colour changes
             first, last = (

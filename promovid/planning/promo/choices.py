@@ -27,9 +27,9 @@ class Choices:
 def matches(name: str, path: Path, folder: Path) -> bool:
     """Whether `name` is the file's name, stem, path or subfolder, or a pattern for one of them."""
     relative = path.relative_to(folder)
-    forms = [relative, relative.name, relative.stem, *relative.parents[:-1]]
+    forms = [relative, Path(relative.name), Path(relative.stem), *relative.parents[:-1]]
     wanted = _folded(name.strip().replace("\\", "/").removeprefix("./").rstrip("/"))
-    texts = [_folded(Path(form).as_posix()) for form in forms]
+    texts = [_folded(form.as_posix()) for form in forms]
     return wanted in texts or (
         bool({"*", "?"} & set(wanted)) and any(fnmatchcase(t, wanted) for t in texts)
     )

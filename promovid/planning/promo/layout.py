@@ -58,7 +58,7 @@ def pixels(box: Box, target: Target) -> Size:
 
 def pane(item: Item, picture: Picture, box: Box, target: Target, stage: Box = WHOLE) -> Pane | None:
     room = find_room(picture, pixels(box, target), stage)
-    return room and Pane(item, picture, box, room)
+    return Pane(item, picture, box, room) if room else None
 
 
 def lenient(picture: Picture) -> Picture:

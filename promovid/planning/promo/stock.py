@@ -73,7 +73,7 @@ class Stock:
         picture = close_up(
             spot.item, self.subjects[spot.item], spot.point, pixels(box, self.target)
         )
-        return picture and pane(spot.item, picture, box, self.target)
+        return pane(spot.item, picture, box, self.target) if picture else None
 
     def spots(self, items: list[Item]) -> list[Spot]:
         """The best point of each photo, best photo first; then the second best of each."""

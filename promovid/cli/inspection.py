@@ -1,0 +1,140 @@
+"""`promovid segment`, `score` and `check`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from promovid.cli import console
+from promovid.cli.options import (
+    PLANNING,
+    PRESET,
+    PROMO,
+    RHYTHM,
+    TRAILER,
+    Force,
+    Json,
+    Quiet,
+    with_settings,
+)
+from promovid.errors import InputError
+
+
+@with_settings(PRESET, *RHYTHM)
+def segment(
+    source: Annotated[Path, typer.Argument(metavar="VIDEO|TRACK")],
+    sheet: Annotated[
+        Path | None,
+        typer.Option(
+            "--contact-sheet", "--sheet", metavar="FILE.png", help="Also picture each shot."
+        ),
+    ] = None,
+    csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
+    json: Json = False,
+    force: Force = False,
+    quiet: Quiet = False,
+    *,
+    settings: dict[str, Any],
+) -> None:
+    """List a video's shots, or a track's beats and montage points.
+
+    Example: promovid segment film.mkv --csv --contact-sheet shots.png
+    """
+    from promovid.files.atomic import claim_output
+    from promovid.jobs.segment import Rhythm
+    from promovid.jobs.segment import segment as find
+
+    console.start(quiet=quiet)
+    if csv and json:
+        raise InputError("--csv and --json both take stdout. Give one.")
+    if sheet:
+        from promovid.export.contact_sheet import FORMATS, write_contact_sheet
+
+        if sheet.suffix.lower() not in FORMATS:
+            raise InputError(f"{sheet}: give --contact-sheet a name that ends in .png or .jpg.")
+        claim_output(sheet, force=force, inputs=[source])
+    found = find(source, **settings)
+    rows: list[tuple[object, ...]]
+    if isinstance(found, Rhythm):
+        if sheet:
+            raise InputError(f"{source}: has no picture for a contact sheet.")
+        marks = [set(times) for times in (found.beats, found.bars, found.montage_points)]
+        columns = ("time", "beat", "bar", "montage_point")
+        rows = [(t, *("yes" if t in m else "" for m in marks)) for t in sorted(set().union(*marks))]
+        title = f"{found.tempo:.1f} bpm" if found.tempo else "no pulse"
+    else:
+        if sheet:
+            write_contact_sheet(source, found.shots, sheet)
+        columns = ("shot", "start", "end", "seconds")
+        rows = [
+            (n, *(round(t, 6) for t in (a, b, b - a))) for n, (a, b) in enumerate(found.shots, 1)
+        ]
+        title = f"{len(rows)} shots"
+    if json:
+        console.print_json(found)
+    elif csv:
+        from promovid.files.table import table_text
+
+        print(table_text(columns, rows), end="")
+    else:
+        console.print_table(columns, rows, title=f"{source}: {found.duration:.2f} s, {title}")
+
+
+@with_settings(*PLANNING, *PROMO, *TRAILER)
+def score(
+    source: Annotated[Path, typer.Argument(metavar="FOLDER|FILE|PLAN.json")],
+    json: Json = False,
+    quiet: Quiet = False,
+    *,
+    settings: dict[str, Any],
+) -> None:
+    """Show each item's features and why a plan takes or drops it, or a plan's score.
+
+    Example: promovid score ./dress --preset clothing
+    """
+    from promovid.jobs.score import score as find
+
+    console.start(quiet=quiet)
+    found = find(source, **settings)
+    if json:
+        console.print_json(found)
+        return
+    rows = []
+    for item in (*found.items, *found.passed_over):
+        inside = item.source and source.is_dir() and item.source.relative_to(source)
+        chosen = None if item.chosen is None else "yes" if item.chosen else "no"
+        rows.append(
+            vars(item) | {"source": inside or (item.source and item.source.name), "chosen": chosen}
+        )
+    totals = (("persuasiveness", found.score), ("loss of attention", found.loss))
+    title = ": ".join(
+        [str(source), *(f"{name} {total:.3f}" for name, total in totals if total is not None)]
+    )
+    console.print_table(
+        list(rows[0]) if rows else [], [list(r.values()) for r in rows], title=title
+    )
+
+
+def check(
+    video: Annotated[Path, typer.Argument(metavar="VIDEO")],
+    platform: Annotated[
+        str | None, typer.Option(metavar="NAME", help="See 'promovid presets'.")
+    ] = None,
+    json: Json = False,
+    quiet: Quiet = False,
+) -> None:
+    """Test a finished video against a platform's rules. Exits 1 if it breaks one.
+
+    Example: promovid check dress.mp4 --platform tiktok
+    """
+    from promovid.render.check import check as test
+
+    console.start(quiet=quiet)
+    report = test(video, platform)
+    if json:
+        console.print_json(report)
+    else:
+        rows = [(r.name, "ok" if r.ok else "FAILS", r.found, r.wanted) for r in report.rules]
+        rows += [(rule, "not tested", "", "") for rule in report.untested]
+        console.print_table(("rule", "result", "found", "wanted"), rows, title=str(video))
+    raise typer.Exit(0 if report.ok else 1)

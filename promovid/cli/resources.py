@@ -1,0 +1,57 @@
+"""`promovid presets` and `setup`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from promovid.cli import console
+from promovid.cli.options import Json, Quiet
+
+
+def presets(
+    name: Annotated[str | None, typer.Argument(metavar="[NAME]")] = None,
+    json: Json = False,
+    quiet: Quiet = False,
+) -> None:
+    """List the presets and platforms, or print one preset to copy.
+
+    Example: promovid presets clothing > mine.yaml
+    """
+    from promovid.files.documents import read_yaml
+    from promovid.files.text import read_text
+    from promovid.platforms import platforms
+    from promovid.preset import builtin_presets, find_preset
+
+    console.start(quiet=quiet)
+    if name:
+        path = find_preset(name, Path())
+        console.print_json(read_yaml(path)) if json else print(read_text(path), end="")
+        return
+    listed = [{"name": key, **read_yaml(path)} for key, path in builtin_presets().items()]
+    listed.sort(key=lambda preset: preset["kind"])
+    places = [
+        {"name": p.name, "aspect": str(p.aspect), "read": p.read, "source": p.source}
+        for p in platforms().values()
+    ]
+    if json:
+        console.print_json({"presets": listed, "platforms": places})
+        return
+    rows = [(preset["name"], preset["kind"], preset["description"]) for preset in listed]
+    console.print_table(("preset", "kind", "description"), rows)
+    print()
+    console.print_table(
+        ("platform", "aspect", "rules read", "source"), [[*p.values()] for p in places]
+    )
+
+
+def setup(json: Json = False, quiet: Quiet = False) -> None:
+    """Fetch and prepare the image models now, so that later runs need no network.
+
+    Example: PROMOVID_MODELS=/srv/models promovid setup
+    """
+    from promovid.analysis.models import prepare_models
+
+    console.start(quiet=quiet)
+    files = prepare_models()
+    console.print_json({"models": files}) if json else print(*files, sep="\n")

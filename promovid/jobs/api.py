@@ -1,0 +1,56 @@
+"""The functions that `import promovid` offers. Keyword settings are those of a preset."""
+
+from pathlib import Path
+
+from promovid.errors import InputError
+from promovid.jobs.videos import Output, kind_of, plan_job, prepare_job
+from promovid.plan import Plan
+
+PathLike = Path | str
+
+
+def make_promo(
+    folder: PathLike,
+    output: PathLike | None = None,
+    *,
+    save_plan: PathLike | None = None,
+    force: bool = False,
+    **settings: object,
+) -> list[Output]:
+    """Render a product's promo: one output for each platform, aspect and variant."""
+    job = prepare_job(Path(folder), "promo", settings, output=output, save_plan=save_plan)
+    return job.run(force=force)
+
+
+def make_trailer(
+    film: PathLike,
+    output: PathLike | None = None,
+    *,
+    save_plan: PathLike | None = None,
+    force: bool = False,
+    **settings: object,
+) -> list[Output]:
+    """Render a film's trailer: one output for each platform, aspect and variant."""
+    job = prepare_job(Path(film), "trailer", settings, output=output, save_plan=save_plan)
+    return job.run(force=force)
+
+
+def make_plans(source: PathLike, **settings: object) -> list[Plan]:
+    """Plan a folder's promos or a film's trailers, and write nothing."""
+    kind = kind_of(Path(source))
+    if kind == "plan":
+        raise InputError(f"{source}: is a plan already. Give a product folder or a film.")
+    return prepare_job(Path(source), kind, settings, renders=False).make_plans()
+
+
+def make_video(
+    plan: Plan,
+    output: PathLike,
+    *,
+    quality: str = "standard",
+    poster: bool = False,
+    force: bool = False,
+) -> Output:
+    """Render a plan."""
+    job = plan_job(plan, {"quality": quality, "poster": poster}, output=output, name="video")
+    return job.run(force=force)[0]

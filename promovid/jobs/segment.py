@@ -1,0 +1,46 @@
+"""A video's shots, or a track's beats and montage points."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from promovid.analysis.shots import Shots, find_shots
+from promovid.errors import InputError
+from promovid.media.container import open_container, picture_stream
+from promovid.media.stills import is_still
+
+
+@dataclass(frozen=True)
+class Rhythm:
+    """Times are seconds. `tempo` is None for music without a pulse."""
+
+    duration: float
+    tempo: float | None
+    beats: list[float]
+    bars: list[float]
+    montage_points: list[float]
+
+
+def segment(source: Path | str, **settings: object) -> Shots | Rhythm:
+    """For a track, the settings `preset`, `bpm` and `montage` apply."""
+    path = Path(source)
+    if path.is_dir() or is_still(path):
+        raise InputError(f"{path}: has no shots or beats. Give a video or a music track.")
+    with open_container(path) as container:
+        has_picture = picture_stream(container) is not None
+    return find_shots(path) if has_picture else _rhythm(path, settings)
+
+
+def _rhythm(path: Path, options: dict[str, object]) -> Rhythm:
+    from promovid.analysis.music import analyse_music
+    from promovid.planning.montage import montage_points
+    from promovid.preset import gather
+
+    settings = gather(path, "promo", options).settings
+    music = analyse_music(path, bpm=settings.bpm)
+    points = montage_points(music, shot_seconds=settings.shot_seconds, montage=settings.montage)
+    beats, bars, cuts = (
+        times.round(4).tolist() for times in (music.beats, music.bar_starts, points)
+    )
+    return Rhythm(
+        round(music.duration, 4), music.tempo and round(music.tempo, 2), beats, bars, cuts
+    )
