@@ -8,9 +8,10 @@ from pathlib import Path
 from promovid.analysis.film.refine import Take, clear_of_transitions, refine
 from promovid.analysis.film.survey import Survey
 from promovid.analysis.shots import find_shots
+from promovid.cue import Cue
 from promovid.errors import InputError
 from promovid.media.audio import Sound
-from promovid.media.subtitles import Cue, embedded_subtitles, read_subtitles
+from promovid.media.subtitles import embedded_subtitles, read_subtitles
 from promovid.planning.trailer import dialogue, rules
 from promovid.planning.trailer.rules import MIN_TAKE_SECONDS, Bounds, Leniency, overlaps
 from promovid.planning.trailer.shortlist import (
@@ -30,7 +31,7 @@ SHORT_FILM_SECONDS = 300
 # A short film needs every shot of a window; a long one has other windows.
 TAKES_A_WINDOW = 4
 # With fewer usable takes than this for each second of trailer, the shortlist is lengthened once.
-TAKES_A_SECOND, SECOND_LOOK = 0.55, 1.4
+TAKES_A_SECOND, SECOND_LOOK = 0.5, 1.35
 # The longest opening slot is about this many times the wanted length.
 OPENING_SPREAD = 1.25
 MOMENT_REACH_SECONDS = 2.0
@@ -93,11 +94,13 @@ def gather_footage(
     included = [_included(film, survey, span, bounds) for span in spans]
     count = window_count(seconds, settings.variants)
     length = max(WINDOW_SECONDS, OPENING_SPREAD * settings.opening_shot_seconds)
-    most = 1 if survey.duration > LONG_FILM_SECONDS else TAKES_A_WINDOW
+    # A shorter film repeats its set-ups more, so it gets the longer shortlist at once.
+    is_long = survey.duration > LONG_FILM_SECONDS
+    most = 1 if is_long else TAKES_A_WINDOW
     shots = None
     if survey.duration <= SHORT_FILM_SECONDS:
         shots = clear_of_transitions(find_shots(film).shots, (0, survey.duration))
-    for wanted in (count, round(SECOND_LOOK * count)):
+    for wanted in [count] * is_long + [round(SECOND_LOOK * count)]:
         windows = shortlist(survey, count=wanted, barred=bounds.barred, seconds=length, shots=shots)
         found = refine(film, survey, windows, most=most, min_seconds=MIN_TAKE_SECONDS)
         takes = [bounds.trimmed(take) for window in found for take in window]

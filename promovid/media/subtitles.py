@@ -3,13 +3,13 @@
 import html
 import re
 from pathlib import Path
-from typing import NamedTuple
 
 import av
 from av.container import InputContainer
 from av.stream import Disposition
 from av.subtitles.subtitle import AssSubtitle
 
+from promovid.cue import Cue
 from promovid.errors import InputError
 from promovid.files.text import read_text
 from promovid.media.container import keep_only, open_container, packets
@@ -20,13 +20,6 @@ CLOCK = r"(?:(\d{1,3}):)?(\d{1,2}):(\d{1,2})(?:[.,](\d{1,6}))?"
 TIMING = re.compile(rf"\s*{CLOCK}\s*-->\s*{CLOCK}(?!\d)")
 ASS_EVENT = re.compile(rf"\s*dialogue\s*:[^,]*,\s*{CLOCK}\s*,\s*{CLOCK}\s*,(?:[^,]*,){{6}}", re.I)
 MARKUP = re.compile(r"</?[A-Za-z\d][^<>]*>|\{[^{}]*\}")
-
-
-class Cue(NamedTuple):
-    start: float
-    end: float
-    text: str
-    """Without markup; its lines are joined by line feeds."""
 
 
 def read_subtitles(path: Path) -> list[Cue]:

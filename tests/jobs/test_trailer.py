@@ -81,6 +81,7 @@ def test_windows_need_no_key_frames_at_cuts(name, pictures, tmp_path, work, as_a
 
 def test_the_work_does_not_grow_with_the_film(tmp_path, work, monkeypatch, as_a_feature):
     monkeypatch.setattr("promovid.analysis.film.survey.MAX_PROBES", 40)
+    monkeypatch.setattr(trailer_footage, "LONG_FILM_SECONDS", 0)
     monkeypatch.setattr(shortlist, "MIN_WINDOWS", 12)
     pictures = [p for n in range(200) for p in made.made.scene(n, 1, size=(64, 36)) * 40]
     plan_one(made.write_film(tmp_path / "long.mp4", pictures, options={"g": "20"}), duration=10)

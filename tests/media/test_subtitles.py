@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from promovid.cue import Cue
 from promovid.errors import InputError
-from promovid.media.subtitles import Cue, embedded_subtitles, read_subtitles
+from promovid.media.subtitles import embedded_subtitles, read_subtitles
 
 FILM = Path(__file__).parents[2] / "sample_assets" / "film.mp4"
 CUES = [Cue(1.5, 3.0, "Well, we go\nat dawn."), Cue(62.0, 64.25, "Café & cake?")]

@@ -8,14 +8,17 @@ from promovid import progress
 from promovid.analysis import cache
 from promovid.analysis.film.glance import PICTURE_SIDE, inside
 from promovid.analysis.film.survey import Survey
-from promovid.analysis.perception import PERCEPTION_VERSION, look
-from promovid.analysis.subject import _salience
+from promovid.analysis.perception import PATCH_GRID, PERCEPTION_VERSION, look
+from promovid.analysis.subject import locate_product
 from promovid.arrays import Floats
 from promovid.files.digest import file_digest
 from promovid.media.sampling import Span, map_spans
 from promovid.media.video import Frame, Video
 
-VERSION = 1
+VERSION = 2
+BACKGROUND_WEIGHT = 0.1
+# Below 1, which tames the few background patches on which attention piles up.
+ATTENTION_POWER = 0.75
 
 
 @dataclass(frozen=True)
@@ -35,8 +38,10 @@ def find_focus(path: Path, survey: Survey, times: Sequence[float]) -> dict[float
             return None
         picture = video.convert.rgb(frame.image, video.size_within(PICTURE_SIDE))
         seen = look([inside(picture, survey.content)])[0]
-        # Salience covers the whole figure; attention gathers on its face.
-        weights = seen.attention**0.5 * (0.01 + _salience(seen).reshape(seen.attention.shape) ** 2)
+        # The box holds the whole figure; attention gathers on its face.
+        left, top, right, bottom = locate_product([seen])[0].pixels(PATCH_GRID, PATCH_GRID)
+        weights = BACKGROUND_WEIGHT * seen.attention**ATTENTION_POWER
+        weights[top:bottom, left:right] /= BACKGROUND_WEIGHT
         focus = Focus(weights / weights.sum())
         cache.store((common, span[0]), focus)
         return focus

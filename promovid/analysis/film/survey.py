@@ -22,9 +22,11 @@ from promovid.media.video import Frame, Video
 
 T = TypeVar("T")
 
-VERSION = 3
+VERSION = 4
 MAX_PROBES = 240
 MIN_PROBE_SPACING_SECONDS = 2.0
+# Probes ask in turn for a shot this long, since a trailer needs both long shots and short ones.
+ROOM_SECONDS = (4.5, 1.5, 2.5)
 # Where key frames are rarer than this, frames between them are decoded too.
 MIN_PROBES = 40
 # Bars are measured to the pixel, so on a few large pictures.
@@ -104,11 +106,12 @@ def _probe(
 
 
 def _probe_times(index: PacketIndex, duration: float, cuts: Floats) -> Floats:
-    """In each stretch of the film, the key frame that has longest to run before a likely cut."""
+    """In each stretch of the film, the first key frame with room to run before a likely cut."""
     spacing = max(duration / MAX_PROBES, MIN_PROBE_SPACING_SECONDS)
     keys = np.union1d(index.keys, [0.0])
     room = np.r_[cuts, duration][np.searchsorted(cuts, keys, "right")] - keys
-    order = np.lexsort((keys, -np.minimum(room, 5), keys // spacing))
+    enough = np.take(ROOM_SECONDS, (keys // spacing).astype(int), mode="wrap")
+    order = np.lexsort((keys, -np.minimum(room, enough), keys // spacing))
     times = keys[order[np.unique((keys // spacing)[order], return_index=True)[1]]]
     widest = max(duration / MIN_PROBES, spacing)
     grid = np.arange(0, duration, widest)

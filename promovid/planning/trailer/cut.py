@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 
@@ -22,7 +23,8 @@ from promovid.settings import Settings
 # asked for, and of the story.
 ENOUGH_OF_WANTED, ENOUGH_OF_STORY = 0.6, 0.25
 MIN_DISTINCT_SHOTS, MAX_TWINS_A_SHOT = 3, 3
-SHORTENING = 0.88
+# A trailer that lacks shots may lose this much of its pace, and is then shortened step by step.
+MIN_PACE_SHARE, SHORTENING = 0.8, 0.88
 MIN_TRAILER_SECONDS = 2.0
 # Of look-alikes the longer is worth more, because it fits more slots.
 LENGTH_APPEAL_A_SECOND = 0.25
@@ -166,30 +168,31 @@ def _lengths(target: Target) -> Iterator[float]:
 
 
 def _timelines(brief: Brief, seconds: float, takes: int) -> Iterator[Timeline]:
-    """At the wanted pace; then, if the length is binding, as slowly and evenly as need be."""
+    """At the wanted pace, then a little slower; if the length is binding, as slow as need be."""
     settings, target = brief.settings, brief.target
-    opening, climax = settings.opening_shot_seconds, settings.climax_shot_seconds
-    paces: list[tuple[float, float, int | None]] = [(opening, climax, None)]
+    timeline = partial(
+        trailer_timeline,
+        brief.music,
+        fps=target.fps,
+        seconds=seconds,
+        exact=target.exact,
+        opening_shot_seconds=settings.opening_shot_seconds,
+        climax_shot_seconds=settings.climax_shot_seconds,
+        title_seconds=title_seconds(settings, seconds),
+        min_seconds=target.min_seconds,
+        max_seconds=target.max_seconds,
+        montage=settings.montage,
+        music_start=settings.music_start,
+        take=brief.variant,
+    )
+    yield (wanted := timeline())
     most = takes + len(brief.fixtures) + 1
-    if most > 1 and (target.exact or seconds <= max(target.min_seconds, MIN_TRAILER_SECONDS)):
-        even = (opening + climax) / 2
-        paces += [(opening, climax, most), (even, even, most)]
-    for opening, climax, max_slots in paces:
-        yield trailer_timeline(
-            brief.music,
-            fps=target.fps,
-            seconds=seconds,
-            exact=target.exact,
-            opening_shot_seconds=opening,
-            climax_shot_seconds=climax,
-            title_seconds=title_seconds(settings, seconds),
-            max_slots=max_slots,
-            min_seconds=target.min_seconds,
-            max_seconds=target.max_seconds,
-            montage=settings.montage,
-            music_start=settings.music_start,
-            take=brief.variant,
-        )
+    is_binding = target.exact or seconds <= max(target.min_seconds, MIN_TRAILER_SECONDS)
+    if most > 1 and (is_binding or most >= MIN_PACE_SHARE * len(wanted.slots)):
+        yield timeline(max_slots=most)
+    if most > 1 and is_binding:
+        even = (settings.opening_shot_seconds + settings.climax_shot_seconds) / 2
+        yield timeline(max_slots=most, opening_shot_seconds=even, climax_shot_seconds=even)
 
 
 def _layout(brief: Brief, timeline: Timeline) -> Layout | None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from promovid.analysis.film.refine import Take
-from promovid.media.subtitles import Cue
+from promovid.cue import Cue
 from promovid.planning.trailer.rules import Bounds, Leniency, flaw, look_alike
 from promovid.planning.trailer.shortlist import Span
 from promovid.planning.trailer.slots import Fixture

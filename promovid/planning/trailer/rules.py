@@ -19,8 +19,9 @@ MIN_SHARPNESS = 0.5
 MIN_EXPOSURE = 0.1
 # The DINOv2 cosine at which two takes read as the same set-up.
 LOOK_ALIKE = 0.85
-# Less is enough for takes that follow each other closely or have their colours in the same places.
-SAME_SHOT_LIKENESS, SAME_SHOT_SECONDS, SAME_LAYOUT = 0.7, 0.25, 0.75
+# Less is enough for takes that follow each other closely, or have their colours in the same places.
+SAME_SHOT_LIKENESS, SAME_SHOT_SECONDS = 0.7, 0.25
+LAYOUT_WEIGHT, SAME_SET_UP = 0.6, 1.13
 # Saliency moves less than this from one sample to the next, and more across a cut.
 UNCUT_DIVERGENCE = 0.04
 OVERLAP_SLACK = 0.002
@@ -115,9 +116,10 @@ def look_alike(one: Take, other: Take) -> bool:
     is_next = second.start - first.end < SAME_SHOT_SECONDS
     if is_next and divergence(first.stimuli.maps[-1], second.stimuli.maps[0]) < UNCUT_DIVERGENCE:
         return True
-    is_near = is_next or one.glance.layout @ other.glance.layout >= SAME_LAYOUT
-    limit = SAME_SHOT_LIKENESS if is_near else LOOK_ALIKE
-    return float(one.embedding @ other.embedding) >= limit
+    likeness = float(one.embedding @ other.embedding)
+    layout = float(one.glance.layout @ other.glance.layout)
+    limit = SAME_SHOT_LIKENESS if is_next else LOOK_ALIKE
+    return likeness >= limit or likeness + LAYOUT_WEIGHT * layout >= SAME_SET_UP
 
 
 def leniencies(takes: Sequence[Take]) -> Iterator[Leniency]:

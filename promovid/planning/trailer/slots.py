@@ -8,11 +8,12 @@ from itertools import pairwise
 import numpy as np
 
 from promovid.analysis.film.refine import Take
-from promovid.media.subtitles import Cue
+from promovid.cue import Cue
 from promovid.planning.montage import Timeline
 
 # A remnant shorter than this joins its neighbour.
 MIN_REMNANT_SECONDS = 0.5
+LAST_BEAT_SECONDS = 2.0
 # Without beats, cuts may fall this far apart.
 FREE_CUT_SECONDS = 0.125
 # In shares of the trailer: what moving a cut or missing the wanted length by a second costs.
@@ -54,6 +55,10 @@ class Layout:
         free = np.arange(0, total, max(FREE_CUT_SECONDS * self._fps, 1)).astype(int).tolist()
         self._marks = sorted({*(timeline.beats or free), *timeline.cuts})
         self._remnant = round(MIN_REMNANT_SECONDS * self._fps)
+        # Past the last beat there is only ringing or applause, and the title belongs on that beat.
+        last = timeline.beats[-1] if timeline.beats else title
+        if 0 < title - last <= LAST_BEAT_SECONDS * self._fps and last > self._remnant:
+            title, body = last, [cut for cut in body if cut <= last - self._remnant]
         if total - title > max_title_frames:
             least = total - max_title_frames
             roomy = (mark for mark in self._marks if least <= mark <= total - max_title_frames / 2)

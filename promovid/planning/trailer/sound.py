@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from promovid.media.subtitles import Cue
+from promovid.cue import Cue
 from promovid.plan import Clip, Envelope, Sound
 from promovid.planning.trailer.dialogue import LEAD_SECONDS, TAIL_SECONDS
 from promovid.planning.trailer.rules import overlaps

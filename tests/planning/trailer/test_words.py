@@ -1,6 +1,6 @@
 import pytest
 
-from promovid.media.subtitles import Cue
+from promovid.cue import Cue
 from promovid.planning.trailer.cards import film_title
 from promovid.planning.trailer.dialogue import promising_lines
 from promovid.planning.trailer.rules import Bounds
