@@ -45,7 +45,7 @@ class Box(NamedTuple):
         return Box.around(*self.centre, width, width / shape)
 
     def moved_into(self, outer: "Box") -> "Box":
-        """Shifted as little as it takes to lie inside `outer`, or to cover it where it is larger."""
+        """Shifted as little as it takes to lie inside `outer` or, if larger, to cover it."""
         x = sorted((self.left, outer.left, outer.right - self.width))[1]
         y = sorted((self.top, outer.top, outer.bottom - self.height))[1]
         return Box(x, y, x + self.width, y + self.height)

@@ -68,7 +68,7 @@ class Layer(Strict):
     backdrop: Colour | None = None
     """The colour under transparency and beyond the content; null is the clip's background."""
     fill: Literal["solid", "blend", "blur"] = "solid"
-    """Beyond the content: the backdrop, the backdrop blended into the edge, or a blurred copy."""
+    """Beyond the content: the backdrop, a studio backdrop carried on, or a blurred copy."""
 
 
 class Transition(Strict):

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 import cv2
@@ -76,7 +77,7 @@ def _windows(path: Path) -> list[Shot]:
     windows = []
     for start, end in shots or [Shot(0, found.duration)]:
         edges = np.linspace(start, end, max(math.floor((end - start) / WINDOW_SECONDS), 1) + 1)
-        windows += [Shot(float(a), float(b)) for a, b in zip(edges, edges[1:], strict=False)]
+        windows += [Shot(float(a), float(b)) for a, b in pairwise(edges)]
     spread = np.linspace(0, len(windows) - 1, min(len(windows), MAX_WINDOWS))
     return [windows[round(index)] for index in spread]
 

@@ -1,7 +1,8 @@
 """The paper's visual materials: each photo, and each window of a clip, with its features."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import reduce
 from pathlib import Path
 
 import cv2
@@ -12,7 +13,7 @@ from promovid.analysis.backdrop import Backdrop
 from promovid.analysis.bars import content_box
 from promovid.analysis.cache import cached
 from promovid.analysis.clips import Footage, Window, sample_footage
-from promovid.analysis.perception import PERCEPTION_VERSION
+from promovid.analysis.perception import PATCH_GRID, PERCEPTION_VERSION, Look
 from promovid.analysis.shots import Shot
 from promovid.analysis.subject import detail_points, locate_product
 from promovid.analysis.view import ANALYSIS_PIXELS, View, view_of
@@ -21,11 +22,15 @@ from promovid.files.digest import file_digest
 from promovid.geometry import WHOLE, Box
 from promovid.media.stills import is_still, read_still
 
-VERSION = (1, PERCEPTION_VERSION, shots.VERSION)
+VERSION = (3, PERCEPTION_VERSION, shots.VERSION)
 THUMBNAIL_PIXELS = 64
 # The paper's "dynamic incentive": lively footage gains this share of what its aesthetics lack.
 MOTION_BONUS = 0.3
 DETAIL_POINTS = 4
+# A clip's frames are each compared with this many of the product's photos.
+PHOTOS_FOR_CLIPS = 4
+# A clip's backdrop can be extended only if its colour drifts by less than this.
+STEADY_LEVELS = 4
 
 
 @dataclass(frozen=True)
@@ -63,6 +68,7 @@ class Subject:
 
     box: Box
     details: tuple[Box, ...]
+    textures: tuple[Floats, ...]  # what DINOv2 sees round each of the details, of unit length
 
 
 @dataclass(frozen=True)
@@ -130,31 +136,50 @@ def _features(footage: Footage, window: Window) -> Features:
         embedding=best.perception.look.embedding,
         meaning=best.perception.meaning,
         thumbnail=np.asarray(cv2.resize(best.preview, size, interpolation=cv2.INTER_AREA)),
-        backdrop=best.backdrop if is_photo else None,
+        backdrop=_steady_backdrop(window.views),
         is_cutout=best.is_cutout,
     )
 
 
+def _steady_backdrop(views: Sequence[View]) -> Backdrop | None:
+    """The backdrop that all the frames share, round everywhere that the subject goes."""
+    found = [view.backdrop for view in views if view.backdrop]
+    if len(found) < len(views) or len({backdrop.cut_sides for backdrop in found}) > 1:
+        return None
+    if np.ptp([backdrop.colour for backdrop in found], axis=0).max() > STEADY_LEVELS:
+        return None
+    return replace(found[0], subject=reduce(Box.union, (backdrop.subject for backdrop in found)))
+
+
 def _subjects(items: Sequence[Item]) -> list[Subject]:
-    views = [_views(item) for item in items]
-    photos = [own[0] for own, item in zip(views, items, strict=True) if not item.features.window]
-    is_scene = any(view.backdrop is None for view in photos)
-    boxes = iter(locate_product([view.perception.look for view in photos]) if is_scene else ())
+    views = {item: _views(item) for item in items}
+    photos = {item: views[item][0].perception.look for item in items if not item.features.window}
+    looks = list(photos.values())
+    is_scene = any(item.features.backdrop is None for item in photos)
+    located = dict(zip(photos, locate_product(looks), strict=True)) if is_scene else {}
     subjects = []
-    for item, own in zip(items, views, strict=True):
+    for item, own in views.items():
         features = item.features
-        points: list[tuple[float, float]] = []
-        if features.window:  # wherever the subject goes during the window
-            box, *later = locate_product([view.perception.look for view in own])
-            for other in later:
-                box = box.union(other)
+        if features.backdrop:
+            box = features.backdrop.subject
+        elif features.window:  # not against its other frames, in which everything recurs
+            others = looks[:PHOTOS_FOR_CLIPS]
+            box = reduce(Box.union, (locate_product([v.perception.look, *others])[0] for v in own))
         else:
-            located = next(boxes, WHOLE)
-            box = features.backdrop.subject if features.backdrop else located
-            points = detail_points(own[0].preview, own[0].perception.look, box, DETAIL_POINTS)
+            box = located[item]
+        count = 0 if features.window else DETAIL_POINTS
+        points = detail_points(own[0].preview, own[0].perception.look, box, count)
         details = (Box.around(x, y, 0, 0).within(features.content) for x, y in points)
-        subjects.append(Subject(box.within(features.content), tuple(details)))
+        textures = (_texture(own[0].perception.look, *point) for point in points)
+        subjects.append(Subject(box.within(features.content), tuple(details), tuple(textures)))
     return subjects
+
+
+def _texture(look: Look, x: float, y: float) -> Floats:
+    column, row = int(x * PATCH_GRID), int(y * PATCH_GRID)
+    around = look.patches[max(row - 1, 0) : row + 2, max(column - 1, 0) : column + 2]
+    mean = around.mean(axis=(0, 1), dtype=np.float32)
+    return np.asarray(mean / np.linalg.norm(mean))
 
 
 def _views(item: Item) -> tuple[View, ...]:

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
 from promovid import progress
@@ -24,6 +25,8 @@ from promovid.planning.promo.words import Mark
 from promovid.planning.target import Target, targets
 from promovid.planning.topics import find_topics
 from promovid.preset import Request
+from promovid.render.fonts import find_font
+from promovid.render.lettering import count_lines
 from promovid.settings import Settings
 from promovid.values import to_hex
 
@@ -63,11 +66,12 @@ def plan_promos(source: Path, listing: Listing, request: Request, wanted: list[T
         item: subjects[leader] for leader, group in cast.colourways.items() for item in group
     }
     passed_over = tuple(Dropped(source=path, why=why) for path, why in product.passed_over.items())
+    counter = partial(count_lines, font=find_font(settings.font))
     plans = []
     for target in wanted:
         stock = Stock(subjects, topics, choices, target)
-        brief = Brief(cast, stock, choices, music, _allowed(request, target), curve)
-        variants = plan_variants(brief, track=track, mark=mark, everything=product.items)
+        brief = Brief(cast, stock, choices, music, _allowed(request, target), curve, mark, counter)
+        variants = plan_variants(brief, track=track, everything=product.items)
         plans.append([_noting(plan, passed_over) for plan in variants])
     return Promos(product, topics, plans)
 

@@ -62,6 +62,7 @@ def promo_timeline(
     seconds: float,
     exact: bool,
     shot_seconds: float,
+    quickening: float = 1,
     max_slots: int | None = None,
     closing_seconds: float = 0,
     min_seconds: float = 0,
@@ -74,7 +75,7 @@ def promo_timeline(
 
     The length is the whole bars nearest `seconds`, or with `exact` just that. Music that is too
     short ends the video, or is an InputError where the length is binding. `take` picks the next
-    best passages, for variants.
+    best passages, for variants. `quickening` is a late shot's length as a share of an early one's.
     """
     length = Length(
         fps=fps, seconds=seconds, exact=exact, min_seconds=min_seconds, max_seconds=max_seconds
@@ -85,8 +86,11 @@ def promo_timeline(
     if montage == "even" or music is None or music.silent:
         cuts = _even_cuts(passage, shot_seconds, max_slots, closing_seconds, HOOK_SECONDS)
     else:
+        end = passage.seconds - closing_seconds
+        early, late = shot_seconds * quickening**-0.35, shot_seconds * quickening**0.65
+        turn = (0.45 * end, 0.7 * end, end - 0.2, end)
         pace = Pace(
-            shot_seconds=partial(np.full_like, fill_value=shot_seconds),
+            shot_seconds=lambda at: np.interp(at, turn, (early, late, late, early)),
             max_slots=max_slots,
             max_first_seconds=HOOK_SECONDS,
             min_last_seconds=CLOSING_SLACK * closing_seconds,

@@ -40,5 +40,8 @@ class Camera:
     def tightest_width(self) -> float:
         return min(self.start.width, self.end.width)
 
+    def relative_to(self, region: Box) -> "Camera":
+        return Camera(self.start.relative_to(region), self.end.relative_to(region), self.easing)
+
     def at(self, progress: float) -> Box:
         return self.start.toward(self.end, EASINGS[self.easing](progress))

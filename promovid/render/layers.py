@@ -7,28 +7,18 @@ from pathlib import Path
 from typing import Protocol
 
 import cv2
-import numpy as np
 
-from promovid.arrays import Pixels
 from promovid.errors import InputError
-from promovid.geometry import WHOLE, Box
-from promovid.media.convert import Planes
+from promovid.geometry import WHOLE
+from promovid.media.convert import Planes, Size
 from promovid.media.stills import is_still, read_still, still_size
 from promovid.media.video import TIME_SLACK, Frame, Video
 from promovid.plan import Layer
+from promovid.render.backdrops import blurred, extended
 from promovid.render.camera import Camera
-from promovid.render.canvas import Yuv, fill, resized, yuv_colour, yuv_planes
+from promovid.render.canvas import Yuv, fill, yuv_colour, yuv_planes
 from promovid.render.plate import MAX_OVERSAMPLING, Plate
-from promovid.values import Rgb, to_rgb
-
-Size = tuple[int, int]
-
-# An edge blends into the backdrop over this share of the photo, where it is within BLEND_LEVELS
-# of the backdrop's colour. The product itself is further off, and stays as it is.
-BLEND_SHARE = 0.06
-BLEND_LEVELS = 14
-BLUR_CELLS = 40
-BLUR_DIMMING = 0.8
+from promovid.values import to_rgb
 
 
 class Painter(Protocol):
@@ -66,15 +56,11 @@ class _Photo:
         still = read_still(
             source, longest_side=longest if 1.5 * longest < max(width, height) else None
         )
-        rgb = still.on(to_rgb(backdrop))
-        if layer.fill == "blend":
-            rgb = _blended(rgb, layer.content, camera.swept, to_rgb(backdrop))
-        planes = yuv_planes(rgb)
-        self._plate = Plate(planes, camera, layer.content, size, cv2.INTER_LANCZOS4)
-        self._backdrop = _backdrop(layer, planes, size, backdrop)
+        planes = yuv_planes(still.on(to_rgb(backdrop)))
+        self._plate = _plate(planes, layer, camera, size, backdrop, cv2.INTER_LANCZOS4)
 
     def draw(self, target: Planes, progress: float, seconds: float) -> None:
-        self._plate.draw(target, progress, self._backdrop)
+        self._plate.draw(target, progress)
 
 
 class _Footage:
@@ -91,7 +77,7 @@ class _Footage:
         if self._next is None:
             raise InputError(f"{video.path}: is damaged at {layer.source_start:g} s. Plan again.")
         self._shown = self._next
-        self._plate: tuple[Plate, Yuv | Planes] | None = None
+        self._plate: Plate | None = None
 
     def draw(self, target: Planes, progress: float, seconds: float) -> None:
         layer = self._layer
@@ -100,40 +86,18 @@ class _Footage:
             self._plate = None
         if self._plate is None:
             planes = self._video.convert.yuv(self._shown.image, self._decoded_size)
-            plate = Plate(planes, self._camera, layer.content, self._size, cv2.INTER_CUBIC)
-            self._plate = plate, _backdrop(layer, planes, self._size, self._colour)
-        self._plate[0].draw(target, progress, self._plate[1])
+            self._plate = _plate(
+                planes, layer, self._camera, self._size, self._colour, cv2.INTER_CUBIC
+            )
+        self._plate.draw(target, progress)
 
 
-def _backdrop(layer: Layer, planes: Planes, size: Size, colour: str) -> Yuv | Planes:
-    if layer.fill != "blur":
-        return yuv_colour(colour)
-    height, width = planes[0].shape
-    cover = layer.content.narrowed(size[0] / size[1] * height / width)
-    cells = tuple(max(round(BLUR_CELLS * side / max(size)), 2) for side in size)
-    blurred = []
-    for plane, step, black in zip(planes, (1, 2, 2), (16, 128, 128), strict=True):
-        left, top, right, bottom = cover.pixels(*plane.shape[::-1])
-        small = resized(plane[top : bottom + 1, left : right + 1], (cells[0], cells[1]))
-        soft = cv2.GaussianBlur(small.astype(np.float32), (0, 0), 1.5)
-        dimmed = np.rint((soft - black) * BLUR_DIMMING + black).astype(np.uint8)
-        blurred.append(resized(dimmed, (size[0] // step, size[1] // step)))
-    return blurred[0], blurred[1], blurred[2]
-
-
-def _blended(rgb: Pixels, content: Box, swept: Box, backdrop: Rgb) -> Pixels:
-    """Fade the edges that come into view into the backdrop, so that no seam shows."""
-    rgb = rgb.copy()
-    left, top, right, bottom = content.pixels(*rgb.shape[1::-1])
-    inner = rgb[top:bottom, left:right]
-    sideways = inner.swapaxes(0, 1)
-    edges = (sideways, inner, sideways[::-1], inner[::-1])
-    seen = swept.relative_to(content)
-    for edge, reach, limit in zip(edges, seen.union(WHOLE), WHOLE, strict=True):
-        band = edge[: round(BLEND_SHARE * len(edge))]
-        if reach != limit and band.size:
-            gap = np.array(backdrop, np.float32) - band
-            likeness = np.clip(2 - np.abs(gap).max(axis=2, keepdims=True) / BLEND_LEVELS, 0, 1)
-            nearness = np.linspace(1, 0, len(band), dtype=np.float32)[:, None, None]
-            band[...] = np.rint(band + gap * likeness * nearness)
-    return rgb
+def _plate(
+    planes: Planes, layer: Layer, camera: Camera, size: Size, colour: str, enlarge: int
+) -> Plate:
+    content, flat = layer.content, yuv_colour(colour)
+    backdrop = blurred(planes, content, size) if layer.fill == "blur" else flat
+    if layer.fill == "blend":
+        planes, extent = extended(planes, content, camera.swept, flat)
+        camera, content = camera.relative_to(extent), WHOLE
+    return Plate(planes, camera, content, size, backdrop, enlarge)

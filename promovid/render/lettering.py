@@ -20,7 +20,7 @@ SHADOW_BLUR, SHADOW_OPACITY = 0.12, 0.75
 SHRINK_STEP = 0.93
 # A word is broken only if it does not fit at this share of the wanted size.
 WHOLE_WORD_SHARE = 0.4
-MIN_PIXELS = 2
+MIN_PIXELS, MEASURING_PIXELS = 2, 80
 ALIGNMENTS = {"left": 0.0, "centre": 0.5, "right": 1.0, "top": 0.0, "middle": 0.5, "bottom": 1.0}
 
 # Chinese and Japanese may break after any character, but not before closing punctuation.
@@ -90,6 +90,13 @@ def letter(text: Text, box: tuple[int, int], short_side: int, font: Path | None)
         glow = ink.filter(ImageFilter.GaussianBlur(SHADOW_BLUR * face.pixels))
         under = _tinted("#000000", glow.point(lambda a: a * SHADOW_OPACITY * text.shadow))
     return Image.alpha_composite(under, _tinted(text.colour, ink))
+
+
+def count_lines(text: str, weight: str, width_ems: float, *, font: Path | None) -> int:
+    """How many lines the text takes at a width, so that a planner can leave room for it."""
+    words = drawable(text).strip()
+    face = _Type(fonts_for(words, font, weight), MEASURING_PIXELS, 0)
+    return len(face.wrap(words, width_ems * MEASURING_PIXELS, break_words=True))
 
 
 def plate(size: tuple[int, int], colour: str, radius: float) -> Image.Image:

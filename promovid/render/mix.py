@@ -80,7 +80,7 @@ def _mastered(samples: Floats) -> Floats:
 
 
 def _limiter(peaks: Floats, wanted: float) -> Floats:
-    """A gain for each sample: `wanted`, dipping smoothly round each peak that would pass the ceiling."""
+    """Each sample's gain: `wanted`, dipping smoothly round peaks that would pass the ceiling."""
     highest = np.maximum.reduceat(peaks, np.arange(0, len(peaks), LIMITER_BLOCK))
     allowed = np.minimum(gain(CEILING_DB) / np.maximum(highest, 1e-9), wanted)[None]
     width = 2 * LIMITER_REACH_BLOCKS + 1

@@ -7,7 +7,7 @@ import numpy as np
 
 from promovid.arrays import Pixels
 from promovid.geometry import WHOLE, Box
-from promovid.media.convert import Planes
+from promovid.media.convert import Planes, Size
 from promovid.render.camera import Camera
 from promovid.render.canvas import Rect, Yuv, fill, resized
 
@@ -23,9 +23,16 @@ class Plate:
     """`planes` show the whole source, each at a size of its own; `size` is the layer's box."""
 
     def __init__(
-        self, planes: Planes, camera: Camera, content: Box, size: tuple[int, int], enlarge: int
+        self,
+        planes: Planes,
+        camera: Camera,
+        content: Box,
+        size: Size,
+        backdrop: Yuv | Planes,
+        enlarge: int,
     ) -> None:
         self._camera, self._content, self._size = camera, content, size
+        self._backdrop = backdrop
         self._parts: list[tuple[Pixels, Box]] = []
         seen = camera.swept.intersection(content)
         if not seen.area:
@@ -50,8 +57,8 @@ class Plate:
             wanted = math.ceil(region.width * across / step), math.ceil(region.height * down / step)
             self._parts.append((resized(part, wanted, enlarge), region))
 
-    def draw(self, target: Planes, progress: float, backdrop: Yuv | Planes) -> None:
-        crop = self._camera.at(progress)
+    def draw(self, target: Planes, progress: float) -> None:
+        crop, backdrop = self._camera.at(progress), self._backdrop
         if not self._content.contains(crop):
             fill(target, backdrop)
         shown = self._content.relative_to(crop).intersection(WHOLE)

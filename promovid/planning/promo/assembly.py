@@ -1,5 +1,6 @@
 """A timed storyline becomes a plan: words, moves, transitions and reasons."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from promovid.planning.promo.layout import Layout
 from promovid.planning.promo.palette import Palette
 from promovid.planning.promo.schedule import Booking, available_frames
 from promovid.planning.promo.staging import Stager
-from promovid.planning.promo.words import Block, Mark, lines
+from promovid.planning.promo.words import Block, lines
 
 TRANSITION_SECONDS = 0.27
 # A shot shorter than this many transitions is cut to, and cut from.
@@ -20,7 +21,7 @@ MOVE_SECONDS, MOVE_SCALE_RANGE = 1.8, (0.5, 1.5)
 
 
 def assemble(
-    brief: Brief, edit: Edit, palette: Palette, mark: Mark | None, variant: int
+    brief: Brief, edit: Edit, palette: Palette, variant: int
 ) -> tuple[list[Clip], list[Text | Logo]]:
     bookings, target = edit.bookings, brief.target
     stager = Stager(brief.stock, brief.cast.items, bookings, palette)
@@ -28,9 +29,7 @@ def assemble(
     handles = [transition.handle if transition else 0 for transition in (*transitions, None)]
     clips: list[Clip] = []
     overlays: list[Text | Logo] = []
-    for index, (booking, block) in enumerate(
-        zip(bookings, _blocks(brief, bookings, mark), strict=True)
-    ):
+    for index, (booking, block) in enumerate(zip(bookings, _blocks(brief, bookings), strict=True)):
         neighbours = [other.take.item for other in bookings[max(index - 1, 0) : index + 2]]
         laid = stager.lay_out(booking, block, neighbours)
         first, *others = _layers(
@@ -58,7 +57,7 @@ def assemble(
     return clips, overlays
 
 
-def _blocks(brief: Brief, bookings: list[Booking], mark: Mark | None) -> list[Block]:
+def _blocks(brief: Brief, bookings: list[Booking]) -> list[Block]:
     """The title opens, the points spread over the middle, and the offer closes."""
     settings = brief.settings
     captions = dict(brief.choices.captions)
@@ -79,7 +78,10 @@ def _blocks(brief: Brief, bookings: list[Booking], mark: Mark | None) -> list[Bl
     for end in {0, len(said) - 1}:
         said[end] = title + said[end]
     said[-1] += lines("price", [settings.price]) + lines("cta", [settings.cta])
-    return [Block(own, mark if i in (0, len(said) - 1) else None) for i, own in enumerate(said)]
+    return [
+        Block(own, brief.mark if i in (0, len(said) - 1) else None, brief.count_lines)
+        for i, own in enumerate(said)
+    ]
 
 
 def _transitions(brief: Brief, bookings: list[Booking]) -> list[Transition | None]:
@@ -92,7 +94,7 @@ def _transitions(brief: Brief, bookings: list[Booking]) -> list[Transition | Non
         return has_handles and booking.frames >= MIN_TRANSITIONS_PER_SHOT * frames
 
     found: list[Transition | None] = [None]
-    for before, after in zip(bookings, bookings[1:], strict=False):
+    for before, after in pairwise(bookings):
         changes = before.take.scene.topic != after.take.scene.topic
         # One after another they stop marking anything.
         is_due = changes and not found[-1] and has_room(before) and has_room(after)

@@ -15,11 +15,12 @@ TEXT_PANEL = 0.5
 MIN_SOUNDNESS_SHARE = 0.4
 # DINOv2 alone leaves a thin margin between recolours and other views, so edges must agree too.
 SAME_LOOK, SAME_EDGES = 0.86, 0.88
-# Two copies differ in colour if a twentieth of their pixels differ by this many levels.
-RECOLOUR_LEVELS, RECOLOUR_PERCENTILE = 24, 95
+# Compression and resizing move a thumbnail by less than this; a new colour moves it by more.
+SAME_LEVELS = 16
 # A copy that is only darker or paler is a fault, not a colourway.
 MIN_COLOURWAY_SOUNDNESS_SHARE = 0.75
-EDGE_GRID = 32
+EDGE_GRID, COLOUR_GRID = 32, (8, 8)
+MAX_LOOKALIKES = 8
 
 
 @dataclass
@@ -51,28 +52,44 @@ def cast_items(items: Sequence[Item], choices: Choices) -> Cast:
 
 
 def _merge_copies(best_first: list[Item], pinned: set[Item], cast: Cast) -> None:
-    if not best_first:
-        return
-    looks = np.array([item.features.embedding for item in best_first])
-    edges = np.array([_edges(item) for item in best_first])
-    alike = (looks @ looks.T >= SAME_LOOK) & (edges @ edges.T >= SAME_EDGES)
-    groups: dict[int, list[Item]] = {}
-    for index, item in enumerate(best_first):
-        leader = next(
-            (i for i in np.flatnonzero(alike[index, :index]).tolist() if i in groups), None
-        )
-        if leader is None or item in pinned:
-            groups[index] = [item]
+    groups = {item: [item] for item in best_first}
+    for better, other in _lookalikes(best_first):
+        if other in pinned or other in cast.dropped or better in cast.dropped:
             continue
-        group = groups[leader]
-        twin = next((other for other in group if not _differ_in_colour(item, other)), None)
-        if twin:
-            cast.dropped[item] = f"a copy of {twin.source.name}"
-        elif item.features.soundness < MIN_COLOURWAY_SOUNDNESS_SHARE * group[0].features.soundness:
-            cast.dropped[item] = f"a poorer copy of {group[0].source.name}"
-        else:
-            group.append(item)
+        is_poorer = (
+            other.features.soundness < MIN_COLOURWAY_SOUNDNESS_SHARE * better.features.soundness
+        )
+        if is_poorer or _is_same(better, other):
+            cast.dropped[other] = f"a {'poorer ' * is_poorer}copy of {better.source.name}"
+    for better, other in _lookalikes([item for item in best_first if item not in cast.dropped]):
+        one, two = groups[better], groups[other]
+        if not pinned & {*two} and all(_differ_in_colour(a, b) for a in one for b in two):
+            one += two
+            groups |= dict.fromkeys(two, one)
+    groups = {item: group for item, group in groups.items() if item is group[0]}
+    for group in groups.values():
+        others = [own[0].features.meaning for own in groups.values() if own is not group]
+        if len(group) > 1 and others and group[0] not in pinned:
+            # The colour that the other photos show stands for the group.
+            theme = np.mean(others, axis=0)
+            group.sort(key=lambda item: -float(item.features.meaning @ theme))
     cast.colourways = {group[0]: group for group in groups.values() if len(group) > 1}
+
+
+def _lookalikes(items: list[Item]) -> list[tuple[Item, Item]]:
+    """Pairs, each in the order of `items`, that may be one photo; the most alike first."""
+    if not items:
+        return []
+    looks = np.array([item.features.embedding for item in items])
+    edges = np.array([_edges(item) for item in items])
+    pairs = []
+    for later in range(1, len(items)):
+        alike = np.flatnonzero(looks[:later] @ looks[later] >= SAME_LOOK)
+        likeness = edges[alike] @ edges[later]
+        # The earliest are the best, and the only ones sure to survive among many copies.
+        found = np.flatnonzero(likeness >= SAME_EDGES)[:MAX_LOOKALIKES]
+        pairs += [(-float(likeness[k]), int(alike[k]), later) for k in found]
+    return [(items[first], items[second]) for _, first, second in sorted(pairs)]
 
 
 def _edges(item: Item) -> Floats:
@@ -85,6 +102,15 @@ def _edges(item: Item) -> Floats:
     return np.asarray(centred / max(float(np.linalg.norm(centred)), 1e-6))
 
 
-def _differ_in_colour(one: Item, other: Item) -> bool:
+def _is_same(one: Item, other: Item) -> bool:
     gap = cv2.absdiff(one.features.thumbnail, other.features.thumbnail).max(axis=2)
-    return bool(np.percentile(gap, RECOLOUR_PERCENTILE) > RECOLOUR_LEVELS)
+    return bool(np.quantile(gap, 0.98) <= SAME_LEVELS)
+
+
+def _differ_in_colour(one: Item, other: Item) -> bool:
+    """On a coarse grid, where a print seen from another angle is still the same colour."""
+    a, b = (
+        cv2.resize(item.features.thumbnail, COLOUR_GRID, interpolation=cv2.INTER_AREA)
+        for item in (one, other)
+    )
+    return bool(np.quantile(cv2.absdiff(a, b).max(axis=2), 0.95) > SAME_LEVELS)

@@ -20,6 +20,7 @@ from promovid.planning.promo.schedule import (
 )
 from promovid.planning.promo.sequence import choose_middle, rank_openers
 from promovid.planning.promo.stock import Stock, Take
+from promovid.planning.promo.words import LineCounter, Mark
 from promovid.planning.storyline import CLOSE_UP
 from promovid.planning.target import Target
 from promovid.planning.wundt import WundtCurve
@@ -28,6 +29,8 @@ from promovid.settings import Settings
 # With few shots each is held this much longer than the preset's pace; then the video ends sooner.
 LONGEST_HOLD = 1.4
 MIN_SECONDS = 4.0
+# Details take less time to see than overviews, so later shots are this much shorter than early ones.
+QUICKENING = 0.6
 END_CARD_SECONDS, CLOSING_SECONDS = 3.0, 2.0
 # Time to find a line, then to read it.
 GLANCE_SECONDS, LETTERS_PER_SECOND, MAX_READING_SECONDS = 0.7, 22, 3.5
@@ -43,6 +46,8 @@ class Brief:
     music: Music | None
     settings: Settings
     curve: WundtCurve
+    mark: Mark | None
+    count_lines: LineCounter
 
     @property
     def target(self) -> Target:
@@ -80,7 +85,12 @@ class _Supply:
 def openings(brief: Brief) -> list[Take]:
     """The shots that a variant may open on, best first."""
     views = [brief.stock.views[item] for item in rank_openers(brief.cast.items, brief.stock)]
-    return views if brief.is_paper else views + brief.stock.close_ups(brief.cast.items)
+    if brief.is_paper:
+        return views
+    recolours = [item for group in brief.cast.colourways.values() for item in group[1:]]
+    return (
+        views + [brief.stock.views[i] for i in recolours] + brief.stock.close_ups(brief.cast.items)
+    )
 
 
 def make_edit(brief: Brief, opening: Take | None, variant: int) -> Edit:
@@ -120,7 +130,8 @@ def _supply(brief: Brief, items: list[Item], opening: Take | None) -> _Supply:
         closing = None
     close_ups = [take for take in brief.stock.close_ups(items) if take.spots != opening.spots]
     group: list[Item] = max(brief.cast.colourways.values(), key=len, default=[])
-    colours = [views[item] for item in group if item in views]
+    # The run leads into the closing shot, whose colour it need not show.
+    colours = [views[item] for item in group if views[item] not in (opening, closing)]
     middle = _others(views, items, opening, closing)
     middle = [take for take in middle if take not in colours or take.item in choices.required]
     if closing is opening and not (middle or close_ups or colours):
@@ -158,6 +169,7 @@ def _timeline(brief: Brief, supply: _Supply, variant: int, shorter: float) -> Ti
         seconds=seconds,
         exact=target.exact or (seconds < MIN_SECONDS and math.isfinite(footage)),
         shot_seconds=pace,
+        quickening=1 if longest or brief.is_paper else QUICKENING,
         max_slots=slots,
         closing_seconds=min(closing, seconds / 3, *lengths[1:2]),
         min_seconds=target.min_seconds,

@@ -91,7 +91,7 @@ class Room:
         """The first and last crops of a push, pull, pan or hold of strength `amount`."""
         if kind == "hold" or not amount:
             return self.settled, self.settled
-        tight = max(min(self.preferred * (1 + amount), self.most) / (1 + amount), self.least)
+        tight = max(min(self.preferred * (1 + 0.7 * amount), self.most) / (1 + amount), self.least)
         wide = min(tight * (1 + amount), self.most)
         zoom = wide / tight - 1
         if kind == "pan" or zoom < amount / 3:

@@ -136,7 +136,7 @@ def _zones(block: Block, target: Target) -> list[tuple[Box, Box]]:
 def _beside_panel(
     item: Item, picture: Picture, area: Box, rest: Box, target: Target
 ) -> Layout | None:
-    """The picture takes as much of `rest` as holds the product, and the panel takes the remainder."""
+    """The picture takes as much of `rest` as holds the product; the panel takes the remainder."""
     far_edge = Box(float(rest.left > 0), float(rest.top > 0), 1, float(rest.bottom == 1))
     for given_up in np.linspace(0, 0.6, 13):
         box = rest.toward(far_edge, float(given_up))

@@ -14,16 +14,15 @@ from promovid.planning.promo.framing import (
 
 ALL_WALLS = (True, True, True, True)
 # A detail photo may be cropped freely, so a whole view must not be taken for one: the model must
-# be sure, or fairly sure of a picture that the product fills.
+# be sure, or fairly sure of a picture that the product fills or runs out of.
 SURE_DETAIL, LIKELY_DETAIL, FILLED_SHARE = 0.85, 0.55, 0.75
 PERSON = 0.5
 # What already runs off the photo may lose this much more, which leaves the camera room to move.
 BLEED = 0.04
-STUDIO_FILL, SCENE_FILL = 0.88, 0.7
+STUDIO_FILL, SCENE_FILL = 0.9, 0.7
 STUDIO_ENLARGEMENT, SCENE_ENLARGEMENT = 2.2, 1.6
-# A close-up spans this share of the product's mean side, and is one only if it hides some of it.
+# A close-up spans this share of the product's mean side.
 CLOSE_UP_SPAN = 0.45
-MAX_CLOSE_UP_SHARE = 0.6
 # Measured from the top of a standing figure, as a share of its width: down to below the chin.
 HEAD_SHARE = 0.52
 HEADROOM = 0.02
@@ -31,7 +30,9 @@ HEADROOM = 0.02
 
 def is_detail(item: Item, subject: Subject) -> bool:
     detail, filled = item.features.detail, subject.box.area / item.features.content.area
-    return detail > SURE_DETAIL or (detail > LIKELY_DETAIL and filled > FILLED_SHARE)
+    edges = zip(subject.box, item.features.content, strict=True)
+    runs_off = sum(abs(edge - limit) < 0.01 for edge, limit in edges) >= 3
+    return detail > SURE_DETAIL or (detail > LIKELY_DETAIL and (filled > FILLED_SHARE or runs_off))
 
 
 def whole_view(item: Item, subject: Subject, focus: tuple[float, float] | None) -> Picture:
@@ -67,8 +68,10 @@ def whole_view(item: Item, subject: Subject, focus: tuple[float, float] | None) 
     return picture
 
 
-def close_up(item: Item, subject: Subject, point: Box, box: Size) -> Picture | None:
-    """A close-up for a box of so many pixels, if the photo is large enough to give one."""
+def close_up(
+    item: Item, subject: Subject, point: Box, box: Size, max_share: float
+) -> Picture | None:
+    """A close-up for a box of so many pixels, if one can show under `max_share` of the product."""
     features = item.features
     width, height = features.width, features.height
     span = CLOSE_UP_SPAN * (subject.box.area * width * height) ** 0.5
@@ -89,10 +92,7 @@ def close_up(item: Item, subject: Subject, point: Box, box: Size) -> Picture | N
     if room and features.person > PERSON and features.backdrop and not picture.walls[1]:
         picture = _clear_of_the_face(picture, subject.box, room.settled)
         room = find_room(picture, box)
-    if (
-        room
-        and room.settled.intersection(subject.box).area <= MAX_CLOSE_UP_SHARE * subject.box.area
-    ):
+    if room and room.settled.intersection(subject.box).area <= max_share * subject.box.area:
         return picture
     return None
 

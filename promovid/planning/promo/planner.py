@@ -14,7 +14,6 @@ from promovid.planning.promo.edit import Brief, Edit, make_edit, openings
 from promovid.planning.promo.palette import choose_palette
 from promovid.planning.promo.schedule import MAX_COLOURS
 from promovid.planning.promo.stock import Take
-from promovid.planning.promo.words import Mark
 from promovid.planning.storyline import Scene, topic_runs
 from promovid.planning.wundt import storyline_score
 
@@ -38,9 +37,7 @@ def shortlist(cast: Cast, topics: dict[Item, int], choices: Choices, slots: int)
     return Cast(items, {run[0]: run} if run else {}, cast.dropped | dropped)
 
 
-def plan_variants(
-    brief: Brief, *, track: Path | None, mark: Mark | None, everything: Sequence[Item]
-) -> list[Plan]:
+def plan_variants(brief: Brief, *, track: Path | None, everything: Sequence[Item]) -> list[Plan]:
     """`settings.variants` plans that open on different shots, the most persuasive first."""
     count = brief.settings.variants
     candidates = openings(brief)
@@ -57,7 +54,7 @@ def plan_variants(
         opening = next((take for take in candidates if take not in used), None)
         edit = make_edit(brief, None if brief.is_paper and not variant else opening, variant)
         used += [edit.bookings[0].take, *([opening] if opening and variant else [])]
-        clips, overlays = assemble(brief, edit, palette, mark, variant)
+        clips, overlays = assemble(brief, edit, palette, variant)
         scenes = [
             Scene.of(c, b.take.item, b.take.scene.topic)
             for c, b in zip(clips, edit.bookings, strict=True)

@@ -46,9 +46,7 @@ def book_run(
         if count == 1 or min(np.diff(cuts)) >= least:
             break
         count -= 1
-    # The first colour is on screen elsewhere too, so it is the one to give way.
-    shown = colours[:count] if count == len(colours) else colours[1 : count + 1]
-    return [Booking(t, "colourway", a, b) for t, a, b in zip(shown, cuts, cuts[1:], strict=False)]
+    return [Booking(t, "colourway", a, b) for t, a, b in zip(colours, cuts, cuts[1:], strict=False)]
 
 
 def available_frames(item: Item, fps: Fraction) -> float:

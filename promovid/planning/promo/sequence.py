@@ -16,6 +16,7 @@ from promovid.planning.wundt import WundtCurve
 MAIN_NAME = re.compile(r"(^|[^a-z])(main|front|hero|cover)([^a-z]|$)")
 MINOR_NAME = re.compile(r"(^|[^a-z])(back|rear|side|alt|alternate|detail|size|inside)([^a-z]|$)")
 NAME_WEIGHT, FIRST_LISTED_WEIGHT, SOUNDNESS_WEIGHT, SIZE_WEIGHT = 0.2, 0.05, 0.5, 0.15
+DETAIL_WEIGHT, FULL_FRAME_WEIGHT = 0.4, 0.1
 # How far a variant or a seed moves the items' merits, so that near ties fall differently.
 JITTER = 0.12
 
@@ -29,6 +30,8 @@ def rank_openers(items: Sequence[Item], stock: Stock) -> list[Item]:
             merit(item)
             + NAME_WEIGHT * (bool(MAIN_NAME.search(name)) - bool(MINOR_NAME.search(name)))
             + FIRST_LISTED_WEIGHT * (item is items[0])
+            - DETAIL_WEIGHT * item.features.detail
+            + FULL_FRAME_WEIGHT * stock.fills_frame(item)
             + SOUNDNESS_WEIGHT * item.features.soundness
             + SIZE_WEIGHT * min(stock.subjects[item].box.area * 4, 1)
         )

@@ -21,6 +21,8 @@ GUTTER_COLOUR = "#ffffff"
 SPARSE_COVERAGE = 0.24
 # A companion may make it this much smaller.
 MAX_PAIRING_LOSS = 0.8
+# Beside the whole product, a detail must be plainly closer: it shows at most this much of it.
+MAX_COMPANION_SHARE = 0.4
 
 
 class Stager:
@@ -53,9 +55,9 @@ class Stager:
             and alone.coverage < SPARSE_COVERAGE
         ):
             self._sparse += 1
-            pair = self._sparse % 2 and self._pair(item, picture, neighbours)
-            if pair and pair[0].size_on_screen >= MAX_PAIRING_LOSS * alone.size_on_screen:
-                return self._commit(pair)
+            least = MAX_PAIRING_LOSS * alone.size_on_screen
+            if self._sparse % 2 and (pair := self._pair(item, picture, neighbours, least)):
+                return Layout(pair)
         if alone:
             return Layout((alone,))
         self._splits += booking.role != "colourway"
@@ -65,7 +67,7 @@ class Stager:
             item, picture, layout.SHARES, swap=self._splits % 4 == 3
         )
         if pair:
-            return self._commit(pair)
+            return Layout(pair)
         return self._last_resort(item, picture)
 
     def backdrop(self, item: Item) -> str | None:
@@ -75,7 +77,15 @@ class Stager:
         return to_hex(item.features.backdrop.colour) if item.features.backdrop else None
 
     def background(self, laid: Layout) -> str:
-        return self._palette.accent if laid.has_panel else GUTTER_COLOUR
+        """The colour of a panel, or of the gutter between two pictures."""
+        grounds = {self.backdrop(pane.item) for pane in laid.panes}
+        is_whole = all(
+            pane.room and pane.room.settled.contains(self._stock.subjects[pane.item].box)
+            for pane in laid.panes
+        )
+        if laid.has_panel or (None not in grounds and not is_whole):
+            return self._palette.accent  # a cut edge needs a line, or the product seems to float
+        return (len(grounds) == 1 and grounds.pop()) or GUTTER_COLOUR
 
     def layer(
         self, pane: Pane, crops: tuple[Box, Box] | None, *, has_panel: bool
@@ -106,12 +116,8 @@ class Stager:
         may_overlay = is_clear and not take.spots and not self._stock.is_cropped(item)
         return layout.with_words(item, picture, block, target, may_overlay=may_overlay)
 
-    def _commit(self, pair: tuple[Pane, Pane]) -> Layout:
-        self._shown[pair[1].item] += 1
-        return Layout(pair)
-
     def _pair(
-        self, item: Item, picture: Picture, neighbours: list[Item]
+        self, item: Item, picture: Picture, neighbours: list[Item], least_size: float = 0
     ) -> tuple[Pane, Pane] | None:
         """Two whole views, of equal size."""
         is_studio = item.features.backdrop is not None
@@ -124,8 +130,9 @@ class Stager:
         ]
         others.sort(key=lambda other: (other in neighbours, self._shown[other]))
         for main, rest in layout.splits(item, picture, self._target, (0.5,), swap=False):
-            for other in others:
+            for other in others if main.size_on_screen >= least_size else ():
                 if second := layout.pane(other, self._stock.whole(other), rest, self._target):
+                    self._shown[other] += 1
                     return main, second
         return None
 
@@ -140,14 +147,21 @@ class Stager:
         return None
 
     def _companions(self, item: Item, box: Box) -> Iterator[tuple[Item | Spot, Pane]]:
-        for spot in sorted(self._spots, key=lambda s: self._shown[s] + 0.5 * (s.item is not item)):
-            if found := self._stock.close_pane(spot, box):
-                yield spot, found
-        for other in sorted(self._photos, key=self._shown.__getitem__):
-            if other is not item and (
-                found := layout.pane(other, self._stock.whole(other), box, self._target)
-            ):
-                yield other, found
+        """The photo's own details, then other photos whole, then their details; unseen ones first."""
+        choices: list[Item | Spot] = [spot for spot in self._spots if spot.item is item]
+        choices += [other for other in self._photos if other is not item]
+        choices += [spot for spot in self._spots if spot.item is not item]
+
+        def cost(choice: Item | Spot) -> float:
+            return self._shown[choice] + 2 * (isinstance(choice, Spot) and choice.item is not item)
+
+        for choice in sorted(choices, key=cost):
+            if isinstance(choice, Spot):
+                found = self._stock.close_pane(choice, box, MAX_COMPANION_SHARE)
+            else:
+                found = layout.pane(choice, self._stock.whole(choice), box, self._target)
+            if found:
+                yield choice, found
 
     def _last_resort(self, item: Item, picture: Picture) -> Layout:
         target, soft = self._target, layout.lenient(picture)
@@ -157,7 +171,7 @@ class Stager:
             return Layout((Pane(item, picture, WHOLE, None),))
         shares = layout.SHARES + layout.THIN_SHARES
         if pair := self._with_companion(item, soft, shares, swap=False):
-            return self._commit(pair)
+            return Layout(pair)
         # With nothing to put beside it, the picture is paired with its own middle.
         middle = layout.lenient(self._stock.middle(item))
         for main, rest in layout.splits(item, soft, target, shares, swap=False):

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from promovid.analysis.items import Item, Subject
 from promovid.geometry import WHOLE, Box
 from promovid.planning.promo.casting import TEXT_PANEL, merit
@@ -15,6 +17,10 @@ from promovid.planning.target import Target
 
 # Two close-ups of one photo that share more than this of a crop are the same shot.
 MAX_OVERLAP = 0.55
+# In units of merit: for being a photo's next best point, and for showing the same part again.
+RANK_COST, REPETITION_COST = 0.08, 1.5
+# A crop that shows more of the product than this looks like a mistake, not like a close-up.
+MAX_CLOSE_UP_SHARE = 0.6
 
 
 class Spot(NamedTuple):
@@ -62,6 +68,9 @@ class Stock:
     def whole(self, item: Item) -> Picture:
         return whole_view(item, self.subjects[item], self._focus.get(item.source))
 
+    def fills_frame(self, item: Item) -> bool:
+        return pane(item, self.whole(item), WHOLE, self.target) is not None
+
     def middle(self, item: Item) -> Picture:
         return whole_view(item, self.subjects[item], self.subjects[item].box.centre)
 
@@ -69,21 +78,34 @@ class Stock:
         """Whether the product may lie anywhere in the item's shot, leaving no place for words."""
         return self.is_detail(item) or item.source in self._focus
 
-    def close_pane(self, spot: Spot, box: Box) -> Pane | None:
-        picture = close_up(
-            spot.item, self.subjects[spot.item], spot.point, pixels(box, self.target)
-        )
+    def close_pane(
+        self, spot: Spot, box: Box, max_share: float = MAX_CLOSE_UP_SHARE
+    ) -> Pane | None:
+        size = pixels(box, self.target)
+        picture = close_up(spot.item, self.subjects[spot.item], spot.point, size, max_share)
         return pane(spot.item, picture, box, self.target) if picture else None
 
     def spots(self, items: list[Item]) -> list[Spot]:
-        """The best point of each photo, best photo first; then the second best of each."""
-        ranked = [
-            (rank, -merit(item), order, Spot(item, point))
-            for order, item in enumerate(items)
-            if self.is_whole_photo(item)
-            for rank, point in enumerate(self._points(item))
+        """The user's focus points; then sharp points on good photos, each unlike those before it."""
+        photos = [item for item in items if self.is_whole_photo(item)]
+        chosen = [
+            Spot(i, Box.around(*self._focus[i.source], 0, 0))
+            for i in photos
+            if i.source in self._focus
         ]
-        return [spot for *_, spot in sorted(ranked)]
+        found = [
+            (Spot(item, point), self.subjects[item].textures[rank], merit(item) - RANK_COST * rank)
+            for item in photos
+            for rank, point in enumerate(self.subjects[item].details)
+        ]
+        textures = np.array([texture for _, texture, _ in found])
+        worth = np.array([own for *_, own in found])
+        likeness = np.zeros(len(found))
+        for _ in found:
+            best = int(np.argmax(worth - REPETITION_COST * likeness))
+            chosen.append(found[best][0])
+            worth[best], likeness = -np.inf, np.maximum(likeness, textures @ textures[best])
+        return chosen
 
     def close_ups(self, items: list[Item]) -> list[Take]:
         """Distinct close-ups, best first. Those too small to fill the frame go in pairs."""
@@ -99,17 +121,17 @@ class Stock:
                     alone.append(self._take([spot], [WHOLE]))
                 else:
                     halved.append(spot)
-        pairs = zip(halved[::2], halved[1::2], strict=False)
-        return alone + [self._take(list(pair), [first, second]) for pair in pairs]
-
-    def _points(self, item: Item) -> list[Box]:
-        focus = self._focus.get(item.source)
-        return [*([Box.around(*focus, 0, 0)] if focus else []), *self.subjects[item].details]
+        pairs = (halved[index : index + 2] for index in range(0, len(halved), 2))
+        return alone + [
+            take for pair in pairs if len((take := self._take(pair, [first, second])).panes) == 2
+        ]
 
     def _take(self, spots: list[Spot], boxes: list[Box]) -> Take:
-        panes = [
-            p for spot, box in zip(spots, boxes, strict=True) if (p := self.close_pane(spot, box))
-        ]
+        found = [self.close_pane(spot, box) for spot, box in zip(spots, boxes, strict=False)]
+        if len(spots) < len(boxes):  # a close-up without a partner stands beside its whole photo
+            item = spots[0].item
+            found.append(pane(item, self.whole(item), boxes[-1], self.target))
+        panes = [each for each in found if each]
         region = panes[0].room.settled if panes[0].room else None
         return Take(Scene(spots[0].item, self._close_up_topic, region), tuple(spots), tuple(panes))
 

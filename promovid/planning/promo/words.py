@@ -1,8 +1,6 @@
 """A shot's words and logo as one block: its size, and then its overlays. Nothing is invented."""
 
-import math
-import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -13,14 +11,16 @@ from promovid.planning.promo.palette import VISIBLE, Palette, contrast, readable
 from promovid.planning.target import Target
 
 Style = Literal["title", "point", "caption", "price", "cta"]
+# From a text, its weight and a width in ems to the lines that it takes.
+LineCounter = Callable[[str, str, float], int]
 
 # Type sizes and other lengths here are fractions of the frame's shorter side.
 SIZES: dict[Style, float] = {
     "title": 0.088,
-    "point": 0.068,
+    "point": 0.074,
     "caption": 0.052,
-    "price": 0.068,
-    "cta": 0.048,
+    "price": 0.074,
+    "cta": 0.054,
 }
 MIN_SIZE = 0.03
 MAX_LINES = 3
@@ -28,8 +28,8 @@ LOGO_HEIGHT = 0.105
 MAX_LOGO_WIDTH = 0.5
 GAP = 0.026
 LINE_EMS, PLATE_EMS = 1.22, 0.6
-# The bundled font's average advance, with a little for ragged line ends.
-LETTER_EMS = 0.56
+# Rounding to pixels can break a line that only just fits.
+WIDTH_SLACK = 0.985
 STAGGER_SECONDS = 0.1
 # A square frame has less room to spare than a tall one.
 SQUARE_SCALE = 0.78
@@ -38,6 +38,10 @@ SQUARE_SCALE = 0.78
 class Line(NamedTuple):
     text: str
     style: Style
+
+    @property
+    def weight(self) -> str:
+        return "regular" if self.style in ("caption", "price") else "bold"
 
 
 class Mark(NamedTuple):
@@ -49,8 +53,9 @@ class Mark(NamedTuple):
 
 @dataclass(frozen=True)
 class Block:
-    lines: tuple[Line, ...] = ()
-    mark: Mark | None = None
+    lines: tuple[Line, ...]
+    mark: Mark | None
+    count_lines: LineCounter
 
     def __bool__(self) -> bool:
         return bool(self.lines or self.mark)
@@ -92,8 +97,12 @@ class Block:
                 found.append(Logo.model_validate(common | _logo(part, box, ground, target)))
             else:
                 look = _colours(part.style, ground, palette)
-                weight = "regular" if part.style in ("caption", "price") else "bold"
-                words = {"text": part.text, "box": box, "size": round(size, 4), "weight": weight}
+                words = {
+                    "text": part.text,
+                    "box": box,
+                    "size": round(size, 4),
+                    "weight": part.weight,
+                }
                 found.append(Text.model_validate(common | look | words))
         return found
 
@@ -110,7 +119,7 @@ class Block:
                 size, height = 0.0, LOGO_HEIGHT * scale
             else:
                 pad = PLATE_EMS if plated or part.style == "cta" else 0.12
-                size, count = _set(part, scale, width * target.width / short, pad)
+                size, count = _set(part, scale, width * target.width / short, pad, self.count_lines)
                 height = size * (count * LINE_EMS + pad)
             rows.append((size, (height + GAP * scale) * short / target.height))
         return rows
@@ -120,15 +129,13 @@ def lines(style: Style, texts: Sequence[str | None]) -> tuple[Line, ...]:
     return tuple(Line(text, style) for text in texts if text and text.strip())
 
 
-def _set(line: Line, scale: float, width: float, pad: float) -> tuple[float, int]:
-    """A type size, and about how many lines the text then takes. The renderer makes it fit."""
-    ems = [
-        sum(1 if unicodedata.east_asian_width(c) in "WF" else LETTER_EMS for c in paragraph)
-        for paragraph in line.text.strip().split("\n")
-    ]
+def _set(
+    line: Line, scale: float, width: float, pad: float, count_lines: LineCounter
+) -> tuple[float, int]:
+    """A type size, and the lines that the text then takes. The renderer makes sure that it fits."""
     size = SIZES[line.style] * scale
     while True:
-        count = sum(max(math.ceil(em * size / (width - 2 * pad * size)), 1) for em in ems)
+        count = count_lines(line.text, line.weight, WIDTH_SLACK * width / size - 2 * pad)
         if count <= MAX_LINES or size <= MIN_SIZE:
             return size, count
         size *= 0.92
