@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,8 +11,13 @@ from promovid.analysis.items import Item, analyse_file
 from promovid.errors import InputError
 from promovid.files.digest import file_digest
 from promovid.jobs.models import with_taste
-from promovid.media.folder import OWN_OUTPUT, Listing, is_named_as_logo, list_folder
-from promovid.media.provenance import is_cutout_or_small, is_live_photo_clip, is_own_output
+from promovid.media.folder import OWN_OUTPUT, VIDEOS, Listing, is_named_as_logo, list_folder
+from promovid.media.provenance import (
+    is_cutout_or_small,
+    is_live_photo_clip,
+    is_own_output,
+    is_sound_only,
+)
 from promovid.planning.promo.choices import matches
 from promovid.settings import Settings
 
@@ -28,23 +33,25 @@ class Product:
     """Pictures that were not analysed, each with the reason."""
 
 
-def list_product(source: Path, settings: Settings) -> Listing:
+def list_product(source: Path, settings: Settings, only: Sequence[Path] = ()) -> Listing:
     """A folder's footage and tracks. One picture stands for a folder that holds only it."""
     if not source.exists():
         raise InputError(f"{source}: no such file or folder. Check the path.")
     if not source.is_dir():
         return Listing([source])
-    listing = list_folder(source)
+    tracks = [path for path in only if path.suffix.lower() in TRACKS]
+    listing = Listing([p for p in only if p not in tracks], tracks) if only else list_folder(source)
     everything = [*listing.pictures, *listing.passed_over, *listing.tracks]
     for name in settings.exclude:
         if not any(matches(name, path, source) for path in everything):
             raise InputError(f"{source}: has no file '{name}' to exclude. Check the name.")
+    sounds = [path for path in listing.pictures if _is_clip(path) and is_sound_only(path)]
+    listing.pictures = [path for path in listing.pictures if path not in sounds]
+    listing.tracks += sounds
     listing.tracks = [path for path in listing.tracks if not _is_excluded(path, source, settings)]
     pins = [settings.first, settings.last, *settings.include]
     photos = {
-        path.with_suffix(""): path
-        for path in reversed(listing.pictures)
-        if path.suffix.lower() != ".mov"
+        path.with_suffix(""): path for path in reversed(listing.pictures) if not _is_clip(path)
     }
     for path in listing.pictures:
         if _is_excluded(path, source, settings):
@@ -53,7 +60,14 @@ def list_product(source: Path, settings: Settings) -> Listing:
             reason := _not_footage(path, photos, settings)
         ):
             listing.passed_over[path] = reason
-    listing.pictures = [path for path in listing.pictures if path not in listing.passed_over]
+    named = [*filter(None, pins), *settings.captions, *settings.focus]
+    footage = [path for path in listing.pictures if path not in listing.passed_over]
+    for copy, original in _copies(footage).items():
+        if not any(matches(name, copy, source) for name in named):
+            listing.passed_over[copy] = f"a copy of {original.name}"
+    listing.pictures = [path for path in footage if path not in listing.passed_over]
+    repeated = _copies(listing.tracks)
+    listing.tracks = [path for path in listing.tracks if path not in repeated]
     if not listing.pictures:
         others = f" (passed over: {', '.join(sorted(set(listing.passed_over.values())))})"
         raise InputError(
@@ -97,6 +111,21 @@ def worker_pool() -> Iterator[ThreadPoolExecutor]:
         pool.shutdown(wait=False, cancel_futures=True)
 
 
+def _copies(paths: list[Path]) -> dict[Path, Path]:
+    """Each file that repeats another, and that other: the one with the shortest path."""
+    originals: dict[str, Path] = {}
+    copies = {}
+    for path in sorted(paths, key=lambda path: len(str(path))):
+        with suppress(InputError):  # reading it will say what is wrong
+            if path.is_file() and originals.setdefault(file_digest(path), path) != path:
+                copies[path] = originals[file_digest(path)]
+    return copies
+
+
+def _is_clip(path: Path) -> bool:
+    return path.suffix.lower() in VIDEOS
+
+
 def _is_excluded(path: Path, folder: Path, settings: Settings) -> bool:
     return any(matches(name, path, folder) for name in settings.exclude)
 
@@ -109,7 +138,7 @@ def _not_footage(path: Path, photos: dict[Path, Path], settings: Settings) -> st
     if is_own_output(path):
         return OWN_OUTPUT
     photo = photos.get(path.with_suffix(""))
-    if photo and photo != path and is_live_photo_clip(path):
+    if photo and _is_clip(path) and is_live_photo_clip(path):
         return f"the moving part of the Live Photo {photo.name}"
     return None
 

@@ -1,6 +1,6 @@
 """A job from start to finish: name its files, refuse early, plan, and render."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -82,16 +82,22 @@ def prepare_job(
     name: str | None = None,
     renders: bool = True,
     save_plan: Path | str | None = None,
+    only: Sequence[Path] = (),
 ) -> Job:
-    """`options` are settings, with None for those not given; `name` replaces the source's."""
+    """`options` are settings, with None for those not given; `name` replaces the source's.
+
+    `only` narrows a folder to some of its files: a promo's footage, or a trailer's one film.
+    """
     if kind == "plan":
         return plan_job(
             load_plan(source), options, output=output, name=name or source.stem, path=source
         )
     request = gather(source, kind, options)
     settings = request.settings
-    prepare = _prepare_promo if kind == "promo" else _prepare_trailer
-    targets, footage, plan_all = prepare(source, request)
+    if kind == "promo":
+        targets, footage, plan_all = _prepare_promo(source, request, only)
+    else:
+        targets, footage, plan_all = _prepare_trailer(only[0] if only else source, request)
     font = find_font(settings.font)
     words = [settings.title, settings.price, settings.cta, *settings.points, *settings.cards]
     check_glyphs([*words, *settings.captions.values()], font)
@@ -147,11 +153,11 @@ def plan_job(
 _Prepared = tuple[list[Target], list[Path], Callable[[], list[list[Plan]]]]
 
 
-def _prepare_promo(source: Path, request: Request) -> _Prepared:
+def _prepare_promo(source: Path, request: Request, only: Sequence[Path]) -> _Prepared:
     from promovid.jobs.product import list_product
     from promovid.jobs.promo import plan_promos, promo_targets
 
-    targets, listing = promo_targets(request), list_product(source, request.settings)
+    targets, listing = promo_targets(request), list_product(source, request.settings, only)
     return targets, listing.inputs, lambda: plan_promos(source, listing, request, targets).plans
 
 
