@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from promovid.jobs.api import make_promo as make_promo
     from promovid.jobs.api import make_trailer as make_trailer
     from promovid.jobs.api import make_video as make_video
+    from promovid.jobs.batch import run_batch as run_batch
+    from promovid.jobs.export import export_plan as export_plan
     from promovid.jobs.score import score as score
     from promovid.jobs.segment import segment as segment
     from promovid.plan import Plan as Plan
@@ -25,6 +27,8 @@ _HOMES = {
     "analysis.models": ("prepare_models",),
     "errors": ("InputError", "PromovidError"),
     "jobs.api": ("make_plans", "make_promo", "make_trailer", "make_video"),
+    "jobs.batch": ("run_batch",),
+    "jobs.export": ("export_plan",),
     "jobs.score": ("score",),
     "jobs.segment": ("segment",),
     "plan": ("Plan",),

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from promovid import __version__
-from promovid.cli import fit, inspection, resources, videos
+from promovid.cli import batch, export, fit, inspection, resources, videos
 
 app = typer.Typer(
     help="Product promos and film trailers, cut to music.",
@@ -39,6 +39,8 @@ for command in (
     inspection.segment,
     inspection.score,
     inspection.check,
+    export.export,
+    batch.batch,
     resources.presets,
     resources.setup,
 ):

@@ -1,0 +1,187 @@
+"""A plan as an editor sees it: tracks of events, counted in their files' own frames."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+
+from opentimelineio import opentime
+
+from promovid import progress
+from promovid.export.words import one_line, texts_over
+from promovid.media.audio import read_mono
+from promovid.media.container import open_container, picture_stream
+from promovid.media.stills import is_still, still_size
+from promovid.media.video import TIME_SLACK, Video
+from promovid.plan import Layer, Plan, Sound
+
+TIMECODE_RATES = frozenset(
+    [
+        *map(Fraction, (24, 25, 30, 48, 50, 60)),
+        *(Fraction(n * 1000, 1001) for n in (24, 30, 48, 60)),
+    ]
+)
+# A track is decoded only to learn its length, which headers misstate.
+COUNTING_RATE = 8000
+
+
+@dataclass(frozen=True)
+class Media:
+    """A file. Photos, tracks and videos at a rate without timecode count at the plan's rate."""
+
+    path: Path
+    rate: Fraction
+    frames: int
+    size: tuple[int, int] | None = None
+    own_rate: Fraction | None = None
+    """A video's; None for a photo or a track."""
+    has_sound: bool = False
+    origin: int = 0
+    """The embedded timecode of the first frame."""
+    drop_frame: bool = False
+
+    @property
+    def url(self) -> str:
+        return (self.path.parent.resolve() / self.path.name).as_uri()
+
+    def frame_at(self, seconds: float) -> float:
+        """A video's frame on screen; a track has no frames, and may start between the plan's."""
+        if self.own_rate is None:
+            return round(seconds * self.rate, 6)
+        return min(math.floor((seconds + TIME_SLACK) * self.rate), self.frames - 1)
+
+
+@dataclass(frozen=True)
+class Event:
+    name: str
+    media: Media | None
+    """None for a card of one colour."""
+    source_frame: float
+    """At the media's rate, from its first frame."""
+    start_frame: int
+    frames: int
+    handle: int = 0
+    """Half the frames of the dissolve from the event before."""
+    colour: str = "#000000"
+    why: str = ""
+
+    @property
+    def end_frame(self) -> int:
+        return self.start_frame + self.frames
+
+
+@dataclass(frozen=True)
+class Edit:
+    name: str
+    plan: Plan
+    picture: list[list[Event]]
+    """The clips without a gap, then a track for each further layer."""
+    sound: list[list[Event]]
+    """The music if there is any, then as many tracks as the other sounds need."""
+
+    @property
+    def media(self) -> list[Media]:
+        tracks = (*self.picture, *self.sound)
+        return list(dict.fromkeys(e.media for track in tracks for e in track if e.media))
+
+
+def edit_of(plan: Plan, name: str) -> Edit:
+    heard = [sound.source for sound in plan.sounds] + ([plan.music.source] if plan.music else [])
+    seen = [layer.source for clip in plan.clips for layer in clip.pictures if layer.source]
+    media = {path: _describe(path, plan) for path in dict.fromkeys([*seen, *heard])}
+    return Edit(one_line(name), plan, _picture(plan, media), _sound(plan, media))
+
+
+def _describe(path: Path, plan: Plan) -> Media:
+    if is_still(path):  # long enough for any clip with both its handles
+        return Media(path, plan.fps, 2 * plan.frames, still_size(path))
+    with open_container(path) as container:
+        has_picture = picture_stream(container) is not None
+    if not has_picture:
+        seconds = Fraction(len(read_mono(path, rate=COUNTING_RATE)), COUNTING_RATE)
+        return Media(path, plan.fps, math.ceil(seconds * plan.fps), has_sound=True)
+    with Video(path, threads=1) as video:
+        # Containers round 24000/1001 in ways of their own.
+        rate = next((r for r in TIMECODE_RATES if abs(r - video.fps) < 0.005), None)
+        own_rate = rate or video.fps
+        frames = max(round(video.duration * (rate or plan.fps)), 1)
+        size = video.width, video.height
+        origin = _origin(video, own_rate)
+        return Media(path, rate or plan.fps, frames, size, own_rate, video.has_sound, *origin)
+
+
+def _origin(video: Video, rate: Fraction) -> tuple[int, bool]:
+    if not video.timecode:
+        return 0, False
+    try:
+        start = opentime.from_timecode(video.timecode, float(rate))
+    except ValueError:
+        progress.notice(
+            f"{video.path}: '{video.timecode}' is not a timecode at {float(rate):.5g} fps, so "
+            "the timeline counts this file from 00:00:00:00."
+        )
+        return 0, False
+    return round(start.value), ";" in video.timecode
+
+
+def _picture(plan: Plan, media: dict[Path, Media]) -> list[list[Event]]:
+    tracks: list[list[Event]] = [[]]
+    for index, clip in enumerate(plan.clips):
+        tracks[0].append(_shot(plan, index, clip, media))
+        for number, layer in enumerate((layer for layer in clip.layers if layer.source), 1):
+            if number == len(tracks):
+                tracks.append([])
+            tracks[number].append(_shot(plan, index, layer, media))
+    return tracks
+
+
+def _shot(plan: Plan, index: int, layer: Layer, media: dict[Path, Media]) -> Event:
+    clip = plan.clips[index]
+    handle = _handle(plan, index, media) if layer is clip else 0
+    slot, why = (clip.start_frame, clip.frames, handle), one_line(clip.why or "")
+    if layer.source is None:
+        words = (text.text for text in texts_over(plan, clip))
+        name = one_line(" / ".join(words)) or "card"
+        return Event(name, None, 0, *slot, layer.backdrop or clip.background, why)
+    file = media[layer.source]
+    first = file.frame_at(layer.source_start) if file.own_rate else handle
+    return Event(one_line(file.path.name), file, first, *slot, why=why)
+
+
+def _handle(plan: Plan, index: int, media: dict[Path, Media]) -> int:
+    """The renderer holds a video's first or last frame through a transition. Editors refuse."""
+    handle = plan.handles(index)[0]
+    if not handle:
+        return 0
+    for clip, outgoing in ((plan.clips[index - 1], True), (plan.clips[index], False)):
+        if clip.source and (file := media[clip.source]).own_rate:
+            reach = (clip.frames + handle if outgoing else -handle) * file.rate / plan.fps
+            edge = file.frame_at(clip.source_start) + reach
+            if edge > file.frames if outgoing else edge < 0:
+                return 0
+    return handle
+
+
+def _sound(plan: Plan, media: dict[Path, Media]) -> list[list[Event]]:
+    def events(sound: Sound) -> list[Event]:
+        file = media[sound.source]
+        left = math.floor(round((file.frames / file.rate - sound.source_start) * plan.fps, 2))
+        frames = min(sound.frames, plan.frames - sound.start_frame, left)
+        first = file.frame_at(sound.source_start)
+        event = Event(one_line(file.path.name), file, first, sound.start_frame, frames)
+        return [event] if frames > 0 else []
+
+    tracks: list[list[Event]] = []
+    for sound in sorted(plan.sounds, key=lambda sound: sound.start_frame):
+        for event in events(sound):
+            free = next((t for t in tracks if t[-1].end_frame <= event.start_frame), None)
+            if free:
+                free.append(event)
+            else:
+                tracks.append([event])
+    if music := plan.music:
+        bed = Sound(
+            source=music.source, source_start=music.start, start_frame=0, frames=plan.frames
+        )
+        tracks.insert(0, events(bed))
+    return [track for track in tracks if track]

@@ -1,0 +1,75 @@
+"""What a timeline cannot carry of one plan."""
+
+from collections.abc import Iterator
+
+from promovid.export.edit import Edit
+from promovid.export.edl import MAX_EVENTS, SOUND_CHANNELS, edl_events
+from promovid.geometry import WHOLE
+
+# Less than this is lost in the rounding of a plan's times.
+MIN_SHIFT_SECONDS = 0.001
+
+
+def losses(edit: Edit, suffix: str) -> list[str]:
+    found = [*_of_picture(edit, suffix), *_of_sound(edit, suffix), *_of_counting(edit, suffix)]
+    return [words for is_lost, words in found if is_lost]
+
+
+def _of_picture(edit: Edit, suffix: str) -> Iterator[tuple[object, str]]:
+    plan, shots, is_edl = edit.plan, edit.picture[0], suffix == ".edl"
+    layers = [layer for clip in plan.clips for layer in clip.pictures]
+    yield (
+        any(
+            (layer.crop or WHOLE, layer.crop_end or WHOLE, layer.box, layer.content) != (WHOLE,) * 4
+            for layer in layers
+        ),
+        "framing and camera moves",
+    )
+    yield (
+        any(layer.source and (layer.backdrop or layer.fill != "solid") for layer in layers)
+        or any(clip.source and clip.background != "#000000" for clip in plan.clips)
+        or any(not layer.source for clip in plan.clips for layer in clip.layers),
+        "backdrops",
+    )
+    yield plan.texts, "texts" if is_edl else "texts (markers hold their words)"
+    yield plan.logos, "logos"
+    yield any(clip.fade_in or clip.fade_out for clip in plan.clips), "fades from and to black"
+    joins = [(c.transition, s) for c, s in zip(plan.clips, shots, strict=True) if c.transition]
+    yield any(t.kind == "slide" and s.handle for t, s in joins), "slides (now dissolves)"
+    yield any(not s.handle for _, s in joins), "transitions past a video's ends (now cuts)"
+    edges = {shot.start_frame for shot in shots if shot.handle}
+    upper = [event for track in edit.picture[1:] for event in track]
+    yield is_edl and upper, "layers above the first"
+    yield (
+        not is_edl and any({event.start_frame, event.end_frame} & edges for event in upper),
+        "transitions of layers above the first (now cuts)",
+    )
+    yield is_edl and any(not s.media and s.colour != "#000000" for s in shots), "cards' colours"
+
+
+def _of_sound(edit: Edit, suffix: str) -> Iterator[tuple[object, str]]:
+    plan = edit.plan
+    yield edit.sound, "the sound's levels and fades"
+    yield any(sound.track for sound in plan.sounds), "the choice of a file's sound track"
+    yield suffix == ".edl" and edit.sound[len(SOUND_CHANNELS) :], "sound tracks after the second"
+    starts = [event.source_frame for track in edit.sound for event in track]
+    shift = max((abs(start - round(start)) for start in starts), default=0) / plan.fps
+    yield (
+        suffix != ".otio" and shift >= MIN_SHIFT_SECONDS,
+        f"a sound's start between frames (moved by {1000 * shift:.0f} ms)",
+    )
+
+
+def _of_counting(edit: Edit, suffix: str) -> Iterator[tuple[object, str]]:
+    fps = edit.plan.fps
+    for media in edit.media:
+        rate = fps if suffix == ".edl" else media.rate
+        yield (
+            media.own_rate and media.own_rate != rate,
+            f"the {float(media.own_rate or 0):.5g} fps of {media.path.name} "
+            f"(counted at {float(fps):.5g})",
+        )
+    yield (
+        suffix == ".edl" and len(list(edl_events(edit))) > MAX_EVENTS,
+        f"more than {MAX_EVENTS} events, for a strict reader",
+    )

@@ -1,0 +1,98 @@
+"""A saved plan as a timeline for an editor, or as a storyboard."""
+
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+
+from promovid import progress
+from promovid.arrays import Floats
+from promovid.errors import InputError, PromovidError
+from promovid.files.atomic import atomic_write, claim_output
+from promovid.files.validation import validated
+from promovid.plan import Plan
+from promovid.plan_file import load_plan
+from promovid.planning.wundt import PRIOR, WundtCurve
+from promovid.render.sources import check_sources
+
+# The modules that each format needs, all from the extra `edit`.
+FORMATS = {
+    ".otio": ("opentimelineio",),
+    ".edl": ("opentimelineio",),
+    ".xml": ("opentimelineio", "otio_fcp_adapter"),
+    ".html": (),
+}
+
+
+@dataclass(frozen=True)
+class Exported:
+    output: Path
+    format: str
+    not_carried: list[str]
+    """What this plan has and the format has not."""
+
+
+def export_plan(plan_file: Path | str, output: Path | str, *, force: bool = False) -> Exported:
+    """Write a saved plan in the format that the suffix of `output` names."""
+    path, output = Path(plan_file), Path(output)
+    suffix = output.suffix.lower()
+    if suffix not in FORMATS:
+        raise InputError(f"{output}: give -o a name that ends in .otio, .edl, .xml or .html.")
+    if not all(map(find_spec, FORMATS[suffix])):
+        raise InputError(
+            f"{output}: timelines need OpenTimelineIO. "
+            "Install it with: pip install 'promovid[edit]'"
+        )
+    plan = load_plan(path)
+    dropped = (entry.source for entry in plan.notes.dropped)
+    claim_output(output, force=force, inputs=[path, *plan.sources(), *dropped])
+    check_sources(plan)
+    text, lost = (_page(plan, path), []) if suffix == ".html" else _timeline(plan, path, suffix)
+    with atomic_write(output, replace=force) as partial:
+        partial.write_text(text, encoding="utf-8", newline="")
+    if lost:
+        progress.notice(f"{output}: does not carry {'; '.join(lost)}.")
+    return Exported(output, suffix[1:], lost)
+
+
+def _timeline(plan: Plan, path: Path, suffix: str) -> tuple[str, list[str]]:
+    from promovid.export.edit import TIMECODE_RATES, edit_of
+    from promovid.export.edl import edl_text
+    from promovid.export.losses import losses
+    from promovid.export.timeline import otio_text, xml_text
+
+    if suffix != ".otio" and plan.fps not in TIMECODE_RATES:
+        raise InputError(
+            f"{path}: {float(plan.fps):.5g} fps has no timecode, which {suffix} needs. "
+            "Export .otio, or plan again with --fps 24, 25 or 30."
+        )
+    edit = edit_of(plan, path.stem)
+    for media in edit.media:
+        if media.path.suffix.lower() == ".opus":
+            progress.notice(
+                f"{media.path}: is Opus, which many editors cannot read. Relink a WAV copy."
+            )
+    write = {".otio": otio_text, ".edl": edl_text, ".xml": xml_text}[suffix]
+    return write(edit), losses(edit, suffix)
+
+
+def _page(plan: Plan, path: Path) -> str:
+    from promovid.analysis.music import analyse_music
+    from promovid.export.storyboard import storyboard
+
+    music = analyse_music(plan.music.source) if plan.music else None
+    return storyboard(plan, path.stem, music=music, storyline=_storyline(plan, path))
+
+
+def _storyline(plan: Plan, path: Path) -> tuple[list[Floats], WundtCurve] | None:
+    if plan.notes.kind != "promo":
+        return None
+    from promovid.jobs.score import storyline_of
+
+    model = plan.notes.model
+    curve = validated(WundtCurve, model, origin=f"{path}: notes.model") if model else PRIOR
+    try:
+        runs = storyline_of(path)
+    except PromovidError as error:  # a reviewer's machine may lack the image models
+        progress.notice(f"the storyboard has no Wundt curve: {error}")
+        return None
+    return (runs, curve) if runs else None
