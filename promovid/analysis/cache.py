@@ -13,7 +13,6 @@ import os
 import random
 import types
 import typing
-import zipfile
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -24,13 +23,15 @@ import numpy as np
 import platformdirs
 
 from promovid.errors import PromovidError
+from promovid.files.abandoned import discard_abandoned
 from promovid.files.atomic import atomic_write
 
 T = TypeVar("T")
 
 MAX_BYTES = 2 << 30
-# Listing the folder on every write would make a large batch quadratic.
-PRUNE_CHANCE = 0.01
+# Listing the folder on every write would make a large batch quadratic. Drawing lots by size
+# needs no count that processes share, and bounds the excess whatever the entries weigh.
+PRUNE_EVERY_BYTES = MAX_BYTES // 100
 
 
 def folder() -> Path:
@@ -54,8 +55,10 @@ def load(kind: type[T], key: tuple[object, ...]) -> T | None:
     path = _entry(kind, key)
     try:
         with np.load(io.BytesIO(path.read_bytes())) as arrays:
+            if arrays.zip.testzip():  # NumPy misses the checksum if a damaged shape ends it early
+                return None
             value: T = _revive(kind, json.loads(arrays["tree"].tobytes()), arrays)
-    except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile):
+    except Exception:  # one flipped bit can make zipfile or NumPy raise nearly anything
         return None
     with suppress(OSError):
         os.utime(path)  # pruning takes the entries that were used longest ago
@@ -65,18 +68,17 @@ def load(kind: type[T], key: tuple[object, ...]) -> T | None:
 def store(key: tuple[object, ...], value: object) -> None:
     arrays: dict[str, Any] = {}
     tree = json.dumps(_flatten(value, arrays)).encode()
-    with (
-        suppress(PromovidError),
-        atomic_write(_entry(type(value), key)) as partial,
-        partial.open("wb") as file,
-    ):
-        np.savez(file, tree=np.frombuffer(tree, np.uint8), **arrays)
-    if random.random() < PRUNE_CHANCE:
+    entry = io.BytesIO()
+    np.savez(entry, tree=np.frombuffer(tree, np.uint8), **arrays)
+    with suppress(PromovidError), atomic_write(_entry(type(value), key)) as partial:
+        partial.write_bytes(entry.getbuffer())
+    if random.random() < entry.tell() / PRUNE_EVERY_BYTES:
         prune(MAX_BYTES)
 
 
 def prune(max_bytes: int) -> None:
     """Delete the entries used longest ago until the rest fit."""
+    discard_abandoned(folder())
     entries = []
     for path in folder().glob("promovid-*.npz"):
         with suppress(OSError):

@@ -16,13 +16,13 @@ BLOCK_BYTES = 32 << 10
 def file_digest(path: Path) -> str:
     try:
         status = path.stat()
-        return _digest(path.absolute(), status.st_size, status.st_mtime_ns)
+        return _digest(path.absolute(), status.st_size, (status.st_mtime_ns, status.st_ctime_ns))
     except OSError as error:
         raise InputError(f"{path}: cannot read ({error.strerror}). Check the path.") from error
 
 
 @lru_cache(maxsize=4096)
-def _digest(path: Path, size: int, modified_ns: int) -> str:
+def _digest(path: Path, size: int, times_ns: tuple[int, int]) -> str:
     with path.open("rb") as file:
         if size <= WHOLE_FILE_BYTES:
             return hashlib.file_digest(file, "sha256").hexdigest()[:32]
