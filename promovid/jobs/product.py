@@ -1,5 +1,6 @@
 """Reading a product folder: what is footage, and its features."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -11,7 +12,7 @@ from promovid.analysis.items import Item, analyse_file
 from promovid.errors import InputError
 from promovid.files.digest import file_digest
 from promovid.jobs.models import with_taste
-from promovid.media.folder import OWN_OUTPUT, VIDEOS, Listing, is_named_as_logo, list_folder
+from promovid.media.folder import OWN_OUTPUT, TRACKS, VIDEOS, Listing, is_named_as_logo, list_folder
 from promovid.media.provenance import (
     is_cutout_or_small,
     is_live_photo_clip,
@@ -113,11 +114,13 @@ def worker_pool() -> Iterator[ThreadPoolExecutor]:
 
 def _copies(paths: list[Path]) -> dict[Path, Path]:
     """Each file that repeats another, and that other: the one with the shortest path."""
+    sizes = {path: path.stat().st_size for path in paths if path.is_file()}
+    counts = Counter(sizes.values())
     originals: dict[str, Path] = {}
     copies = {}
-    for path in sorted(paths, key=lambda path: len(str(path))):
+    for path in sorted(sizes, key=lambda path: len(str(path))):
         with suppress(InputError):  # reading it will say what is wrong
-            if path.is_file() and originals.setdefault(file_digest(path), path) != path:
+            if counts[sizes[path]] > 1 and originals.setdefault(file_digest(path), path) != path:
                 copies[path] = originals[file_digest(path)]
     return copies
 

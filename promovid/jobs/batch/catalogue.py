@@ -1,0 +1,148 @@
+"""A sheet or a folder becomes jobs. A fault of the sheet raises; a row's fault stays with it."""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from promovid.errors import InputError, did_you_mean
+from promovid.files.table import Row, read_table
+from promovid.jobs.batch.sources import Sources
+from promovid.jobs.batch.task import Entry
+from promovid.preset import SPELLINGS, builtin_presets, find_preset, parse_settings
+from promovid.settings import Settings
+
+COLUMNS = ("source", "name", "preset", *Settings.model_fields)
+LISTS = {name for name, field in Settings.model_fields.items() if isinstance(field.default, tuple)}
+MAPPINGS = ("focus", "captions")
+# File systems allow 255, and a platform, an aspect and a variant may be added.
+MAX_NAME_BYTES = 200
+
+
+def read_catalogue(path: Path, sources: Sources, options: Mapping[str, Any]) -> list[Entry]:
+    """`options` apply to every job, under its row's own."""
+    presets = set(builtin_presets())
+    shared = _Layer(options, Path.cwd(), presets)
+    if path.is_dir():
+        entries = [Entry(s.name, s.path, None, shared.options()) for s in sources.of_folder()]
+    else:
+        rows = read_table(path, required=("source",), aliases=SPELLINGS)
+        _check_columns(path, rows)
+        base = path.parent.resolve()
+        entries = [e for row in rows for e in _entries(row, base, sources, shared, presets)]
+    if not entries:
+        wanted = "a subfolder for each product" if path.is_dir() else "a row for each product"
+        raise InputError(f"{path}: lists nothing to render. Give it {wanted}.")
+    _check_names_differ(path, entries)
+    return [replace(e, fault=fault) if (fault := _name_fault(e.name)) else e for e in entries]
+
+
+def parse_shard(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"\s*(\d{1,6})\s*/\s*(\d{1,6})\s*", text)
+    if not found or not 1 <= int(found[1]) <= int(found[2]):
+        raise InputError(f"--shard {text}: write K/N, with K from 1 to N, such as 2/8.")
+    return int(found[1]), int(found[2])
+
+
+def shard_of(name: str, count: int) -> int:
+    """From 1. It depends on the name alone, so that no job moves when rows come and go."""
+    digest = hashlib.sha256(_folded(name).encode(errors="surrogateescape")).digest()
+    return int.from_bytes(digest[:8]) % count + 1
+
+
+class _Layer:
+    """Typed settings and a preset, with paths from `folder`."""
+
+    def __init__(self, values: Mapping[str, Any], folder: Path, presets: set[str]) -> None:
+        self.settings = parse_settings(values, folder=folder, origin="")
+        name = str(values.get("preset") or "")
+        self.preset: str | Path | None = name.strip().lower() or None
+        if self.preset and self.preset not in presets:
+            self.preset = find_preset(name, folder)
+
+    def options(self, later: "_Layer | None" = None) -> dict[str, Any]:
+        settings = self.settings.overlaid(later.settings) if later else self.settings
+        given = {name: getattr(settings, name) for name in sorted(settings.model_fields_set)}
+        return {**given, "preset": (later and later.preset) or self.preset}
+
+
+def _check_columns(path: Path, rows: list[Row]) -> None:
+    for column in rows[0].cells if rows else ():
+        if column not in COLUMNS and not column.startswith("#"):
+            hint = did_you_mean(column, COLUMNS)
+            raise InputError(
+                f"{path}: unknown column '{column}'. {hint + ' ' if hint.endswith('?') else ''}"
+                "To keep a column of your own, start its heading with #."
+            )
+
+
+def _entries(
+    row: Row, base: Path, sources: Sources, shared: _Layer, presets: set[str]
+) -> Iterator[Entry]:
+    name = re.sub(r"\.mp4$", "", row.get("name"), flags=re.IGNORECASE)
+    cell = row.get("source")
+    try:
+        if not cell:
+            raise InputError("'source' is empty. Fill it in, or delete the row.")
+        found = sources.of_cell(cell)
+    except InputError as error:
+        yield Entry(name or f"line-{row.line}", base / cell, row.line, {}, fault=str(error))
+        return
+    try:
+        options, fault = shared.options(_Layer(_values(row), base, presets)), None
+    except InputError as error:
+        options, fault = {}, str(error)
+    for source in found:
+        own = f"{name}-{source.name}" if name and len(found) > 1 else name or source.name
+        yield Entry(own, source.path, row.line, options, source.only, fault)
+
+
+def _values(row: Row) -> dict[str, Any]:
+    return {
+        column: _value(column, cell)
+        for column, cell in row.cells.items()
+        if cell and column not in ("source", "name") and not column.startswith("#")
+    }
+
+
+def _value(column: str, cell: str) -> Any:
+    if column not in LISTS and column not in MAPPINGS:
+        return cell
+    parts = [part.strip() for part in cell.split("|") if part.strip()]
+    if column in LISTS:
+        return parts
+    if any("=" not in part for part in parts):
+        raise InputError(f"{column}: write FILE=VALUE, with | between several, not '{cell[:40]}'.")
+    return {file.strip(): value.strip() for file, value in (p.split("=", 1) for p in parts)}
+
+
+def _name_fault(name: str) -> str | None:
+    if re.search(r"^\.|^[A-Za-z]:|[/\\\x00-\x1f\x7f]", name):
+        return (
+            f"the name '{name}' is not a plain file name. "
+            "Leave out slashes, line breaks, a drive and a leading dot."
+        )
+    if len(name.encode(errors="surrogateescape")) > MAX_NAME_BYTES:
+        return f"the name is longer than {MAX_NAME_BYTES} bytes. Shorten it."
+    return None
+
+
+def _check_names_differ(path: Path, entries: list[Entry]) -> None:
+    seen: dict[str, Entry] = {}
+    for entry in entries:
+        first = seen.setdefault(_folded(entry.name), entry)
+        if first is entry:
+            continue
+        if first.line != entry.line:
+            both, remedy = f"lines {first.line} and {entry.line}", "Give each its own 'name'."
+        else:
+            both, remedy = f"{first.source} and {entry.source}", "Rename one, or give each a row."
+        raise InputError(f"{path}: {both} are both named '{entry.name}'. {remedy}")
+
+
+def _folded(name: str) -> str:
+    """Names that some file systems take for one are one here."""
+    return unicodedata.normalize("NFC", name).casefold()
