@@ -91,6 +91,7 @@ def cheap_models(patch, cache_folder):
     patch.setattr(refine, "perceive", perceive)
     patch.setattr(survey, "perceive", perceive)
     patch.setattr(focus, "look", look)
+    patch.setattr(focus, "perceive", perceive)
     patch.setattr(Video, "_decode", decode)
     return counts
 

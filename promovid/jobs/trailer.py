@@ -154,10 +154,12 @@ def _following_subjects(plan: Plan, film: Film, earlier: Plan | None) -> Plan:
     shares = reframe.crop_shares(survey.content, survey.size, plan.width / plan.height)
     if min(shares) >= reframe.FOLLOW_BELOW_SHARE:
         return plan
-    shots = [clip for clip in plan.clips if clip.crop and clip not in old]
-    times = [time for clip in shots for time in reframe.focus_times(clip, plan.fps)]
-    focus = find_focus(film.path, survey, times)
-    clips = (reframe.followed(c, plan.fps, shares, focus) if c in shots else c for c in plan.clips)
+    spans = {c: reframe.focus_span(c, plan.fps) for c in plan.clips if c.crop and c not in old}
+    focus = find_focus(film.path, survey, list(spans.values()))
+    clips = (
+        reframe.followed(clip, plan.fps, shares, focus.get(spans[clip])) if clip in spans else clip
+        for clip in plan.clips
+    )
     return plan.model_copy(update={"clips": tuple(clips)})
 
 

@@ -1,53 +1,86 @@
-"""Where the subject is at given moments of a film, for frames narrower than its picture."""
+"""Where the subject is during a shot, for frames narrower than the film's picture."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from promovid import progress
 from promovid.analysis import cache
 from promovid.analysis.film.glance import PICTURE_SIDE, inside
 from promovid.analysis.film.survey import Survey
-from promovid.analysis.perception import PATCH_GRID, PERCEPTION_VERSION, look
+from promovid.analysis.perception import PATCH_GRID, PERCEPTION_VERSION, look, perceive
 from promovid.analysis.subject import locate_product
-from promovid.arrays import Floats
+from promovid.arrays import Floats, Pixels
 from promovid.files.digest import file_digest
 from promovid.media.sampling import Span, map_spans
 from promovid.media.video import Frame, Video
 
-VERSION = 2
-BACKGROUND_WEIGHT = 0.1
+VERSION = 3
+BACKGROUND_WEIGHT = 0.25
 # Below 1, which tames the few background patches on which attention piles up.
 ATTENTION_POWER = 0.75
+# A second place that draws this share of the first's attention may be the real subject.
+RIVAL_SHARE = 0.35
+# What is left of a place's weight when nobody is in it.
+NOBODY_WEIGHT = 0.1
 
 
 @dataclass(frozen=True)
 class Focus:
-    weights: Floats  # (16, 16) over the picture inside the bars; sums to 1
+    """Over the picture inside the bars. Each map sums to 1."""
+
+    first: Floats  # (16, 16)
+    last: Floats
 
 
-def find_focus(path: Path, survey: Survey, times: Sequence[float]) -> dict[float, Floats]:
-    """A map of the subject for each time that has a frame."""
+def find_focus(path: Path, survey: Survey, spans: Sequence[Span]) -> dict[Span, Focus]:
+    """The subject at the start and at the end of each span that has frames."""
     common = (file_digest(path), VERSION, PERCEPTION_VERSION, survey.content)
-    found = {time: cache.load(Focus, (common, time)) for time in times}
-    missing = [time for time, focus in found.items() if focus is None]
+    found = {span: cache.load(Focus, (common, span)) for span in spans}
+    missing = [span for span, focus in found.items() if focus is None]
 
     def examine(video: Video, span: Span, frames: Iterator[Frame]) -> Focus | None:
         advance(1)
-        if (frame := next(frames, None)) is None:
+        if (first := next(frames, None)) is None:
             return None
-        picture = video.convert.rgb(frame.image, video.size_within(PICTURE_SIDE))
-        seen = look([inside(picture, survey.content)])[0]
-        # The box holds the whole figure; attention gathers on its face.
-        left, top, right, bottom = locate_product([seen])[0].pixels(PATCH_GRID, PATCH_GRID)
-        weights = BACKGROUND_WEIGHT * seen.attention**ATTENTION_POWER
-        weights[top:bottom, left:right] /= BACKGROUND_WEIGHT
-        focus = Focus(weights / weights.sum())
-        cache.store((common, span[0]), focus)
+        ends = first, max(frames, key=lambda frame: frame.time, default=first)
+        size = video.size_within(PICTURE_SIDE)
+        pictures = [inside(video.convert.rgb(end.image, size), survey.content) for end in ends]
+        maps = [_weights(picture) for picture in pictures]
+        people = _people(pictures[0], np.sum(maps, axis=(0, 1)))
+        focus = Focus(*(own * people / (own * people).sum() for own in maps))
+        cache.store((common, span), focus)
         return focus
 
     if missing:
         with progress.task("Following the subject", len(missing)) as advance:
-            spans = [(time, time + 0.125) for time in missing]
-            found |= zip(missing, map_spans(path, survey.index, spans, examine), strict=True)
-    return {time: focus.weights for time, focus in found.items() if focus}
+            found |= zip(missing, map_spans(path, survey.index, missing, examine), strict=True)
+    return {span: focus for span, focus in found.items() if focus}
+
+
+def _weights(picture: Pixels) -> Floats:
+    """The subject's box holds the whole figure; attention gathers on its face."""
+    (seen,) = look([picture])
+    left, top, right, bottom = locate_product([seen])[0].pixels(PATCH_GRID, PATCH_GRID)
+    weights = BACKGROUND_WEIGHT * seen.attention**ATTENTION_POWER
+    weights[top:bottom, left:right] /= BACKGROUND_WEIGHT
+    return np.asarray(weights / weights.sum())
+
+
+def _people(picture: Pixels, columns: Floats) -> Floats:
+    """A factor for each column. Where two places vie, such as a face and a gun, people win."""
+    height, width = picture.shape[:2]
+    half = min(0.3 * height / width, 0.25)  # of an upright crop
+    places = (np.arange(PATCH_GRID) + 0.5) / PATCH_GRID
+    apart = abs(places[:, None] - places)
+    held = np.clip(1 - (apart / half) ** 2, 0, None) @ columns
+    best = int(held.argmax())
+    rival = int(np.argmax(held * (apart[best] > 1.4 * half)))
+    if held[rival] < RIVAL_SHARE * held[best]:
+        return np.ones(PATCH_GRID)
+    centres = np.clip(places[[best, rival]], half, 1 - half)
+    crops = [picture[:, round((x - half) * width) : round((x + half) * width)] for x in centres]
+    chances = np.array([(seen.character + seen.person) / 2 for seen in perceive(crops)])
+    return np.asarray((NOBODY_WEIGHT + chances[apart[[best, rival]].argmin(axis=0)]) ** 2)

@@ -1,10 +1,10 @@
 """Cropping a film's picture to a frame of another shape, and following the subject in it."""
 
-from collections.abc import Mapping
 from fractions import Fraction
 
 import numpy as np
 
+from promovid.analysis.film.focus import Focus
 from promovid.arrays import Floats
 from promovid.geometry import WHOLE, Box
 from promovid.plan import Clip
@@ -26,21 +26,21 @@ def centre_crop(content: Box, shares: tuple[float, float]) -> Box | None:
     return None if min(shares) == 1 else Box.around(0.5, 0.5, *shares).within(content)
 
 
-def focus_times(clip: Clip, fps: Fraction) -> tuple[float, float]:
+def focus_span(clip: Clip, fps: Fraction) -> tuple[float, float]:
     seconds = float(clip.frames / fps)
-    return round(clip.source_start + 0.15 * seconds, 3), round(clip.source_start + 0.8 * seconds, 3)
+    return round(clip.source_start + 0.15 * seconds, 3), round(
+        clip.source_start + 0.85 * seconds, 3
+    )
 
 
-def followed(
-    clip: Clip, fps: Fraction, shares: tuple[float, float], focus: Mapping[float, Floats]
-) -> Clip:
+def followed(clip: Clip, fps: Fraction, shares: tuple[float, float], focus: Focus | None) -> Clip:
     """The clip with a crop that holds its subject, or pans with it."""
     axis = int(shares[1] < shares[0])
     share = shares[axis]
-    profiles = [focus[time].sum(axis=axis) for time in focus_times(clip, fps) if time in focus]
-    if not profiles:
+    if focus is None:
         return clip
-    first, last = (_best_centre(profile, share) for profile in (profiles[0], profiles[-1]))
+    profiles = [weights.sum(axis=axis) for weights in (focus.first, focus.last)]
+    first, last = (_best_centre(profile, share) for profile in profiles)
     move = abs(last - first) / share
     if not MIN_MOVE <= move <= MAX_MOVE_A_SECOND * clip.frames / fps:
         first = last = _best_centre(np.sum(profiles, axis=0), share)

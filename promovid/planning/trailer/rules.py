@@ -22,7 +22,7 @@ LOOK_ALIKE = 0.85
 # Less is enough for takes that follow each other closely, or have their colours in the same places.
 SAME_SHOT_LIKENESS, SAME_SHOT_SECONDS = 0.7, 0.25
 LAYOUT_WEIGHT, SAME_SET_UP = 0.6, 1.13
-# Saliency moves less than this from one sample to the next, and more across a cut.
+# Across a cut, saliency moves by at least this much more than between samples.
 UNCUT_DIVERGENCE = 0.04
 OVERLAP_SLACK = 0.002
 # Where more of the takes than this have type on them, it is the film's nature, not its credits.
@@ -114,12 +114,19 @@ def flaw(take: Take, leniency: Leniency = Leniency.NONE) -> str | None:
 def look_alike(one: Take, other: Take) -> bool:
     first, second = (one, other) if one.start < other.start else (other, one)
     is_next = second.start - first.end < SAME_SHOT_SECONDS
-    if is_next and divergence(first.stimuli.maps[-1], second.stimuli.maps[0]) < UNCUT_DIVERGENCE:
+    if is_next and _runs_on(first, second):
         return True
     likeness = float(one.embedding @ other.embedding)
     layout = float(one.glance.layout @ other.glance.layout)
     limit = SAME_SHOT_LIKENESS if is_next else LOOK_ALIKE
     return likeness >= limit or likeness + LAYOUT_WEIGHT * layout >= SAME_SET_UP
+
+
+def _runs_on(first: Take, second: Take) -> bool:
+    """Whether the picture changes no more from one take to the next than it does inside them."""
+    around = np.r_[first.stimuli.divergences[-2:], second.stimuli.divergences[:2], 0]
+    across = divergence(first.stimuli.maps[-1], second.stimuli.maps[0])
+    return bool(across < UNCUT_DIVERGENCE + around.max())
 
 
 def leniencies(takes: Sequence[Take]) -> Iterator[Leniency]:
