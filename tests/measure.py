@@ -1,6 +1,13 @@
 """Reading answers off pictures and sound."""
 
+from itertools import pairwise
+
+import av
+import cv2
 import numpy as np
+from av.video.reformatter import Interpolation
+
+EXACT = Interpolation.BICUBIC | Interpolation.ACCURATE_RND | Interpolation.FULL_CHR_H_INT
 
 
 def colour_error(rgb, probes):
@@ -30,3 +37,25 @@ def of_kind(awkward, kind):
     found = {p: a for p, a in awkward.items() if a["kind"] == kind and not a.get("unreadable")}
     assert found
     return found.items()
+
+
+def decoded(path):
+    """Every frame of a file as RGB, by FFmpeg's own conversion and the file's own tags."""
+    with av.open(str(path)) as container:
+        return [
+            frame.to_ndarray(format="rgb24", interpolation=EXACT)
+            for frame in container.decode(video=0)
+        ]
+
+
+def shake(frames):
+    """The RMS second difference of tracked corners, in pixels per frame squared."""
+    greys = [cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY) for frame in frames]
+    inner = np.zeros_like(greys[0])
+    inner[len(inner) // 5 : -len(inner) // 5, inner.shape[1] // 5 : -inner.shape[1] // 5] = 255
+    tracks = [cv2.goodFeaturesToTrack(greys[0], 80, 0.05, 15, mask=inner)]
+    for before, after in pairwise(greys):
+        tracks.append(
+            cv2.calcOpticalFlowPyrLK(before, after, tracks[-1], None, winSize=(31, 31))[0]
+        )
+    return float(np.sqrt((np.diff(np.array(tracks), 2, axis=0) ** 2).sum(axis=-1).mean()))

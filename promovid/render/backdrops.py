@@ -16,7 +16,7 @@ from promovid.render.canvas import Yuv, resized
 BLEND_SHARE = 0.1
 BLEND_LEVELS = 8
 # Lighting is followed on a grid this coarse, in what lies within SHADING_LEVELS of the colour.
-SHADING_CELLS, SHADING_LEVELS = 24, 20
+SHADING_CELLS, SHADING_LEVELS, RIM_CELLS = 24, 20, 3
 FLAT_LEVELS = 1.5
 # In widths and heights of the picture. Beyond it, the backdrop is one colour.
 MAX_EXTENSION = 2.0
@@ -42,10 +42,7 @@ def extended(planes: Planes, content: Box, seen: Box, colour: Yuv) -> tuple[Plan
         plane[top * scale :, left * scale :][: height * scale, : width * scale]
         for plane, scale in zip(planes, scales, strict=True)
     ]
-    fields = [_shading(part, level) for part, level in zip(parts, colour, strict=True)]
-    is_flat = all(
-        np.abs(_rim(f) - level).max() < FLAT_LEVELS for f, level in zip(fields, colour, strict=True)
-    )
+    fields, is_flat = _shading(parts, colour, beyond)
     pads = [
         math.ceil(share * side) + 2 if share and not is_flat else 0
         for share, side in zip(beyond, (width, height) * 2, strict=True)
@@ -74,25 +71,25 @@ def blurred(planes: Planes, content: Box, size: Size) -> Planes:
     return found[0], found[1], found[2]
 
 
-def _shading(part: Pixels, level: int) -> Floats:
-    """The backdrop's level on a coarse grid, filled in where the product hides it."""
-    cells = (SHADING_CELLS, SHADING_CELLS)
-    sparse = part[:: max(len(part) // 200, 1), :: max(part.shape[1] // 200, 1)]
-    offset = sparse.astype(np.float32) - level
-    low, high = (
-        cv2.resize(f(offset, np.ones((3, 3))), cells, interpolation=cv2.INTER_AREA)
-        for f in (cv2.erode, cv2.dilate)
-    )
-    # Only smooth cells count, so that a pale product does not tint its backdrop.
-    plain = ((high - low < BLEND_LEVELS / 2) & (np.abs(high) < SHADING_LEVELS)).astype(np.float32)
-    total, weight = (
-        cv2.GaussianBlur(grid, (0, 0), 1.0) for grid in (plain * (low + high) / 2, plain)
-    )
-    return np.asarray(level + total / (weight + 0.01))
-
-
-def _rim(field: Floats) -> Floats:
-    return np.concatenate([field[0], field[-1], field[:, 0], field[:, -1]])
+def _shading(
+    parts: list[Pixels], colour: Yuv, open_sides: list[float]
+) -> tuple[list[Floats], bool]:
+    """Each plane's backdrop level on a coarse grid, and whether it is flat along the open sides."""
+    samples, cells = (4 * SHADING_CELLS,) * 2, (SHADING_CELLS,) * 2
+    small = [cv2.resize(part, samples, interpolation=cv2.INTER_NEAREST) for part in parts]
+    blocks = (np.dstack(small) - np.array(colour, np.float32)).reshape(cells[0], 4, cells[1], 4, 3)
+    offset = blocks.mean(axis=(1, 3))
+    strength = np.abs(offset).max(axis=2)
+    # Only smooth cells by an open edge count, so that a pale product does not tint its backdrop.
+    plain = (np.ptp(blocks, axis=(1, 3)).max(axis=2) <= BLEND_LEVELS) & (strength < SHADING_LEVELS)
+    rim = np.zeros(cells, bool)
+    for side in compress((rim.T, rim, rim.T[::-1], rim[::-1]), open_sides):
+        side[:RIM_CELLS] = True
+    plain &= rim
+    weight = cv2.GaussianBlur(plain.astype(np.float32), (0, 0), 1.5) + 0.005
+    totals = cv2.GaussianBlur(offset * plain[..., None], (0, 0), 1.5)
+    fields = [np.asarray(level + totals[..., i] / weight) for i, level in enumerate(colour)]
+    return fields, not plain.any() or bool(np.quantile(strength[plain], 0.85) < FLAT_LEVELS)
 
 
 def _on_ground(
@@ -120,7 +117,7 @@ def _on_ground(
 
 
 def _carried_on(field: Floats, extent: Box, shape: tuple[int, ...]) -> Pixels:
-    """The field over `extent`: its rim goes on outward, and spreads as it goes so that it leaves no streaks."""
+    """The field over `extent`. Its rim goes on outward, spreading so as to leave no streaks."""
     margin = math.ceil((MAX_EXTENSION + 0.1) * SHADING_CELLS)
     wide = np.pad(field, margin, "edge").astype(np.float32)
     distance = cv2.distanceTransform(

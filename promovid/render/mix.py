@@ -16,7 +16,7 @@ LOUDNESS_TOLERANCE = 0.2
 # AAC overshoots a little, and the file must stay under -1 dBTP.
 CEILING_DB = -1.8
 # More gain than this raises only noise, and more limiting is heard as distortion.
-MAX_GAIN_DB, MAX_LIMITING_DB = 36.0, 12.0
+MAX_GAIN_DB, MAX_LIMITING_DB = 45.0, 12.0
 LIMITER_BLOCK = 48  # a millisecond
 LIMITER_REACH_BLOCKS = 12
 DECLICK_SECONDS = 0.015

@@ -29,7 +29,7 @@ from promovid.settings import Settings
 # With few shots each is held this much longer than the preset's pace; then the video ends sooner.
 LONGEST_HOLD = 1.4
 MIN_SECONDS = 4.0
-# Details take less time to see than overviews, so later shots are this much shorter than early ones.
+# Details take less time to see than overviews: a late shot's length as a share of an early one's.
 QUICKENING = 0.6
 END_CARD_SECONDS, CLOSING_SECONDS = 3.0, 2.0
 # Time to find a line, then to read it.
@@ -162,7 +162,7 @@ def _timeline(brief: Brief, supply: _Supply, variant: int, shorter: float) -> Ti
         seconds = max(min(seconds, float(held), footage * shorter), target.min_seconds)
     # More, shorter slots make room for pinned shots, and for footage that cannot be held.
     needed = len(brief.choices.pinned) + 2 if brief.choices.pinned else 1
-    pace = min(pace, max((seconds - closing) / needed, 0.5)) * shorter
+    pace = min(pace, max((seconds - closing) / needed, 0.5), float(np.median(lengths))) * shorter
     return promo_timeline(
         brief.music,
         fps=target.fps,

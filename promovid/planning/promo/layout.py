@@ -13,12 +13,12 @@ from promovid.planning.promo.framing import Picture, Room, Size, find_room
 from promovid.planning.promo.words import Block
 from promovid.planning.target import Target
 
-GUTTER = 0.008  # of the frame's shorter side
+GUTTER, INSET = 0.008, 0.04  # of the frame's shorter side
 # The shares of the frame that the main picture may take beside another, best first.
 SHARES = (0.62, 0.56, 0.5, 0.44, 0.38, 0.31)
 # Only for a platform that bans blurred bars.
 THIN_SHARES = (0.25, 0.2, 0.15, 0.1)
-TEXT_COLUMN = 0.44
+TEXT_COLUMN, MIN_COLUMN_RATIO = 0.44, 0.9
 MAX_TEXT_SHARE = 0.38
 TEXT_CLEARANCE = 0.015
 # Words over the picture's own empty space look better than a panel, so they may cost this much of
@@ -114,15 +114,30 @@ def with_words(
         if options:
             return max(options, key=lambda option: option[0])[1]
     area, rest = zones[0]
-    return Layout((Pane(item, picture, rest, None),), area, has_panel=True)
+    return Layout((_inset(item, lenient(picture), rest, target),), area, has_panel=True)
+
+
+def _inset(item: Item, picture: Picture, rest: Box, target: Target) -> Pane:
+    """The picture as a card on the panel, for when no crop of `rest`'s shape holds the product."""
+    margin = INSET * min(target.width, target.height)
+    inner = Box.around(
+        *rest.centre,
+        rest.width - 2 * margin / target.width,
+        rest.height - 2 * margin / target.height,
+    )
+    content = picture.content
+    box = inner.narrowed(
+        content.width * picture.size[0] / (content.height * picture.size[1]) / target.ratio
+    )
+    return pane(item, picture, box, target) or Pane(item, picture, box, None)
 
 
 def _zones(block: Block, target: Target) -> list[tuple[Box, Box]]:
     """Places for the block, each with the rest of the frame."""
     safe = target.safe_area
+    column = (safe._replace(right=TEXT_COLUMN - 2 * TEXT_CLEARANCE), Box(TEXT_COLUMN, 0, 1, 1))
     if target.is_wide:
-        area = safe._replace(right=TEXT_COLUMN - 2 * TEXT_CLEARANCE)
-        return [(area, Box(TEXT_COLUMN, 0, 1, 1))]
+        return [column]
     side = max(safe.left, 1 - safe.right)  # centred words look wrong between unequal margins
     height = min(block.height(1 - 2 * side, target), MAX_TEXT_SHARE)
     top = Box(side, safe.top, 1 - side, safe.top + height)
@@ -130,6 +145,7 @@ def _zones(block: Block, target: Target) -> list[tuple[Box, Box]]:
     return [
         (top, Box(0, top.bottom + TEXT_CLEARANCE, 1, 1)),
         (bottom, Box(0, 0, 1, bottom.top - 2 * TEXT_CLEARANCE)),
+        *([column] if target.ratio >= MIN_COLUMN_RATIO else []),
     ]
 
 
@@ -143,6 +159,8 @@ def _beside_panel(
         if found := pane(item, picture, box, target):
             # The words stay in the middle of the panel as it grows.
             dx, dy = (a - b for a, b in zip(box.centre, rest.centre, strict=True))
-            moved = Box.around(area.centre[0] + dx, area.centre[1] + dy, area.width, area.height)
+            moved = Box.around(
+                area.centre[0] + dx / 2, area.centre[1] + dy, area.width, area.height
+            )
             return Layout((found,), moved.moved_into(target.safe_area), has_panel=True)
     return None

@@ -89,6 +89,10 @@ def close_up(
         MAX_ENLARGEMENT,
     )
     room = find_room(picture, box)
+    if room:  # fill the shot with product, not with what lies beside the point
+        on_product = room.settled.moved_into(subject.box).toward(room.settled, 0.15)
+        picture = replace(picture, aim=Box.around(*on_product.centre, aim.width, aim.height))
+        room = find_room(picture, box)
     if room and features.person > PERSON and features.backdrop and not picture.walls[1]:
         picture = _clear_of_the_face(picture, subject.box, room.settled)
         room = find_room(picture, box)

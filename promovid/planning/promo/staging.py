@@ -147,7 +147,7 @@ class Stager:
         return None
 
     def _companions(self, item: Item, box: Box) -> Iterator[tuple[Item | Spot, Pane]]:
-        """The photo's own details, then other photos whole, then their details; unseen ones first."""
+        """The photo's own details, other photos whole, then their details; unseen ones first."""
         choices: list[Item | Spot] = [spot for spot in self._spots if spot.item is item]
         choices += [other for other in self._photos if other is not item]
         choices += [spot for spot in self._spots if spot.item is not item]

@@ -86,7 +86,7 @@ class Stock:
         return pane(spot.item, picture, box, self.target) if picture else None
 
     def spots(self, items: list[Item]) -> list[Spot]:
-        """The user's focus points; then sharp points on good photos, each unlike those before it."""
+        """The user's focus points; then sharp points on good photos, each unlike the others."""
         photos = [item for item in items if self.is_whole_photo(item)]
         chosen = [
             Spot(i, Box.around(*self._focus[i.source], 0, 0))

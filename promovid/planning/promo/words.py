@@ -79,7 +79,7 @@ class Block:
         total = sum(height for _, height in rows)
         squeeze = min(area.height / total, 1)
         top = area.centre[1] - total * squeeze / 2
-        align = "left" if target.is_wide else "centre"
+        align = "left" if _is_column(area) else "centre"
         found: list[Text | Logo] = []
         for index, (part, (size, height)) in enumerate(zip(self._parts(), rows, strict=True)):
             box = Box(area.left, top, area.right, top + height * squeeze)
@@ -129,6 +129,10 @@ def lines(style: Style, texts: Sequence[str | None]) -> tuple[Line, ...]:
     return tuple(Line(text, style) for text in texts if text and text.strip())
 
 
+def _is_column(area: Box) -> bool:
+    return area.width < 0.5
+
+
 def _set(
     line: Line, scale: float, width: float, pad: float, count_lines: LineCounter
 ) -> tuple[float, int]:
@@ -153,7 +157,7 @@ def _colours(style: Style, ground: str | None, palette: Palette) -> dict[str, ob
 def _logo(mark: Mark, row: Box, ground: str | None, target: Target) -> dict[str, object]:
     short = min(target.width, target.height)
     width = min(MAX_LOGO_WIDTH * short / target.width, row.width)
-    left = row.left if target.is_wide else row.centre[0] - width / 2
+    left = row.left if _is_column(row) else row.centre[0] - width / 2
     box = Box(left, row.top, left + width, row.top + row.height * LOGO_HEIGHT / (LOGO_HEIGHT + GAP))
     is_lost = mark.ink and (ground is None or contrast(mark.ink, ground) < VISIBLE)
     plate = readable_on(mark.ink) if mark.ink and is_lost else None

@@ -1,0 +1,187 @@
+"""The planner keeps its rules on simulated listings of every shape."""
+
+from collections import defaultdict
+from fractions import Fraction
+from functools import cache, partial
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from promovid.analysis.backdrop import Backdrop
+from promovid.analysis.items import Features, Item, Subject
+from promovid.analysis.music import describe_music
+from promovid.analysis.shots import Shot
+from promovid.errors import InputError
+from promovid.geometry import WHOLE, Box
+from promovid.planning.promo.casting import cast_items
+from promovid.planning.promo.choices import read_choices
+from promovid.planning.promo.edit import Brief
+from promovid.planning.promo.pictures import BLEED
+from promovid.planning.promo.planner import plan_variants
+from promovid.planning.promo.stock import Stock
+from promovid.planning.target import targets
+from promovid.planning.topics import find_topics
+from promovid.planning.wundt import PRIOR
+from promovid.preset import gather
+from promovid.render.lettering import count_lines
+from tests.generated_music import band
+
+FOLDER = Path("listing")
+SIZES = [(800, 800), (3000, 2000), (1200, 1600), (400, 300), (1920, 1080), (700, 2400)]
+WORDS = {"title": "Meadow dress", "points": ["Soft", "Two pockets"], "price": "49", "cta": "Buy"}
+
+
+@cache
+def music():
+    return describe_music(band(40, bpm=112).samples)
+
+
+def unit(vector):
+    return (vector / np.linalg.norm(vector)).astype(np.float32)
+
+
+def simulated(rng, name, *, seconds=None):
+    width, height = SIZES[rng.integers(len(SIZES))]
+    box = Box(*rng.uniform(0.02, 0.4, 2), *rng.uniform(0.6, 0.98, 2))
+    is_studio = rng.random() < 0.5
+    features = Features(
+        width=width,
+        height=height,
+        content=WHOLE,
+        window=Shot(1.0, 1.0 + seconds) if seconds else None,
+        best_time=1 + rng.random() * (seconds or 0),
+        aesthetics=rng.random(),
+        arousal=rng.random(),
+        soundness=1.0,
+        motion=0.0,
+        text=0.0,
+        detail=0.0,
+        person=rng.random(),
+        embedding=unit(rng.normal(size=384)),
+        meaning=unit(rng.normal(size=768)),
+        thumbnail=rng.integers(0, 255, (64, 64, 3), np.uint8),
+        backdrop=Backdrop((250, 250, 250), box, (False,) * 4) if is_studio else None,
+        is_cutout=False,
+    )
+    count = 0 if seconds else rng.integers(4)
+    points = tuple(Box.around(*rng.uniform(0.2, 0.8, 2), 0, 0).within(box) for _ in range(count))
+    textures = tuple(unit(rng.normal(size=384)) for _ in points)
+    return Item(FOLDER / name, features), Subject(box, points, textures)
+
+
+def listing(seed, photos, clips=()):
+    rng = np.random.default_rng(seed)
+    stills = [simulated(rng, f"{n}.jpg") for n in range(photos)]
+    return dict(stills + [simulated(rng, f"{n}.mp4", seconds=s) for n, s in enumerate(clips)])
+
+
+def plans(subjects, **options):
+    request = gather(FOLDER, "promo", options)
+    (target,) = targets(request, size=(1080, 1920), fps=Fraction(30))
+    items = list(subjects)
+    choices = read_choices(items, FOLDER, request.settings)
+    stock = Stock(subjects, find_topics(items, 3), choices, target)
+    cast, counter = cast_items(items, choices), partial(count_lines, font=None)
+    brief = Brief(cast, stock, choices, music(), request.settings, PRIOR, None, counter)
+    return plan_variants(brief, track=Path("music.wav"), everything=items), target
+
+
+@settings(max_examples=120, deadline=None, derandomize=True)
+@given(
+    seed=st.integers(0, 10**6),
+    photos=st.integers(1, 9),
+    clips=st.lists(st.floats(0.8, 7), max_size=3),
+    frame=st.sampled_from(
+        [{"aspect": a} for a in ("9:16", "4:5", "3:4", "1:1", "16:9")]
+        + [{"platform": p} for p in ("reels", "tiktok", "amazon-ads", "etsy")]
+    ),
+    preset=st.sampled_from(["default", "shoes", "home"]),
+    words=st.sampled_from([{}, WORDS]),
+    duration=st.sampled_from([None, 6, 11.5]),
+)
+def test_every_plan_keeps_the_rules(seed, photos, clips, frame, preset, words, duration):
+    subjects = listing(seed, photos, clips)
+    (plan,), target = plans(subjects, preset=preset, duration=duration, **frame, **words)
+    by_path = {item.source: item for item in subjects}
+    assert target.min_seconds <= plan.duration <= target.max_seconds
+    assert duration is None or plan.frames == round(duration * 30)
+    assert {text.text for text in plan.texts} == (
+        {*WORDS["points"], "Meadow dress", "49", "Buy"} if words else set()
+    )
+    used = defaultdict(list)
+    for index, clip in enumerate(plan.clips):
+        item = by_path[clip.source]
+        if index:
+            cut = plan.music.start + clip.start_frame / 30
+            assert np.abs(music().beats - cut).min() <= 0.5 / 30 + 1e-3
+        if window := item.features.window:
+            before, after = plan.handles(index)
+            span = clip.source_start - before / 30, clip.source_start + (clip.frames + after) / 30
+            assert window.start - 1e-3 <= span[0] and span[1] <= window.end + 1e-3
+            used[item].append(span)
+        assert not (clip.fill == "blur" and target.platform and target.platform.bars_banned)
+        crops = [crop for crop in (clip.crop, clip.crop_end) if crop]
+        texts = [t for t in plan.texts if clip.start_frame <= t.start_frame < clip.end_frame]
+        for crop in crops:
+            product = subjects[item].box
+            assert item.features.backdrop or WHOLE.contains(crop)
+            if clip.role != "close-up":
+                assert crop.contains(product, slack=BLEED / 10)
+            on_screen = product.relative_to(crop).intersection(WHOLE).within(clip.box)
+            for text in texts:
+                assert target.safe_area.contains(text.box)
+                assert text.box.intersection(on_screen).area == 0
+    assert all(len(spans) == 1 for spans in used.values())
+
+
+@pytest.mark.parametrize("clips", [[3.0], [0.9], [5.0, 1.2], [4.0] * 6, [1.2] * 9, [7.5, 7.5]])
+@pytest.mark.parametrize("words", [{}, WORDS])
+def test_clips_alone_make_a_promo_without_a_loop(clips, words):
+    (plan,), _ = plans(listing(0, 0, clips), **words)
+    assert len({clip.source for clip in plan.clips}) == len(plan.clips)
+    assert min(0.55 * sum(clips), 12) <= plan.duration <= sum(clips)
+
+
+def test_too_little_footage_for_a_duration_is_an_error():
+    with pytest.raises(InputError, match="too little footage"):
+        plans(listing(0, 0, [3.0]), duration=10)
+
+
+def test_pins_and_captions_are_obeyed():
+    options = {"first": "7.jpg", "last": "3", "include": "11.jpg", "captions": {"5.jpg": "Lined"}}
+    (plan,), _ = plans(listing(1, 20), **options)
+    names = [clip.source.name for clip in plan.clips]
+    assert (names[0], names[-1]) == ("7.jpg", "3.jpg") and "11.jpg" in names
+    (caption,) = plan.texts
+    captioned = plan.clips[names.index("5.jpg")]
+    assert captioned.start_frame <= caption.start_frame < caption.end_frame <= captioned.end_frame
+
+
+def test_a_focus_point_wins_over_the_product_found():
+    subjects = listing(2, 3)
+    (plan,), _ = plans(subjects, first="0.jpg", focus={"0.jpg": "0.95, 0.9"})
+    point = Box.around(0.95, 0.9, 0, 0)
+    assert plan.clips[0].crop.contains(point) and (plan.clips[0].crop_end or WHOLE).contains(point)
+
+
+def test_variants_differ_are_ranked_and_repeat():
+    found, _ = plans(listing(3, 8), variants=4)
+    assert len({plan.clips[0].source for plan in found}) == 4
+    assert len({tuple(clip.source for clip in plan.clips[1:]) for plan in found}) == 4
+    assert len({plan.music.start for plan in found}) > 1
+    assert all(a.notes.score >= b.notes.score for a, b in pairwise(found))
+    assert (
+        found == plans(listing(3, 8), variants=4)[0] != plans(listing(3, 8), variants=4, seed=1)[0]
+    )
+
+
+def test_the_paper_preset_is_eight_items_of_a_second_and_a_half():
+    (plan,), _ = plans(listing(4, 14), preset="paper")
+    assert [clip.frames for clip in plan.clips] == [45] * 8
+    assert len({clip.source for clip in plan.clips}) == 8
+    topics = [clip.topic for clip in plan.clips]
+    assert topics == sorted(topics)
