@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, groupby
 from typing import Literal, cast
 
 import av
 import cv2
 import numpy as np
+from PIL import Image
 
 from promovid.arrays import Pixels
 from promovid.media import tonemap
@@ -15,7 +16,7 @@ from promovid.media.container import drain
 
 Size = tuple[int, int]
 Planes = tuple[Pixels, Pixels, Pixels]
-Target = Literal["rgb24", "yuv420p"]
+Target = Literal["rgb24", "rgba", "yuv420p"]
 
 # Code points of ITU-T H.273.
 BT709, UNSPECIFIED, BT601 = 1, 2, 6
@@ -65,9 +66,13 @@ def planes_of(frame: av.VideoFrame) -> Planes:
 
 
 class Converter:
-    """Converts one stream's frames, whose size and format may change along the way."""
+    """Converts one stream's frames, whose size and format may change along the way.
+
+    `backdrop` is the colour that shows where frames are transparent.
+    """
 
     def __init__(self, orientation: Orientation) -> None:
+        self.backdrop = (255, 255, 255)
         self._orientation = orientation
         self._graphs: dict[tuple[object, ...], av.filter.Graph] = {}
         self._count = 0
@@ -91,6 +96,20 @@ class Converter:
     def _convert(
         self, frame: av.VideoFrame, size: Size, target: Target, *, sampled: bool = False
     ) -> av.VideoFrame:
+        if frame.format.has_palette or any(part.is_alpha for part in frame.format.components):
+            frame = self._flattened(frame)
+        return self._filter(frame, size, target, sampled=sampled)
+
+    def _flattened(self, frame: av.VideoFrame) -> av.VideoFrame:
+        size = self._orientation.size(frame.width, frame.height)
+        picture = Image.fromarray(self._filter(frame, size, "rgba").to_ndarray())
+        flat = Image.new("RGB", picture.size, self.backdrop)
+        flat.paste(picture, mask=picture)
+        return av.VideoFrame.from_ndarray(np.asarray(flat), "rgb24")
+
+    def _filter(
+        self, frame: av.VideoFrame, size: Size, target: Target, *, sampled: bool = False
+    ) -> av.VideoFrame:
         if frame.colorspace not in CONVERTIBLE_MATRICES and not frame.format.is_rgb:
             frame.colorspace = _assumed_matrix(frame)
         key = (_description(frame), frame.color_trc, frame.color_primaries, size, target, sampled)
@@ -106,7 +125,11 @@ class Converter:
 
 def deinterlaced(frames: Iterable[av.VideoFrame]) -> Iterator[av.VideoFrame]:
     """One progressive frame for each frame, with the same timestamp."""
-    rest = iter(frames)
+    for _, run in groupby(frames, _description):  # a broadcast changes size between programmes
+        yield from _deinterlaced(run)
+
+
+def _deinterlaced(rest: Iterator[av.VideoFrame]) -> Iterator[av.VideoFrame]:
     for first in rest:
         if not first.interlaced_frame:
             yield first
@@ -149,11 +172,13 @@ def _graph(frame: av.VideoFrame, size: Size, target: Target, sampled: bool) -> a
     nodes = [graph.add("buffer", _description(frame))]
     if sampled and frame.width > THUMBNAIL_SAMPLES * width:
         grid = f"w={THUMBNAIL_SAMPLES * width}:h={THUMBNAIL_SAMPLES * height}:flags=neighbor"
-        kept = "rgb24" if frame.format.has_palette else frame.format.name
-        nodes += [graph.add("scale", grid), graph.add("format", kept)]
+        nodes += [graph.add("scale", grid), graph.add("format", frame.format.name)]
     if tonemap.needs_mapping(frame.color_trc, frame.color_primaries):
         # Scale first: the table costs time for each pixel. It mixes up planar RGB channels.
-        nodes += [graph.add("scale", resize), graph.add("format", "rgb48le")]
+        nodes += [
+            graph.add("scale", resize),
+            graph.add("format", "rgba64le" if target == "rgba" else "rgb48le"),
+        ]
         nodes += [
             graph.add("haldclut", "clut=first"),
             graph.add("scale", f"flags={exact}{to_bt709}"),

@@ -66,6 +66,7 @@ class _Photo:
 class _Footage:
     def __init__(self, layer: Layer, video: Video, size: Size, backdrop: str, first: float) -> None:
         self._layer, self._video, self._size, self._colour = layer, video, size, backdrop
+        video.convert.backdrop = to_rgb(backdrop)
         self._camera = Camera.of(layer, (video.width, video.height), size)
         scale = min(size[0] / self._camera.tightest_width / video.width, 1)
         self._decoded_size = (
