@@ -11,11 +11,11 @@ _log = logging.getLogger("promovid")
 
 
 @contextmanager
-def _silent(label: str, total: float) -> Iterator[Advance]:
+def silent(label: str, total: float) -> Iterator[Advance]:
     yield lambda amount: None
 
 
-_reporter: Reporter = _silent
+_reporter: Reporter = silent
 
 
 def report_to(reporter: Reporter) -> None:

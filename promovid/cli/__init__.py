@@ -29,9 +29,11 @@ def main() -> None:
 def run(arguments: list[str]) -> int:
     """Run one command, and give its exit code."""
     try:
+        from promovid.cli import console
         from promovid.cli.app import app
 
-        app(arguments, prog_name="promovid")
+        with console.restored():
+            app(arguments, prog_name="promovid")
     except SystemExit as done:
         code = int(done.code or 0)
         return _fail("interrupted", code) if code == INTERRUPTED else code

@@ -8,12 +8,9 @@ import sys
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from promovid import progress
-
-if TYPE_CHECKING:
-    pass
 
 # Off a terminal a table is not wrapped, so that each row stays one line for grep.
 UNWRAPPED_WIDTH = 10_000
@@ -27,9 +24,22 @@ def start(*, quiet: bool) -> None:
         progress.report_to(_Bars().task)
 
 
+@contextmanager
+def restored() -> Iterator[None]:
+    """Undo `start` afterwards, for a program that runs commands in its own process."""
+    log = logging.getLogger("promovid")
+    before = log.handlers, log.propagate
+    try:
+        yield
+    finally:
+        log.handlers, log.propagate = before
+        progress.report_to(progress.silent)
+
+
 def printable(text: object) -> str:
-    """A file's name may hold control characters, which a terminal would obey."""
-    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", lambda found: repr(found[0])[1:-1], str(text))
+    """A file's name may hold control characters, which a terminal would obey, or odd bytes."""
+    unprintable = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]"
+    return re.sub(unprintable, lambda found: repr(found[0])[1:-1], str(text))
 
 
 def print_json(document: Any) -> None:

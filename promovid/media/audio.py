@@ -15,7 +15,18 @@ from av.container import InputContainer
 from promovid import limits
 from promovid.arrays import Floats
 from promovid.errors import InputError
-from promovid.media.container import keep_only, open_container, packets, picture_stream, unreadable
+from promovid.media.container import (
+    claimed_seconds,
+    keep_only,
+    notice_damage,
+    notice_early_end,
+    open_container,
+    packets,
+    picture_stream,
+    seek,
+    sound_streams,
+    unreadable,
+)
 from promovid.media.video import Video
 
 RATE = 48_000
@@ -51,7 +62,7 @@ class Sound:
         self._path, self._track = path, track
         self._open()
         self._is_fresh = True
-        self.is_too_long = (self._container.duration or 0) / av.time_base > limits.MAX_MUSIC_SECONDS
+        self.is_too_long = claimed_seconds(self._container) > limits.MAX_MUSIC_SECONDS
         self._origin: float | None = None
         if picture_stream(self._container):
             with Video(path, threads=1) as video:
@@ -94,13 +105,17 @@ class Sound:
         """Decoded frames, each with the format and start time of its unbroken run."""
         self._seek(start)
         run: tuple[object, float] = (None, 0.0)
-        expected = 0.0
+        expected, has_failed = 0.0, False
         for packet in chain(packets(self._container, self._stream), [None]):
             try:
                 frames = self._stream.codec_context.decode(packet)
             except av.FFmpegError:
+                has_failed = run[0] is not None  # before that, a seek landed inside a frame
                 continue
             for frame in frames:
+                if has_failed:  # errors at the very end are only tags, or padding
+                    notice_damage(self._path)
+                    has_failed = False
                 time = expected
                 if self._origin is not None and frame.pts is not None and self._stream.time_base:
                     time = float(frame.pts * self._stream.time_base) - self._origin
@@ -110,16 +125,14 @@ class Sound:
                 expected += frame.samples / frame.sample_rate
                 frame.pts = None
                 yield run, frame
+        if self._origin is None:
+            notice_early_end(self._path, self._container, self._stream, expected)
 
     def _seek(self, start: float) -> None:
         is_fresh, self._is_fresh = self._is_fresh, False
-        if self._origin is not None and start > RUN_UP_SECONDS:
-            try:
-                self._container.seek(int((self._origin + start - RUN_UP_SECONDS) * av.time_base))
-            except av.FFmpegError:
-                pass  # no index: read from the start
-            else:
-                return
+        early = start - RUN_UP_SECONDS
+        if self._origin is not None and early > 0 and seek(self._container, self._origin + early):
+            return
         if not is_fresh:
             self._container.close()
             self._open()
@@ -136,14 +149,16 @@ def _gathered(frames: Iterator[av.AudioFrame]) -> Iterator[av.AudioFrame]:
 
 
 def _choose_track(path: Path, container: InputContainer, track: str | None) -> av.AudioStream:
-    streams = container.streams.audio
-    best = container.streams.best("audio")
-    if not isinstance(best, av.AudioStream) or not best.codec_context:
+    readable = sound_streams(container)
+    if not readable:
         raise InputError(f"{path}: has no sound that can be read. Give another file.")
     if track is None:
-        return best
-    for number, stream in enumerate(streams):
+        return readable[0]
+    streams = {n: stream for n, stream in enumerate(container.streams.audio) if stream in readable}
+    for number, stream in streams.items():
         if track.lower() in (str(number), stream.language):
             return stream
-    known = ", ".join(f"{n} ({s.language or 'und'})" for n, s in enumerate(streams))
-    raise InputError(f"{path}: has no audio track '{track}'. Give --audio-track one of: {known}.")
+    known = ", ".join(f"{n} ({s.language or 'und'})" for n, s in streams.items())
+    raise InputError(
+        f"{path}: has no readable audio track '{track}'. Give --audio-track one of: {known}."
+    )

@@ -1,5 +1,7 @@
 """Opening sound and video files, and choosing their streams."""
 
+import errno
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -8,13 +10,17 @@ import av
 from av.container import InputContainer
 from av.stream import Discard, Disposition
 
+from promovid import progress
 from promovid.errors import InputError
+from promovid.media.joins import joins_of
 
 # Playlists (HLS, DASH, concat) are absent on purpose: they make FFmpeg open other files and URLs.
 FORMATS = (
     "mov,matroska,avi,mpegts,mpeg,mpegvideo,flv,asf,ogg,mxf,dv,gif,apng,rm,yuv4mpegpipe,ivf,"
     "mp3,wav,w64,flac,aac,ac3,eac3,dts,aiff,caf,amr,ape,wv,au"
 )
+# Whole files miss their header's length by a frame or two.
+MISSING_SECONDS = 0.5
 
 
 def open_container(path: Path) -> InputContainer:
@@ -27,7 +33,8 @@ def open_container(path: Path) -> InputContainer:
             container_options={"protocol_whitelist": "file", "format_whitelist": FORMATS},
         )
     except av.FFmpegError as error:
-        raise unreadable(path, error.strerror) from error
+        is_foreign = error.errno == errno.EINVAL  # how FFmpeg refuses a format off the list
+        raise unreadable(path, "not a known format" if is_foreign else error.strerror) from error
 
 
 def unreadable(path: Path, cause: object) -> InputError:
@@ -44,6 +51,48 @@ def picture_stream(container: InputContainer) -> av.VideoStream | None:
     return max(moving, key=lambda s: bool(s.disposition & Disposition.default), default=None)
 
 
+def sound_streams(container: InputContainer) -> list[av.AudioStream]:
+    """The tracks that can be decoded, the default first. An iPhone's spatial audio cannot be."""
+    best = container.streams.best("audio")
+    readable = [stream for stream in container.streams.audio if stream.codec_context]
+    return sorted(readable, key=lambda stream: stream is not best)
+
+
+def notice_damage(path: Path) -> None:
+    progress.notice(
+        f"{path}: is damaged in places, which are passed over. Copy it again if you can."
+    )
+
+
+def notice_early_end(
+    path: Path, container: InputContainer, stream: av.stream.Stream, seconds: float
+) -> None:
+    """Tell of a stream that ends, after `seconds`, well before its header says."""
+    promised = _promised_seconds(container, stream)
+    if promised - seconds > MISSING_SECONDS:
+        progress.notice(
+            f"{path}: breaks off at {seconds:.1f} s of {promised:.1f} s, and only that part is "
+            "used. Copy or download it again for the rest."
+        )
+
+
+def _promised_seconds(container: InputContainer, stream: av.stream.Stream) -> float:
+    """0 where the header has no length, and FFmpeg's is a guess from the bit rate."""
+    name, tick = container.format.name, float(stream.time_base or 0)
+    if name.startswith("matroska"):
+        tags = (text for key, text in stream.metadata.items() if key == "DURATION")
+        if clock := re.fullmatch(r"(\d+):(\d+):(\d+\.?\d*)", next(tags, "")):
+            end = int(clock[1]) * 3600 + int(clock[2]) * 60 + float(clock[3])
+            return end - (stream.start_time or 0) * tick
+        return (container.duration or 0) / av.time_base if len(container.streams) == 1 else 0
+    if name == "avi" and stream.type == "video":
+        return stream.frames * tick
+    # Only an MP3 with a length header also says how much to skip at its start.
+    if name.startswith(("mov", "flac")) or (name == "mp3" and stream.start_time):
+        return (stream.duration or 0) * tick
+    return 0
+
+
 def keep_only(container: InputContainer, stream: av.stream.Stream) -> None:
     """Let the demuxer pass over the other streams without reading them."""
     for other in container.streams:
@@ -53,12 +102,31 @@ def keep_only(container: InputContainer, stream: av.stream.Stream) -> None:
 
 def packets(container: InputContainer, stream: av.stream.Stream) -> "Iterator[av.Packet[Any]]":
     """A stream's packets, up to the end of the file or the place where it breaks off."""
+    whole = (packet for packet in container.demux(stream) if packet.size)
     try:
-        for packet in container.demux(stream):
-            if packet.size:
-                yield packet
+        yield from joins.shifted(whole) if (joins := joins_of(container)) else whole
     except av.FFmpegError:
         return
+
+
+def claimed_seconds(container: InputContainer) -> float:
+    """The length that a file states, sound included; 0 if it states none."""
+    joins = joins_of(container)
+    return joins.seconds if joins else (container.duration or 0) / av.time_base
+
+
+def seek(container: InputContainer, time: float, stream: av.stream.Stream | None = None) -> bool:
+    """Go to a key frame at or before `time` on the file's clock. False if there is no index."""
+    try:
+        if joins := joins_of(container):
+            container.seek(joins.byte_before(time), unsupported_byte_offset=True)
+        elif stream and stream.time_base:
+            container.seek(int(time / stream.time_base), stream=stream)
+        else:
+            container.seek(int(time * av.time_base))
+    except av.FFmpegError:
+        return False
+    return True
 
 
 def drain(graph: av.filter.Graph) -> Iterator[Any]:

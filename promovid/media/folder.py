@@ -8,6 +8,7 @@ from pathlib import Path
 
 from promovid import limits
 from promovid.errors import InputError
+from promovid.media.stills import is_still
 
 
 def _suffixes(names: str) -> frozenset[str]:
@@ -45,7 +46,7 @@ def list_folder(folder: Path) -> Listing:
     for path in _walk(folder, set()):
         if path.suffix.lower() in TRACKS:
             listing.tracks.append(path)
-        elif path.suffix.lower() in PHOTOS | RAW_PHOTOS | VIDEOS:
+        elif path.suffix.lower() in PHOTOS | RAW_PHOTOS | VIDEOS or _is_unnamed_photo(path):
             pictures.append(path)
             if len(pictures) > limits.MAX_ITEMS:
                 raise InputError(
@@ -65,12 +66,17 @@ def is_named_as_logo(path: Path) -> bool:
     return bool(LOGO_NAME.search(path.stem))
 
 
+def _is_unnamed_photo(path: Path) -> bool:
+    """Downloads come as `image`, `front.1200` or `a.jpg_800x800`. `a.jpg.part` is not a photo."""
+    return not path.suffix[1:].isalpha() and not path.name.endswith("~") and is_still(path)
+
+
 def _stem(path: Path) -> tuple[Path, str]:
     return path.parent, path.stem.lower()
 
 
 def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
-    """Every file below a folder, through links, but no folder twice and nothing hidden."""
+    """Every file below a folder, through links, but no folder twice or above, and none hidden."""
     if folder.resolve() in seen:
         return
     seen.add(folder.resolve())
@@ -82,7 +88,8 @@ def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
         if path.name.startswith(".") or path.name.lower() in SYSTEM_FOLDERS:
             continue
         if os.path.isdir(path):  # noqa: PTH112 (Path's raises on a link that cannot be followed)
-            yield from _walk(path, seen)
+            if path.resolve() not in folder.resolve().parents:  # that holds other products too
+                yield from _walk(path, seen)
         else:
             yield path
 

@@ -8,7 +8,7 @@ from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
 from promovid.errors import InputError
-from promovid.media.container import open_container
+from promovid.media.container import open_container, sound_streams
 from promovid.media.stills import FORMATS, is_still
 
 # The comment in promovid's own videos and pictures, by which they are never taken as footage.
@@ -35,10 +35,18 @@ def is_own_output(path: Path) -> bool:
 
 def is_live_photo_clip(path: Path) -> bool:
     """For a file that has a photo of the same name beside it."""
-    if path.suffix.lower() != ".mov":
-        return False
     tags, seconds = _video_header(path)
-    return APPLE_PAIR_TAG in tags or 0 < seconds <= MAX_LIVE_PHOTO_SECONDS
+    is_brief = 0 < seconds <= MAX_LIVE_PHOTO_SECONDS
+    return APPLE_PAIR_TAG in tags or (is_brief and path.suffix.lower() == ".mov")
+
+
+def is_sound_only(path: Path) -> bool:
+    """Music is often downloaded as a .webm or an .mp4."""
+    try:
+        with open_container(path) as container:
+            return bool(sound_streams(container)) and not container.streams.video
+    except InputError:
+        return False
 
 
 def is_cutout_or_small(path: Path) -> bool:

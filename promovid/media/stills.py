@@ -1,22 +1,29 @@
 """Photos as upright sRGB pixels."""
 
 import io
+import struct
+import threading
+import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pillow_heif
-from PIL import ExifTags, Image, ImageCms, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageCms, ImageFilter, UnidentifiedImageError
 
 from promovid import limits
 from promovid.arrays import Pixels
 from promovid.errors import InputError
+from promovid.media import tonemap
 from promovid.media.container import unreadable
 
 pillow_heif.register_heif_opener()
 Image.MAX_IMAGE_PIXELS = limits.MAX_PHOTO_PIXELS
+# Size has its own error here, and a photo with broken EXIF is still a photo.
+warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
+warnings.filterwarnings("ignore", module=r"PIL\.(Tiff|Jpeg)ImagePlugin")
 
 # EPS is absent on purpose: Pillow hands it to Ghostscript, which runs it.
 FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF", "HEIF", "JPEG2000", "PSD")
@@ -30,6 +37,14 @@ UPRIGHT = {
     8: Image.Transpose.ROTATE_90,
 }
 FIRST_SIDEWAYS = 5
+# Above this a decoded photo takes over 200 MB, so threads take turns.
+HUGE_PIXELS = 50_000_000
+STRIP_ROWS = 64
+# A HEIF or AVIF file describes its pictures before their data.
+HEADER_BYTES = 1 << 16
+JPEG_END = b"\xff\xd9"
+
+_huge_photo = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -52,6 +67,8 @@ class Still:
 def is_still(path: Path) -> bool:
     """By content, since extensions lie. An animated GIF is a video."""
     try:
+        if not path.is_file():  # opening a pipe would wait for ever
+            return False
         with Image.open(path, formats=FORMATS) as image:
             return image.format != "GIF" or not getattr(image, "is_animated", False)
     except Image.DecompressionBombError:
@@ -71,17 +88,19 @@ def read_still(path: Path, *, longest_side: int | None = None) -> Still:
         width, height = _upright_size(file)
         scale = min(1.0, (longest_side or max(file.size)) / max(file.size))
         file.draft(None, _scaled(file.size, scale))
-        file.load()
-        # Asked after loading, because some decoders turn the picture themselves.
-        turn = UPRIGHT.get(_orientation(file))
-        image = _eight_bit(file)
+        turn, profile = UPRIGHT.get(_orientation(file)), file.info.get("icc_profile")
+        with _huge_photo if file.width * file.height > HUGE_PIXELS else nullcontext():
+            image = _reduced(_loaded(file, path), longest_side)
         if longest_side and max(image.size) > longest_side:
             size = _scaled(image.size, longest_side / max(image.size))
             image = image.resize(size, Image.Resampling.LANCZOS, reducing_gap=2.0)
         if turn is not None:
             image = image.transpose(turn)
         alpha = np.asarray(image.getchannel("A")) if image.mode in ("RGBA", "LA") else None
-        rgb = np.asarray(_to_srgb(image, file.info.get("icc_profile")))
+        image = _to_srgb(image, profile)
+        if file.format in ("HEIF", "AVIF") and not profile:
+            image = _from_code_points(image, path)
+        rgb = np.asarray(image)
     return Still(rgb, None if alpha is None or alpha.min() == 255 else alpha, width, height)
 
 
@@ -105,26 +124,78 @@ def _opened(path: Path) -> Iterator[Image.Image]:
 
 
 def _orientation(image: Image.Image) -> int:
-    found = image.getexif().get(ExifTags.Base.Orientation)
+    if image.format == "TIFF":
+        return 1  # Pillow turns it, and reports its size upright
+    try:
+        # Not PNG's own method, which decodes the picture to look for EXIF behind it.
+        found = Image.Image.getexif(image).get(ExifTags.Base.Orientation)
+    except (SyntaxError, ValueError, struct.error):
+        return 1
     return found if found in UPRIGHT else 1
 
 
 def _upright_size(image: Image.Image) -> tuple[int, int]:
-    # Pillow reports a TIFF's size upright already.
-    sideways = image.format != "TIFF" and _orientation(image) >= FIRST_SIDEWAYS
-    return (image.height, image.width) if sideways else image.size
+    return (image.height, image.width) if _orientation(image) >= FIRST_SIDEWAYS else image.size
 
 
 def _scaled(size: tuple[int, int], scale: float) -> tuple[int, int]:
     return max(round(size[0] * scale), 1), max(round(size[1] * scale), 1)
 
 
+def _loaded(file: Image.Image, path: Path) -> Image.Image:
+    try:
+        file.load()
+    except OSError:
+        if file.format != "JPEG":
+            raise
+        # If it lacks only its end marker, what is put before the marker changes no pixel.
+        data = path.read_bytes()
+        one, other = (
+            Image.open(io.BytesIO(data + filler * 64 + JPEG_END)) for filler in (b"\0", b"\xaa")
+        )
+        if one.tobytes() != other.tobytes():
+            raise
+        return one
+    return file
+
+
+def _reduced(file: Image.Image, longest_side: int | None) -> Image.Image:
+    """A huge photo is reduced strip by strip, since each conversion of it whole is another copy."""
+    factor = max(file.size) // (2 * longest_side) if longest_side else 1
+    if factor < 2 or file.width * file.height <= HUGE_PIXELS:
+        return _eight_bit(file)
+    rows = STRIP_ROWS * factor
+    strips = [
+        _eight_bit(file.crop((0, top, file.width, min(top + rows, file.height)))).reduce(factor)
+        for top in range(0, file.height, rows)
+    ]
+    file.close()
+    image = Image.new(strips[0].mode, (strips[0].width, sum(strip.height for strip in strips)))
+    for index, strip in enumerate(strips):
+        image.paste(strip, (0, index * STRIP_ROWS))
+    return image
+
+
 def _eight_bit(image: Image.Image) -> Image.Image:
+    if image.mode == "F":
+        levels = np.nan_to_num(np.asarray(image)).clip(0, 1) * 255
+        return Image.fromarray(np.rint(levels).astype(np.uint8))
     if image.mode.startswith("I"):
         return Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     if image.mode == "LA" or not image.has_transparency_data:
         return image if image.mode in ("RGB", "L", "LA", "CMYK") else image.convert("RGB")
-    return image.convert("RGBA")
+    return image if image.mode == "RGBA" else image.convert("RGBA")
+
+
+def _from_code_points(image: Image.Image, path: Path) -> Image.Image:
+    """Wide-gamut or HDR colour that is named by an `nclx` box, which Pillow does not report."""
+    with path.open("rb") as file:
+        box = file.read(HEADER_BYTES).partition(b"colrnclx")[2]
+    primaries, transfer = int.from_bytes(box[:2]), int.from_bytes(box[2:4])
+    if not tonemap.needs_mapping(transfer, primaries):
+        return image
+    table = tonemap.hald_table(transfer, primaries).reshape(-1, 3) / 65535
+    return image.filter(ImageFilter.Color3DLUT(tonemap.HALD_LEVEL**2, table.astype(np.float32)))
 
 
 def _to_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from promovid.arrays import Floats
 
 # Code points of ITU-T H.273.
-PQ, HLG = 16, 18
-BT2020, DISPLAY_P3 = 9, 12
+SRGB, PQ, HLG = 13, 16, 18
+BT709, BT2020, DISPLAY_P3 = 1, 9, 12
 
 TO_BT709 = {
     BT2020: [[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]],
@@ -30,15 +30,17 @@ def needs_mapping(transfer: int, primaries: int) -> bool:
 
 def to_sdr(signal: Floats, transfer: int, primaries: int) -> Floats:
     """Map R'G'B' from 0 to 1, shape (..., 3), keeping hue."""
-    light = _display_light(signal, transfer) @ np.transpose(
-        TO_BT709.get(primaries, TO_BT709[BT2020])
-    )
-    light = np.maximum(light, 0)
+    light = _display_light(signal, transfer)
+    if primaries != BT709:
+        light = np.maximum(light @ np.transpose(TO_BT709.get(primaries, TO_BT709[BT2020])), 0)
     if transfer in (PQ, HLG):
         brightest = np.maximum(light.max(axis=-1, keepdims=True), KNEE)
         excess = brightest - KNEE
         light *= (KNEE + excess / (1 + excess / (1 - KNEE))) / brightest
-    return np.asarray(np.minimum(light, 1) ** (1 / DISPLAY_GAMMA))
+    light = np.minimum(light, 1)
+    if transfer == SRGB:
+        return np.where(light > 0.0031308, 1.055 * light ** (1 / 2.4) - 0.055, 12.92 * light)
+    return np.asarray(light ** (1 / DISPLAY_GAMMA))
 
 
 @cache
@@ -61,4 +63,6 @@ def _display_light(signal: Floats, transfer: int) -> Floats:
         scene = np.where(signal > 0.5, upper, signal**2 / 3)
         system_gain = (scene @ BT2020_LUMA)[..., None] ** 0.2
         return np.asarray(scene * system_gain * (HLG_PEAK_NITS / PAPER_WHITE_NITS))
+    if transfer == SRGB:
+        return np.where(signal > 0.04045, ((signal + 0.055) / 1.055) ** 2.4, signal / 12.92)
     return signal**DISPLAY_GAMMA

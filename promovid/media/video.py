@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, cast
 
 import av
 import numpy as np
@@ -14,13 +14,26 @@ import numpy as np
 from promovid import cores, limits
 from promovid.arrays import Flags, Floats, Ints
 from promovid.errors import InputError
-from promovid.media.container import keep_only, open_container, packets, picture_stream, unreadable
+from promovid.media.container import (
+    claimed_seconds,
+    keep_only,
+    notice_damage,
+    notice_early_end,
+    open_container,
+    packets,
+    picture_stream,
+    seek,
+    sound_streams,
+    unreadable,
+)
 from promovid.media.convert import Converter, Orientation, Size, deinterlaced
 
 # Matroska rounds timestamps to a millisecond, and so do people who write plans.
 TIME_SLACK = 0.0011
 FIRST_REWIND_SECONDS = 1.0
 FALLBACK_FPS = Fraction(25)
+# FFmpeg's own VP8 and VP9 decoders drop a WebM's transparency.
+ALPHA_DECODERS = {"vp8": "libvpx", "vp9": "libvpx-vp9"}
 
 
 class Frame(NamedTuple):
@@ -45,7 +58,7 @@ class Video:
 
     def __init__(self, path: Path, *, threads: int | None = None, rough: bool = False) -> None:
         self.path = path
-        self._rough = rough
+        self._rough, self._is_damaged = rough, False
         self._threads = threads or cores.available()
         self._open()
         try:
@@ -73,7 +86,7 @@ class Video:
 
         It moves the read position, so ask before `frames`.
         """
-        claimed = (self._container.duration or 0) / av.time_base
+        claimed = claimed_seconds(self._container)
         for start in (claimed - FIRST_REWIND_SECONDS, 0):
             self._seek(start)
             ends = [
@@ -82,6 +95,7 @@ class Video:
                 if (stamp := packet.dts if packet.pts is None else packet.pts) is not None
             ]
             if ends:
+                notice_early_end(self.path, self._container, self._stream, max(ends))
                 return round(max(ends), 6)
         raise unreadable(self.path, "its frames have no times")
 
@@ -137,24 +151,32 @@ class Video:
         self._stream = stream
         self._tick = stream.time_base or Fraction(0)
         keep_only(self._container, stream)
-        stream.thread_type = "AUTO"
-        stream.thread_count = self._threads
+        self._codec = _decoder(stream)
+        self._codec.thread_type = "AUTO"
+        self._codec.thread_count = self._threads
         if self._rough:
-            stream.codec_context.options["skip_loop_filter"] = "all"
+            self._codec.options["skip_loop_filter"] = "all"
+        # AVI stores no display times, and those that FFmpeg makes up for H.264 are out of order.
+        self._is_unstamped = (
+            self._container.format.name == "avi"
+            and self._codec.name in ("h264", "hevc")
+            and self._codec.has_b_frames
+        )
         self._at_start = True
 
     def _describe(self) -> None:
         stream, container = self._stream, self._container
         if stream.width * stream.height > limits.MAX_VIDEO_PIXELS:
             raise InputError(f"{self.path}: is larger than 8K. Scale it down.")
-        if (container.duration or 0) / av.time_base > limits.MAX_SOURCE_SECONDS:
+        if claimed_seconds(container) > limits.MAX_SOURCE_SECONDS:
             hours = limits.MAX_SOURCE_SECONDS // 3600
             raise InputError(f"{self.path}: is longer than {hours} hours. Give a part of it.")
         self.fps = Fraction(stream.guessed_rate or stream.average_rate or FALLBACK_FPS)
         tags = (*(s.metadata for s in container.streams), container.metadata)
         self.tags = {key.lower(): value for key, value in container.metadata.items()}
         self.timecode = next((t[k] for t in tags for k in t if k.lower() == "timecode"), None)
-        self.has_sound = bool(container.streams.audio)
+        self.has_sound = bool(sound_streams(container))
+        self._lag: int | None = None
         first = next(self._decoded(), None)
         if first is None:
             raise unreadable(self.path, "no frame decodes")
@@ -173,16 +195,9 @@ class Video:
         return round(self._span(ticks) - self.origin, 6)
 
     def _seek(self, seconds: float) -> None:
-        if seconds > 0 and self._stream.time_base:
-            try:
-                ticks = int((seconds + self.origin + TIME_SLACK) / self._stream.time_base)
-                self._container.seek(ticks, stream=self._stream)
-            except av.FFmpegError:
-                pass  # no index: read from the start
-            else:
-                self._at_start = False
-                return
-        if not self._at_start:  # a seek to zero can skip frames that an edit list relies on
+        if seconds > 0 and seek(self._container, seconds + self.origin + TIME_SLACK, self._stream):
+            self._codec.flush_buffers()
+        elif not self._at_start:  # a seek to zero can skip frames that an edit list relies on
             self.close()
             self._open()
         self._at_start = False
@@ -192,11 +207,17 @@ class Video:
     ) -> Iterator[av.VideoFrame]:
         """Decode from the read position, passing over damage and over frames that nothing needs."""
         self._at_start = False
-        codec = self._stream.codec_context
+        if self._is_unstamped:
+            return self._restamped(self._decode(packets(self._container, self._stream)))
+        return self._decode(self._needed(needed_from, spare))
+
+    def _needed(self, needed_from: float, spare: Container[float]) -> "Iterator[av.Packet[Any]]":
+        """The packets to decode, with the decoder told for each whether it may skip it."""
+        codec = self._codec
         codec.skip_frame = "DEFAULT"
         newest_early = -math.inf
-        for packet in chain(packets(self._container, self._stream), [None]):
-            if packet and (needed_from > 0 or spare) and packet.pts is not None:
+        for packet in packets(self._container, self._stream):
+            if (needed_from > 0 or spare) and packet.pts is not None:
                 time = self._seconds(packet.pts)
                 if time in spare and packet.is_keyframe:
                     continue
@@ -204,16 +225,38 @@ class Video:
                 codec.skip_frame = "NONREF" if time < newest_early or time in spare else "DEFAULT"
                 if time <= needed_from:
                     newest_early = max(newest_early, time)
-            yield from self._decode(packet)
+            yield packet
 
-    def _decode(self, packet: "av.Packet[Any] | None") -> Iterator[av.VideoFrame]:
-        try:
-            frames = self._stream.codec_context.decode(packet)
-        except av.FFmpegError:
-            return
-        for frame in frames:
-            frame.time_base = self._stream.time_base
-            yield frame
+    def _decode(self, coded: "Iterator[av.Packet[Any]]") -> Iterator[av.VideoFrame]:
+        has_begun = False  # until then, errors come from where a seek landed
+        for packet in chain(coded, [None]):
+            try:
+                frames = self._codec.decode(packet)
+            except av.FFmpegError:
+                self._report(has_begun)
+                continue
+            for frame in frames:
+                self._report(has_begun and frame.is_corrupt)
+                has_begun = True
+                frame.time_base = self._stream.time_base
+                yield frame
+
+    def _report(self, is_damaged: bool) -> None:
+        if is_damaged and not self._is_damaged:
+            self._is_damaged = True
+            notice_damage(self.path)
+
+    def _restamped(self, images: Iterator[av.VideoFrame]) -> Iterator[av.VideoFrame]:
+        """Time each frame by the packet that released it, which is a fixed number later."""
+        previous = None
+        for image in images:
+            if image.dts is not None:
+                self._lag = (image.pts or 0) - image.dts if self._lag is None else self._lag
+                image.pts = image.dts + self._lag
+            elif previous is not None:
+                image.pts = previous + round(1 / (self.fps * self._tick))
+            previous = image.pts
+            yield image
 
     def _timed(self, images: Iterator[av.VideoFrame]) -> Iterator[Frame]:
         time = -math.inf
@@ -222,3 +265,13 @@ class Video:
             # A missing or backward timestamp still belongs to the next frame.
             time = stamped if stamped > time else max(time + float(1 / self.fps), 0)
             yield Frame(round(time, 6), image)
+
+
+def _decoder(stream: av.VideoStream) -> av.VideoCodecContext:
+    has_alpha = any(
+        key.lower() == "alpha_mode" and on == "1" for key, on in stream.metadata.items()
+    )
+    name = ALPHA_DECODERS.get(stream.codec_context.name)
+    if has_alpha and name:
+        return cast(av.VideoCodecContext, av.CodecContext.create(name, "r"))
+    return stream.codec_context
