@@ -31,6 +31,7 @@ def extended(planes: Planes, content: Box, seen: Box, colour: Yuv) -> tuple[Plan
     """
     rows, columns = planes[1].shape
     left, top, right, bottom = content.pixels(columns, rows)
+    left, top = min(left, columns - 1), min(top, rows - 1)
     width, height = max(right - left, 1), max(bottom - top, 1)
     reach = seen.relative_to(content).union(WHOLE)
     beyond = [
