@@ -53,7 +53,7 @@ def _of_sound(edit: Edit, suffix: str) -> Iterator[tuple[object, str]]:
     yield any(sound.track for sound in plan.sounds), "the choice of a file's sound track"
     yield suffix == ".edl" and edit.sound[len(SOUND_CHANNELS) :], "sound tracks after the second"
     starts = [event.source_frame for track in edit.sound for event in track]
-    shift = max((abs(start - round(start)) for start in starts), default=0) / plan.fps
+    shift = max((abs(start - round(start)) for start in starts), default=0) / float(plan.fps)
     yield (
         suffix != ".otio" and shift >= MIN_SHIFT_SECONDS,
         f"a sound's start between frames (moved by {1000 * shift:.0f} ms)",

@@ -18,7 +18,11 @@ def otio_text(edit: Edit) -> str:
 
 
 def xml_text(edit: Edit) -> str:
-    return str(adapters.write_to_string(_timeline(edit), XML_ADAPTER))
+    timeline = _timeline(edit)
+    # The adapter adds handles to a source's frames, and writes the sum in whichever rate is higher.
+    for dissolve in timeline.find_children(descended_from_type=schema.Transition):
+        dissolve.in_offset = dissolve.out_offset = dissolve.in_offset.rescaled_to(1)
+    return str(adapters.write_to_string(timeline, XML_ADAPTER))
 
 
 def _timeline(edit: Edit) -> Any:

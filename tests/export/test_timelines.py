@@ -1,0 +1,238 @@
+"""Timelines, read back by OpenTimelineIO's adapters, against what the renderer shows."""
+
+import json
+from fractions import Fraction
+from pathlib import Path
+from urllib.parse import unquote, urlparse
+from xml.etree import ElementTree
+
+import av
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from opentimelineio import adapters, opentime, schema
+from PIL import Image
+
+from promovid import InputError, Plan, export_plan, load_plan, save_plan
+from promovid.render.compositor import pictures_at
+from tests.generated_plans import plans, write_files, write_track
+
+FILM, NTSC = Fraction(24000, 1001), Fraction(30000, 1001)
+FORMATS = ("otio", "xml", "edl")
+BITS = 8
+
+
+def write_counter(path, fps, timecode=None):
+    """Each frame shows its number, as black and white bars."""
+    with av.open(str(path), "w") as container:
+        stream = container.add_stream("libx264", fps, options={"preset": "ultrafast"})
+        stream.width, stream.height = 64, 32
+        if timecode:
+            container.metadata["timecode"] = timecode
+        for number in range(200):
+            bars = (255 * (number >> np.arange(BITS) & 1)).astype(np.uint8).repeat(8)
+            frame = av.VideoFrame.from_ndarray(np.tile(bars, (32, 1)), "gray")
+            frame.pts = number
+            container.mux(stream.encode(frame))
+        container.mux(stream.encode())
+    return path
+
+
+def shown_at(plan, frame):
+    (picture,) = pictures_at(plan, [frame])
+    return int((picture[16, 4::8, 0] > 128) @ (1 << np.arange(BITS)))
+
+
+def write_plan(path, fps, clips, **more):
+    ends = np.cumsum([clip["frames"] for clip in clips]).tolist()
+    clips = [c | {"start_frame": end - c["frames"]} for c, end in zip(clips, ends, strict=True)]
+    plan = {"version": 1, "fps": str(fps), "width": 64, "height": 32, "clips": clips, **more}
+    path.write_text(json.dumps(plan, default=str))
+    return path
+
+
+def read_back(plan_file, suffix):
+    exported = export_plan(plan_file, plan_file.with_suffix(f".{suffix}"), force=True)
+    text = exported.output.read_text(encoding="utf-8")
+    if suffix == "edl":
+        timeline = adapters.read_from_string(text, "cmx_3600", rate=load_plan(plan_file).fps)
+    else:
+        timeline = adapters.read_from_string(text, {"otio": "otio_json", "xml": "fcp_xml"}[suffix])
+    return timeline, text, exported.not_carried
+
+
+def events(track, fps):
+    """(file, first frame, frames, half the dissolve), with each cut in its dissolve's middle."""
+    rows, handle = [], 0
+    # An EDL's track that starts late has an offset rather than a gap.
+    at = round(-track.source_range.start_time.to_seconds() * fps) if track.source_range else 0
+    for item in track:
+        frames = item.duration().to_seconds() * fps
+        assert frames == pytest.approx(round(frames), abs=1e-6)
+        if isinstance(item, schema.Transition):
+            handle = round(frames) // 2
+            lead = handle - round(item.in_offset.to_seconds() * fps)
+            rows[-1][2] += lead
+            continue
+        if isinstance(item, schema.Clip):
+            url = getattr(item.media_reference, "target_url", None)
+            lead = lead if handle else 0
+            file = url and Path(unquote(urlparse(url).path))
+            rows.append([file, at + lead, round(frames) - lead, handle])
+        at, handle = at + round(frames), 0
+    return [tuple(row) for row in rows]
+
+
+def dissolve(frames):
+    return {"kind": "dissolve", "frames": frames}
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+@pytest.mark.parametrize(
+    ("plan_fps", "film_fps", "timecode"),
+    [
+        (FILM, FILM, "01:00:00:00"),
+        (NTSC, NTSC, "00:58:58;10"),  # frames are dropped between the first clip and the second
+        (NTSC, NTSC, "10:00:00:00"),
+        (25, 25, None),
+        (30, FILM, "02:00:00:05"),
+        (25, 50, "03:00:00:00"),
+        (FILM, NTSC, "01:00:00;00"),
+    ],
+)
+def test_each_clip_starts_on_the_frame_that_is_rendered(
+    tmp_path, suffix, plan_fps, film_fps, timecode
+):
+    film = write_counter(tmp_path / "film.mov", film_fps, timecode)
+    clips = [
+        {"source": film, "source_start": float(7 / film_fps), "frames": 11},
+        {"source": film, "source_start": 2.519, "frames": 17},
+        {"source": film, "source_start": 1.001, "frames": 13, "transition": dissolve(6)},
+    ]
+    path = write_plan(tmp_path / "plan.json", plan_fps, clips)
+    timeline, text, lost = read_back(path, suffix)
+    track = timeline.video_tracks()[0]
+    assert events(track, plan_fps) == [(film, 0, 11, 0), (film, 11, 17, 0), (film, 28, 13, 3)]
+
+    plan = load_plan(path)
+    cuts = [clip.model_copy(update={"transition": None}) for clip in plan.clips]
+    plan = plan.model_copy(update={"clips": cuts})
+    origin = opentime.from_timecode(timecode or "00:00:00:00", float(film_fps))
+    for clip, read in zip(plan.clips, track.find_clips(), strict=True):
+        wanted = origin + opentime.RationalTime(shown_at(plan, clip.start_frame), origin.rate)
+        found = read.source_range.start_time
+        if suffix == "edl" and clip.start_frame == 28:
+            found += opentime.RationalTime(3, found.rate)
+        if suffix == "edl" and plan_fps != film_fps:
+            drops = ";" in timecode
+            label = found.to_timecode(found.rate, False)
+            wanted_label = wanted.to_timecode(wanted.rate, drops)
+            assert label[:8] == wanted_label[:8]
+            share = int(wanted_label[9:]) / round(film_fps)
+            assert abs(int(label[9:]) - share * round(plan_fps)) <= 0.5
+        else:
+            assert round(found.value_rescaled_to(origin.rate)) == wanted.value
+    assert bool(lost) == (suffix == "edl" and plan_fps != film_fps)
+    if suffix == "edl" and plan_fps == film_fps:
+        assert ("FCM: DROP FRAME" in text) == (";" in text) == (";" in (timecode or ""))
+    if suffix == "xml":
+        sequence = ElementTree.fromstring(text).find(".//sequence")
+        assert sequence.findtext(".//file/timecode/string") == (timecode or "00:00:00:00")
+        assert sequence.findtext("duration") == "41"
+        for item, frames in zip(sequence.iter("clipitem"), (11, 20, 16), strict=True):
+            used = int(item.findtext("out")) - int(item.findtext("in"))
+            assert abs(used - frames * film_fps / plan_fps) < 1
+        assert sequence.findtext(".//format/samplecharacteristics/width") == "64"
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_stills_cards_layers_and_sound(tmp_path, suffix):
+    photo, film = tmp_path / "a photo.png", write_counter(tmp_path / "film.mp4", 25)
+    Image.new("RGB", (40, 40), "red").save(photo)
+    music, voice = write_track(tmp_path / "music.wav", 4), write_track(tmp_path / "voice.wav", 3)
+    inset = {"source": film, "source_start": 2, "box": [0.5, 0, 1, 1]}
+    clips = [
+        {"source": photo, "frames": 10},
+        {"source": photo, "frames": 10, "layers": [inset]},
+        {"source": film, "frames": 10, "transition": dissolve(4)},
+        {"source": photo, "frames": 10, "transition": {"kind": "slide", "frames": 5}},
+        {"source": None, "frames": 20, "transition": dissolve(8), "background": "navy"},
+    ]
+    sounds = [
+        {"source": voice, "source_start": 1, "start_frame": start, "frames": 12}
+        for start in (5, 10, 55)
+    ]
+    title = {"text": "The End", "start_frame": 42, "frames": 9, "box": [0, 0, 1, 1]}
+    more = {"music": {"source": music, "start": 1.21}, "sounds": sounds, "texts": [title]}
+    timeline, _, lost = read_back(write_plan(tmp_path / "p.json", 25, clips, **more), suffix)
+
+    tracks = [
+        [
+            (photo, 0, 10, 0),
+            (photo, 10, 10, 0),
+            (film, 20, 10, 0),
+            (photo, 30, 10, 2),
+            (None, 40, 20, 4),
+        ],
+        [(film, 10, 10, 0)],
+        [(music, 0, 60, 0)],
+        [(voice, 5, 12, 0), (voice, 55, 5, 0)],
+        [(voice, 10, 12, 0)],
+    ]
+    kept = (0, 2, 3) if suffix == "edl" else range(5)
+    assert [events(track, 25) for track in timeline.tracks] == [tracks[n] for n in kept]
+    starts = [track.find_clips()[0].source_range.start_time for track in timeline.audio_tracks()]
+    assert [start.value for start in starts[:2]] == [30.25 if suffix == "otio" else 30, 25]
+    assert timeline.tracks[0][-1].name == "The End"
+    assert {"slides (now dissolves)", "transitions past a video's ends (now cuts)"} < set(lost)
+    assert "logos" not in lost
+    assert ("a sound's start between frames (moved by 10 ms)" in lost) == (suffix != "otio")
+    for words in ("layers above the first", "sound tracks after the second", "cards' colours"):
+        assert (words in lost) == (suffix == "edl")
+    if suffix != "edl":
+        (marker,) = timeline.tracks.markers
+        assert (marker.name, marker.marked_range.start_time.value) == ("The End", 42)
+
+
+@pytest.fixture(scope="module")
+def files(tmp_path_factory):
+    return write_files(tmp_path_factory.mktemp("files"))
+
+
+@settings(max_examples=15, derandomize=True, deadline=None, suppress_health_check=HealthCheck)
+@given(data=st.data(), fps=st.sampled_from([FILM, 25, NTSC, 60]))
+def test_any_plan_reads_back_without_a_gap(files, tmp_path, data, fps):
+    plan = Plan(**dict(data.draw(plans(files)), fps=fps))
+    save_plan(plan, tmp_path / "any.json")
+    for suffix in FORMATS:
+        timeline, _, _ = read_back(tmp_path / "any.json", suffix)
+        found = [row[:3] for row in events(timeline.tracks[0], fps)]
+        assert found == [(clip.source, clip.start_frame, clip.frames) for clip in plan.clips]
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [
+        ("<script> & é #1 100%", "<script> & é #1 100%"),
+        ("=1+1", "=1+1"),
+        ("a\n002  BL V C\x01", "a 002 BL V C\ufffd"),
+    ],
+)
+def test_names_stay_text(tmp_path, suffix, name, shown):
+    photo = tmp_path / f"{name}.png"
+    Image.new("RGB", (40, 40)).save(photo)
+    path = write_plan(tmp_path / f"{name}.json", 25, [{"source": photo, "frames": 5, "why": name}])
+    timeline, _, _ = read_back(path, suffix)
+    assert (timeline.name, timeline.tracks[0][0].name) == (shown, f"{shown}.png")
+    assert events(timeline.tracks[0], 25) == [(photo, 0, 5, 0)]
+
+
+def test_a_rate_without_timecode_exports_only_to_otio(tmp_path):
+    path = write_plan(tmp_path / "p.json", 15, [{"source": None, "frames": 5}])
+    assert read_back(path, "otio")[0].duration() == opentime.RationalTime(5, 15)
+    for suffix in ("edl", "xml"):
+        with pytest.raises(InputError, match="15 fps has no timecode"):
+            read_back(path, suffix)
+        assert not path.with_suffix(f".{suffix}").exists()
