@@ -67,11 +67,16 @@ def gather(source: Path, kind: str, options: Mapping[str, Any]) -> Request:
     own = [path for path in names if path.name.lower() in FOLDER_FILES]
     if len(own) > 1:
         raise InputError(f"{source}: has both {own[0].name} and {own[1].name}. Keep one.")
+    # Notepad and TextEdit add the ending, and the file manager hides it.
+    misnamed = [path for path in names if path.stem.lower() in FOLDER_FILES]
+    if not own and (text := next((p for p in misnamed if p.suffix in (".txt", ".rtf")), None)):
+        raise InputError(f"{text}: would not be read. Rename it {text.stem}, saved as plain text.")
     layers = {path: _read(path) for path in own}
     name, folder = options.get("preset"), Path()
     if not name and own:
         name, folder = layers[own[0]].get("preset"), source
-    layers = _lineage(find_preset(str(name or "default"), folder, kind), kind) | layers
+    named_in = None if options.get("preset") or not own else own[0]
+    layers = _lineage(_named_preset(name, folder, kind, named_in), kind) | layers
     settings = Settings()
     for path, values in layers.items():
         settings = settings.overlaid(parse_settings(values, folder=path.parent, origin=path))
@@ -82,16 +87,20 @@ def gather(source: Path, kind: str, options: Mapping[str, Any]) -> Request:
     return Request(settings.overlaid(given), given, tuple(layers))
 
 
+def _named_preset(name: object, folder: Path, kind: str, named_in: Path | None) -> Path:
+    try:
+        return find_preset(str(name or "default"), folder, kind)
+    except InputError as error:
+        raise InputError(f"{named_in}: {error}" if named_in else str(error)) from None
+
+
 def _lineage(path: Path, kind: str) -> dict[Path, dict[str, Any]]:
     """A preset after those that it extends. All descend from the default for their kind."""
     root = builtin_presets()[DEFAULT_PRESETS[kind]]
     chain = {path: _read(path)}
     while path != root:
         child = path
-        try:
-            path = find_preset(str(chain[child].get("preset") or "default"), child.parent, kind)
-        except InputError as error:
-            raise InputError(f"{child}: {error}") from None
+        path = _named_preset(chain[child].get("preset"), child.parent, kind, child)
         if any(path.samefile(seen) for seen in chain):
             raise InputError(f"{child}: extends {path.name}, which leads back to it.")
         chain[path] = _read(path)

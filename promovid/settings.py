@@ -17,6 +17,7 @@ from promovid.values import (
     TimeRange,
     Words,
     parse_number,
+    parse_seconds,
     resolve_path,
 )
 
@@ -54,6 +55,14 @@ def _aspect(value: Any) -> Aspect:
     return aspect
 
 
+def _aspects(value: Any) -> Any:
+    """The comma of 1,91:1 is a decimal one, since no aspect ends before it."""
+    decimal = r"^(\s*\d+),(\d+\s*:\s*\d+\s*)$"
+    return _comma_listed(
+        [re.sub(decimal, r"\1.\2", v) if isinstance(v, str) else v for v in _listed(value)]
+    )
+
+
 def _size(value: Any) -> tuple[int, int]:
     width, height = _pair(value, "x\u00d7", "a size. Write WIDTHxHEIGHT, such as 1080x1920")
     least, most = limits.MIN_OUTPUT_SIDE, limits.MAX_OUTPUT_SIDE
@@ -63,7 +72,8 @@ def _size(value: Any) -> tuple[int, int]:
 
 
 def _point(value: Any) -> tuple[float, float]:
-    x, y = _pair(value, ",; ", "a point. Write X, Y as fractions, such as 0.5, 0.3")
+    text = value.replace(",", ".") if isinstance(value, str) and ";" in value else value
+    x, y = _pair(text, ",; ", "a point. Write X, Y as fractions, such as 0.5, 0.3")
     if max(x, y) > 1:
         raise ValueError(f"'{value}' should be fractions of the photo, from 0 to 1")
     return x, y
@@ -103,8 +113,8 @@ Many = Annotated[tuple[T, ...], BeforeValidator(_listed)]
 Several = Annotated[tuple[T, ...], BeforeValidator(_comma_listed)]
 Choice = Annotated[T, BeforeValidator(_choice)]
 Name = Annotated[str, BeforeValidator(_text)]
-Length = Annotated[Seconds, Field(ge=1, le=limits.MAX_OUTPUT_SECONDS)]
-ShotLength = Annotated[Seconds, Field(ge=0.4, le=10)]
+Length = Annotated[float, Field(ge=1, le=limits.MAX_OUTPUT_SECONDS), BeforeValidator(parse_seconds)]
+ShotLength = Annotated[float, Field(ge=0.4, le=10), BeforeValidator(parse_seconds)]
 Move = Choice[Literal["push", "pull", "pan", "hold"]]
 
 
@@ -114,7 +124,7 @@ class Settings(Strict):
 
     # The file
     duration: Length | None = None
-    aspect: Several[AspectText] = ()
+    aspect: Annotated[tuple[AspectText, ...], BeforeValidator(_aspects)] = ()
     size: Annotated[tuple[int, int], BeforeValidator(_size)] | None = None
     fps: Rate | None = None
     platform: Several[str] = ()

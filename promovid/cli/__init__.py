@@ -3,27 +3,36 @@
 import os
 import signal
 import sys
+import threading
 from contextlib import suppress
+from typing import NoReturn
 
 from promovid.errors import PromovidError
 from promovid.files.atomic import discard_partials
 
 INTERRUPTED = 130
+# How long an interrupted job may take to wind down by itself.
+GRACE_SECONDS = 1.5
+SHOW_CURSOR = "\x1b[?25h"
 
 
 def main() -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for number in signal.Signals:
+        is_stop = number.name in ("SIGINT", "SIGTERM", "SIGHUP")
+        if is_stop and signal.getsignal(number) != signal.SIG_IGN:  # as nohup sets it
+            signal.signal(number, _interrupt)
     # NumPy's threads would spin on the cores that the models and the codecs need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     code = run(sys.argv[1:])
-    discard_partials()
-    with suppress(OSError):
+    try:
         sys.stdout.flush()
-    sys.stderr.flush()
-    # A normal exit would wait for any decoder or download that is still at work in a thread.
-    os._exit(code)
+    except BrokenPipeError:
+        pass  # the reader has seen enough
+    except OSError as error:
+        code = code or _fail(f"cannot print the result ({error.strerror}).", 1)
+    _leave(code)
 
 
 def run(arguments: list[str]) -> int:
@@ -44,13 +53,42 @@ def run(arguments: list[str]) -> int:
     except Exception as error:
         if os.environ.get("PROMOVID_DEBUG"):
             raise
-        cause = f"{type(error).__name__}: {error}"
-        return _fail(f"unexpected {cause}. Set PROMOVID_DEBUG=1 for the traceback.", 1)
+        return _fail(_describe(error), 1)
     return 0
+
+
+def _interrupt(number: int, frame: object) -> None:
+    """Unwind the job, but do not wait long for its threads. A further signal changes nothing."""
+
+    def give_up() -> None:
+        if sys.stderr.isatty():
+            print(SHOW_CURSOR, file=sys.stderr)
+        _leave(_fail("interrupted", INTERRUPTED))
+
+    for other in signal.Signals:
+        if signal.getsignal(other) is _interrupt:
+            signal.signal(other, signal.SIG_IGN)
+    threading.Timer(GRACE_SECONDS, give_up).start()
+    raise KeyboardInterrupt
+
+
+def _leave(code: int) -> NoReturn:
+    discard_partials()
+    # A normal exit would wait for any decoder or download that is still at work in a thread.
+    os._exit(code)
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "out of memory. Close other programs, or scale the largest photos down."
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+    return f"unexpected {type(error).__name__}: {error}. Set PROMOVID_DEBUG=1 for the traceback."
 
 
 def _fail(message: str, code: int) -> int:
     from promovid.cli.console import printable
 
-    print(f"error: {printable(message)}", file=sys.stderr)
+    with suppress(OSError):  # the terminal may have gone
+        print(f"error: {printable(message)}", file=sys.stderr, flush=True)
     return code

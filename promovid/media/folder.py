@@ -90,8 +90,8 @@ def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
         if os.path.isdir(path):  # noqa: PTH112 (Path's raises on a link that cannot be followed)
             if path.resolve() not in folder.resolve().parents:  # that holds other products too
                 yield from _walk(path, seen)
-        else:
-            yield path
+        elif os.path.isfile(path) or not os.path.exists(path):  # noqa: PTH110, PTH113
+            yield path  # a broken link is reported later; a pipe would wait for ever
 
 
 def _natural(path: Path) -> tuple[list[int | str], str]:
