@@ -1,0 +1,40 @@
+"""Whatever a valid plan asks for, the file has exactly its frames."""
+
+import av
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from promovid.media.audio import RATE
+from promovid.plan import Plan
+from promovid.render.compositor import pictures_at
+from promovid.render.video import render_plan
+from tests.generated_plans import plans, write_files
+
+# AAC pads its last packet, and has one of priming.
+SOUND_SLACK_SAMPLES = 2 * 1024
+
+
+@pytest.fixture(scope="module")
+def files(tmp_path_factory):
+    return write_files(tmp_path_factory.mktemp("files"))
+
+
+@settings(max_examples=40, derandomize=True, deadline=None, suppress_health_check=HealthCheck)
+@given(data=st.data())
+def test_any_valid_plan_renders_to_exactly_its_frames(files, tmp_path, data):
+    plan = data.draw(plans(files))
+    render_plan(plan, tmp_path / "any.mp4")
+    with av.open(tmp_path / "any.mp4") as mp4:
+        frames = [(f.pts * f.time_base, f.width, f.height) for f in mp4.decode(video=0)]
+    assert frames == [(n / plan.fps, plan.width, plan.height) for n in range(plan.frames)]
+    with av.open(tmp_path / "any.mp4") as mp4:
+        samples = sum(frame.samples for frame in mp4.decode(audio=0))
+    assert abs(samples - plan.duration * RATE) <= SOUND_SLACK_SAMPLES
+
+
+def test_content_thinner_than_a_pixel_at_the_far_edge_is_drawn(files):
+    clip = {"source": files.stills[0], "start_frame": 0, "frames": 1, "fill": "blend"}
+    clip |= {"content": [0.998, 0.998, 1, 1], "crop": [0, 0, 1, 1], "backdrop": "white"}
+    (picture,) = pictures_at(Plan(version=1, fps=25, width=32, height=32, clips=[clip]), [0])
+    assert picture[0, 0].min() > 250
