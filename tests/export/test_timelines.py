@@ -30,6 +30,10 @@ def write_counter(path, fps, timecode=None):
         stream.width, stream.height = 64, 32
         if timecode:
             container.metadata["timecode"] = timecode
+        sound = container.add_stream("aac", 8000, layout="mono")
+        silence = av.AudioFrame.from_ndarray(np.zeros((1, 8000), np.float32), "fltp", "mono")
+        silence.sample_rate, silence.pts = 8000, 0
+        container.mux([*sound.encode(silence), *sound.encode()])
         for number in range(200):
             bars = (255 * (number >> np.arange(BITS) & 1)).astype(np.uint8).repeat(8)
             frame = av.VideoFrame.from_ndarray(np.tile(bars, (32, 1)), "gray")
@@ -110,10 +114,14 @@ def test_each_clip_starts_on_the_frame_that_is_rendered(
         {"source": film, "source_start": 2.519, "frames": 17},
         {"source": film, "source_start": 1.001, "frames": 13, "transition": dissolve(6)},
     ]
-    path = write_plan(tmp_path / "plan.json", plan_fps, clips)
+    line = {"source": film, "source_start": 2.519, "start_frame": 11, "frames": 17}
+    path = write_plan(tmp_path / "plan.json", plan_fps, clips, sounds=[line])
     timeline, text, lost = read_back(path, suffix)
     track = timeline.video_tracks()[0]
     assert events(track, plan_fps) == [(film, 0, 11, 0), (film, 11, 17, 0), (film, 28, 13, 3)]
+    (sound,) = timeline.audio_tracks()
+    assert events(sound, plan_fps) == [(film, 11, 17, 0)]
+    assert sound[-1].source_range.start_time == track[1].source_range.start_time
 
     plan = load_plan(path)
     cuts = [clip.model_copy(update={"transition": None}) for clip in plan.clips]
@@ -133,14 +141,16 @@ def test_each_clip_starts_on_the_frame_that_is_rendered(
             assert abs(int(label[9:]) - share * round(plan_fps)) <= 0.5
         else:
             assert round(found.value_rescaled_to(origin.rate)) == wanted.value
-    assert bool(lost) == (suffix == "edl" and plan_fps != film_fps)
+    assert (lost != ["the sound's levels and fades"]) == (suffix == "edl" and plan_fps != film_fps)
     if suffix == "edl" and plan_fps == film_fps:
         assert ("FCM: DROP FRAME" in text) == (";" in text) == (";" in (timecode or ""))
     if suffix == "xml":
         sequence = ElementTree.fromstring(text).find(".//sequence")
         assert sequence.findtext(".//file/timecode/string") == (timecode or "00:00:00:00")
         assert sequence.findtext("duration") == "41"
-        for item, frames in zip(sequence.iter("clipitem"), (11, 20, 16), strict=True):
+        for item, frames in zip(
+            sequence.iterfind("media/video//clipitem"), (11, 20, 16), strict=True
+        ):
             used = int(item.findtext("out")) - int(item.findtext("in"))
             assert abs(used - frames * film_fps / plan_fps) < 1
         assert sequence.findtext(".//format/samplecharacteristics/width") == "64"
