@@ -1,5 +1,6 @@
 PYTHON ?= python3
 VENV := .venv
+PEERS := .venv-peers
 BIN := $(VENV)/bin
 
 .PHONY: demo test lint bench
@@ -16,6 +17,16 @@ lint: $(VENV)/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Needs ffmpeg on PATH. Choose cases and media with BENCH, such as BENCH="promo --photos DIR".
+bench: $(VENV)/installed $(PEERS)/installed
+	$(BIN)/python -m benchmarks.speed --peer-python $(PEERS)/bin/python $(BENCH)
+
+# Apart, because moviepy pins an older Pillow.
+$(PEERS)/installed:
+	$(PYTHON) -m venv $(PEERS)
+	$(PEERS)/bin/pip install --quiet moviepy librosa scenedetect-headless
+	touch $@
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

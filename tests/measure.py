@@ -49,7 +49,7 @@ def decoded(path):
 
 
 def shake(frames):
-    """The RMS second difference of tracked corners, in pixels per frame squared."""
+    """The RMS second difference of tracked corners' x and y, in pixels per frame squared."""
     greys = [cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY) for frame in frames]
     inner = np.zeros_like(greys[0])
     inner[len(inner) // 5 : -len(inner) // 5, inner.shape[1] // 5 : -inner.shape[1] // 5] = 255
@@ -58,4 +58,4 @@ def shake(frames):
         tracks.append(
             cv2.calcOpticalFlowPyrLK(before, after, tracks[-1], None, winSize=(31, 31))[0]
         )
-    return float(np.sqrt((np.diff(np.array(tracks), 2, axis=0) ** 2).sum(axis=-1).mean()))
+    return float(np.sqrt((np.diff(np.array(tracks), 2, axis=0) ** 2).mean()))

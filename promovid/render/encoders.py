@@ -24,8 +24,9 @@ KEY_FRAME_SECONDS = 4
 GENEROUS_KBPS = 4000
 RATE_MARGIN = 1.05
 
-# Slow moves over a photo are predicted almost perfectly, so searching harder buys nothing.
-SLOW_MOVES = "b-adapt=0:bframes=7:weightp=0:partitions=none:aq-mode=0"
+# Slow moves over a photo are predicted almost perfectly, so searching harder buys nothing. More
+# than three B-frames are smaller still, but their rounded motion shakes.
+SLOW_MOVES = "b-adapt=0:bframes=3:weightp=0:partitions=none:aq-mode=0"
 
 
 @dataclass(frozen=True)

@@ -28,8 +28,7 @@ MAX_WAITING_PACKETS = 300
 
 
 def render_plan(plan: Plan, path: Path, *, quality: str = "standard", replace: bool = True) -> None:
-    is_footage = 2 * check_sources(plan) > plan.frames
-    tuning = (encoders.FOOTAGE_TUNINGS if is_footage else encoders.PHOTO_TUNINGS)[quality]
+    tuning = tuning_for(plan, quality)
     size = frame_size(plan, DRAFT_SHORT_SIDE if quality == "draft" else None)
     with atomic_write(path, replace=replace) as partial:
         try:
@@ -42,6 +41,12 @@ def render_plan(plan: Plan, path: Path, *, quality: str = "standard", replace: b
             if isinstance(error, OSError):
                 raise
             raise PromovidError(f"{path}: encoding failed ({error.strerror}).") from error
+
+
+def tuning_for(plan: Plan, quality: str) -> encoders.Tuning:
+    """The encoder's settings for what the plan mostly shows. Its sources are checked on the way."""
+    is_footage = 2 * check_sources(plan) > plan.frames
+    return (encoders.FOOTAGE_TUNINGS if is_footage else encoders.PHOTO_TUNINGS)[quality]
 
 
 def render_poster(plan: Plan, path: Path) -> None:

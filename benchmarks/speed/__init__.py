@@ -1,0 +1,1 @@
+"""Whole commands beside their peers and their floors. See docs/benchmarks.md."""
