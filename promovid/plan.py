@@ -30,7 +30,7 @@ def _tidy(box: Box) -> Box:
 def _inside(box: Box) -> Box:
     if not WHOLE.contains(box, slack=0.001):
         raise ValueError("should be fractions from 0 to 1")
-    return box.intersection(WHOLE)
+    return _tidy(box.intersection(WHOLE))
 
 
 def _even(pixels: int) -> int:

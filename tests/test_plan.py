@@ -38,6 +38,7 @@ def plan(first=None, second=None, **changes):
         ({"first": {"source_start": -1}}, "clips[0].source_start: should be greater than or equal"),
         ({"first": {"source": "https://example.com/a.jpg"}}, "clips[0].source: 'https://"),
         ({"first": {"box": [0, 0, 1.5, 1]}}, "clips[0].box: should be fractions from 0 to 1."),
+        ({"first": {"box": [0.9995, 0, 1.0008, 1]}}, "clips[0].box: should be [left, top, right"),
         ({"first": {"crop": [0, 0, 640, 360]}}, "clips[0].crop: should be [left, top, right, bot"),
         ({"first": {"crop": [0.8, 0, 0.2, 1]}}, "clips[0].crop: should be [left, top, right, bot"),
         ({"first": {"background": "bleu"}}, "clips[0].background: 'bleu' is not a colour."),
