@@ -6,7 +6,7 @@ BIN := $(VENV)/bin
 .PHONY: demo test lint bench
 
 demo: $(VENV)/installed
-	$(BIN)/promovid render sample_assets/dress --preset clothing --force
+	$(BIN)/promovid render sample_assets/dress --preset sample_assets/brand.yaml --force
 
 test: $(VENV)/installed
 	$(BIN)/promovid setup

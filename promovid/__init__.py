@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from promovid.jobs.api import make_video as make_video
     from promovid.jobs.batch import run_batch as run_batch
     from promovid.jobs.export import export_plan as export_plan
+    from promovid.jobs.fit import fit_attention as fit_attention
+    from promovid.jobs.fit import fit_curve as fit_curve
+    from promovid.jobs.fit import fit_taste as fit_taste
     from promovid.jobs.score import score as score
     from promovid.jobs.segment import segment as segment
     from promovid.plan import Plan as Plan
@@ -29,6 +32,7 @@ _HOMES = {
     "jobs.api": ("make_plans", "make_promo", "make_trailer", "make_video"),
     "jobs.batch": ("run_batch",),
     "jobs.export": ("export_plan",),
+    "jobs.fit": ("fit_attention", "fit_curve", "fit_taste"),
     "jobs.score": ("score",),
     "jobs.segment": ("segment",),
     "plan": ("Plan",),
