@@ -27,15 +27,18 @@ FLOOR_SHARE = 0.85
 # the edge as it is CUT_DEPTH further in.
 CUT_DEPTH = 0.025
 CUT_WIDTH_RATIO = 0.75
-MIN_CUT_SHARE = 0.04
+MIN_CUT_SHARE = 0.01  # a stand's pole
 SHADOW_LEVELS = 12  # what is fainter than this at the edge is a shadow fading out, not a cut
+# A product has an outline, where the level changes this much within three pixels. A floor's
+# shading and a soft shadow change more slowly.
+OUTLINE_LEVELS = 4
 MARGIN = 0.005
 
 
 @dataclass(frozen=True)
 class Backdrop:
     colour: tuple[int, int, int]  # sRGB, at the picture's edge
-    subject: Box  # holds all that is not backdrop, shadows too
+    subject: Box  # holds all that is not backdrop or soft shadow
     cut_sides: tuple[bool, bool, bool, bool]  # left, top, right, bottom: the subject runs off there
 
 
@@ -61,6 +64,9 @@ def separate(picture: Pixels) -> tuple[Backdrop, Flags] | None:
     framed = box.area > FRAMED_AREA and mask.mean() > SOLID_SHARE * box.area
     if framed or sum(cuts) > 2 or any(side[0].mean() > FLOOR_SHARE for side in _sides(mask)):
         return None
+    steepness = cv2.morphologyEx(small, cv2.MORPH_GRADIENT, np.ones((3, 3))).max(axis=2)
+    outline = _without_specks(mask & (steepness > OUTLINE_LEVELS))
+    box = mask_box(outline) if outline.any() else box
     return Backdrop(colour, padded(box, MARGIN), (left, top, right, bottom)), mask
 
 
