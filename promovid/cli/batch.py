@@ -1,5 +1,6 @@
 """`promovid batch`."""
 
+import logging
 import sys
 from collections import Counter
 from pathlib import Path
@@ -63,6 +64,8 @@ def batch(
                 _say(f"note: {result.name}: {notice}")
 
     console.start(quiet=quiet)
+    # It logs pages of tracebacks for a lost scheduler, which the batch reports in a line.
+    logging.getLogger("distributed.client").disabled = True
     try:
         seconds = parse_seconds(timeout)
     except ValueError as error:

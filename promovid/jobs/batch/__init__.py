@@ -1,7 +1,7 @@
 """Whole catalogues, on one machine or many, rendering only what changed.
 
 The process that leads a batch reads the catalogue and compares stamps. It opens no media and
-loads no codec: all that is left to workers, which run `job.run_task`.
+loads no model: all that is left to workers, which run `job.run_task`.
 """
 
 from promovid.jobs.batch.run import Batch, run_batch

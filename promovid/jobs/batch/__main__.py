@@ -33,7 +33,7 @@ def main() -> None:
     tasks: queue.SimpleQueue[Task] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(tasks,), daemon=True).start()
     while True:
-        results.write(pickle.dumps(_run(tasks.get())))
+        results.write(pickle.dumps(run_guarded(tasks.get())))
         results.flush()
 
 
@@ -46,11 +46,12 @@ def _listen(tasks: "queue.SimpleQueue[Task]") -> None:
         os._exit(1)
 
 
-def _run(task: Task) -> Result:
+def run_guarded(task: Task) -> Result:
+    """Whatever goes wrong in the task becomes its result."""
     from promovid.jobs.batch.job import run_task
 
     notices, log = _Notices(), logging.getLogger("promovid")
-    log.handlers, log.propagate = [notices], False
+    log.addHandler(notices)
     try:
         return run_task(task, notices.said)
     except PromovidError as error:
@@ -61,6 +62,8 @@ def _run(task: Task) -> Result:
         if os.environ.get("PROMOVID_DEBUG"):
             raise
         cause = f"unexpected {type(error).__name__}: {error}."
+    finally:
+        log.removeHandler(notices)
     return result_of(task.entry, "failed", cause=cause, notices=tuple(notices.said))
 
 

@@ -50,10 +50,12 @@ def run_on_farm(
 
         send(jobs)
         for future in finished:
-            yield _result(future, sent.pop(future.key))
-            if client.status != "running":
-                raise PromovidError(f"{address}: the scheduler is gone. Run the batch again.")
+            if future.cancelled():
+                raise PromovidError(
+                    f"{address}: the scheduler is gone, or dropped the jobs. Run the batch again."
+                )
             send(1)
+            yield _result(future, sent.pop(future.key))
 
 
 def run_remotely(task: Task) -> Result:
