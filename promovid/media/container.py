@@ -12,7 +12,7 @@ from av.stream import Discard, Disposition
 
 from promovid import progress
 from promovid.errors import InputError
-from promovid.media.joins import joins_of
+from promovid.media.joins import DEMUX_ERRORS, joins_of
 
 # Playlists (HLS, DASH, concat) are absent on purpose: they make FFmpeg open other files and URLs.
 FORMATS = (
@@ -105,7 +105,7 @@ def packets(container: InputContainer, stream: av.stream.Stream) -> "Iterator[av
     whole = (packet for packet in container.demux(stream) if packet.size)
     try:
         yield from joins.shifted(whole) if (joins := joins_of(container)) else whole
-    except av.FFmpegError:
+    except DEMUX_ERRORS:
         return
 
 

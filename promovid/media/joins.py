@@ -14,6 +14,8 @@ import numpy as np
 from av.container import InputContainer
 
 JOINABLE_FORMATS = ("mpegts", "mpeg")
+# PyAV can raise IndexError at the end of a file that gained a stream partway, as a DVD's does.
+DEMUX_ERRORS = (av.FFmpegError, IndexError)
 # Reading the clock at this many places spares an ordinary file from being read through.
 PROBES = 64
 # A stream's clock has been reset if it steps back or on by more seconds than these.
@@ -72,12 +74,12 @@ def _find(name: str, form: str, size: int, modified_ns: int) -> Joins | None:
         recordings = _recordings(sorted(_stamps(container), key=lambda stamp: stamp.byte))
     if len(recordings) < 2:
         return None
-    starts, shifts, keys, spans = [], [], [], list[tuple[float, float]]()
+    starts = [0, *(stamps[0].byte for stamps in recordings[1:])]
+    shifts, keys, spans = [], [], list[tuple[float, float]]()
     for stamps in recordings:
         pictures = [stamp for stamp in stamps if stamp.is_picture] or stamps
         first = min(stamp.shown for stamp in pictures)
         shift = spans[-1][1] - first if spans else 0
-        starts.append(stamps[0].byte if starts else 0)
         shifts.append(shift)
         keys += [(stamp.shown + shift, stamp.byte) for stamp in pictures if stamp.is_key]
         spans.append((first + shift, max(s.shown + s.seconds for s in pictures) + shift))
@@ -101,7 +103,7 @@ def _stamps(container: InputContainer) -> Iterator[_Stamp]:
     latest: dict[
         int, int
     ] = {}  # frames that share a packet of the stream have no place of their own
-    with suppress(av.FFmpegError):
+    with suppress(*DEMUX_ERRORS):
         for packet in container.demux(container.streams.video[0], *container.streams.audio):
             index, tick = packet.stream_index, float(packet.time_base or 0)
             if packet.pos is not None:

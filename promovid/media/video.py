@@ -102,7 +102,7 @@ class Video:
     def packet_table(self) -> PacketTable:
         """Reads the whole file, decodes nothing, and moves the read position."""
         self._seek(0)
-        rows = np.fromiter(
+        rows: Any = np.fromiter(
             (
                 (math.nan if p.pts is None else self._seconds(p.pts), p.size, p.is_keyframe)
                 for p in packets(self._container, self._stream)

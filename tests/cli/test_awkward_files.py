@@ -1,5 +1,7 @@
 """The shared awkward files, through the commands, judged by what those print and render."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -116,6 +118,16 @@ def test_segment_hears_every_track(awkward):
         result = promovid("segment", path, "--json")
         assert result.json["duration"] == pytest.approx(answer["duration"], abs=0.07), path.name
         assert "breaks off" not in result.err and "damaged" not in result.err, path.name
+
+
+def test_score_takes_photos_and_each_shot_of_a_clip(awkward, tmp_path):
+    names = ("商品 写真.jpg", "cutout.webp", "ten_bit.heic", "animated.gif")
+    for path in awkward:
+        if path.name in names:
+            (tmp_path / path.name).symlink_to(path)
+    items = promovid("score", tmp_path, "--music", "none", "--json").json["items"]
+    found = {(Path(item["source"]).name, item["start"]) for item in items}
+    assert found == {(n, None) for n in names[:3]} | {("animated.gif", t) for t in (0, 1, 2)}
 
 
 def test_an_unreadable_video_is_named_by_every_command(awkward, tmp_path):

@@ -232,6 +232,14 @@ def test_a_track_that_nothing_decodes_gives_way_to_the_next(tmp_path):
     assert heard(path, 0, 70) == pytest.approx([1, 2], abs=0.004)
 
 
+def test_a_stream_may_appear_late_in_the_file(tmp_path):
+    how = {"codec": "mpeg2video", "draw": lambda n: numbered(min(n, 74), (64, 36))}
+    first = write(tmp_path / "1.vob", range(250), **how)
+    second = write(tmp_path / "2.vob", range(250, 260), tracks=[("mp2", 48000, "mono")], **how)
+    result = promovid("segment", joined(tmp_path / "a.vob", first, second), "--json")
+    assert result.json["duration"] == pytest.approx(10.4, abs=0.05)
+
+
 def test_a_name_that_is_not_utf8(tmp_path):
     path = write(tmp_path / "a.mp4").rename(tmp_path / os.fsdecode(b"caf\xe9.mp4"))
     assert_frames_are_exact(path)
