@@ -3,7 +3,7 @@ VENV := .venv
 PEERS := .venv-peers
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint wheel-check bench
 
 demo: $(VENV)/installed
 	$(BIN)/promovid render sample_assets/dress --preset sample_assets/brand.yaml --force
@@ -17,6 +17,9 @@ lint: $(VENV)/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+wheel-check:
+	PYTHON=$(PYTHON) scripts/check_wheel.sh
 
 # Needs ffmpeg on PATH. Choose cases and media with BENCH, such as BENCH="promo --photos DIR".
 bench: $(VENV)/installed $(PEERS)/installed

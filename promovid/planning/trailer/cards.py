@@ -102,7 +102,7 @@ def title_overlays(
         texts.append(text(title, slot, box, size=0.16, enter="none"))
     if settings.cta:
         box = Box(0.1, below, 0.9, below + 0.11)
-        texts.append(text(settings.cta, later, box, size=0.05, weight="regular", anchor="top"))
+        texts.append(text(settings.cta, later, box, size=0.06, weight="regular", anchor="top"))
     if settings.logo:
         box = Box(0.35, below + 0.13, 0.65, min(below + 0.25, 1)).within(stage)
         span = {"start_frame": later.start_frame, "frames": later.frames}
