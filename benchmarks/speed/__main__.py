@@ -88,10 +88,8 @@ def row(name, cost, peers=None, floor=None):
         f"{s / seconds:.1f}x {peer} ({s:.1f} s)" for peer, s in (peers or {}).items()
     )
     share = f"{seconds / floor[1]:.2f}x {floor[0]} ({floor[1]:.1f} s)" if floor else ""
-    print(
-        f"| {name} | {seconds:.2f} | {f'{megabytes:.0f}' if megabytes else ''} | {faster} | {share} |",
-        flush=True,
-    )
+    memory = f"{megabytes:.0f}" if megabytes else ""
+    print(f"| {name} | {seconds:.2f} | {memory} | {faster} | {share} |", flush=True)
 
 
 def promo(b):
@@ -117,8 +115,8 @@ def promo(b):
     ]
     (ours, our_size), (theirs, their_size) = b.probe("quality", "out.json")
     return (
-        f"The promo's frames score VMAF {ours:.1f} in {our_size:.1f} MB as promovid encodes them, and "
-        f"{theirs:.1f} in {their_size:.1f} MB with the peers' settings. "
+        f"The promo's frames score VMAF {ours:.1f} in {our_size:.1f} MB as promovid encodes "
+        f"them, and {theirs:.1f} in {their_size:.1f} MB with the peers' settings. "
         f"Shake in the first shot, px/frame^2: {', '.join(shakes).replace('out', 'promovid')}."
     )
 

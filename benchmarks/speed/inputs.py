@@ -77,8 +77,8 @@ def feature(out, given, height, seconds):
         ffmpeg(
             f"-t {length} -i",
             given.film,
-            f"-vf {regrade},scale={height * 16 // 9}:{height},setsar=1 -c:v libx264 -preset superfast",
-            "-crf 23 -g 48 -sc_threshold 0 -c:a copy -sn",
+            f"-vf {regrade},scale={height * 16 // 9}:{height},setsar=1",
+            "-c:v libx264 -preset superfast -crf 23 -g 48 -sc_threshold 0 -c:a copy -sn",
             part,
         )
     playlist = out.with_suffix(".txt")
