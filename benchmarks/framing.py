@@ -60,7 +60,7 @@ def main():
         clips = [clip for plan in plans for clip in plan.clips]
         print(
             f"{aspect}: {len(clips)} shots, {sum(c.fill == 'blur' for c in clips)} over a blur; "
-            f"{sum(not safe_area(None).contains(t.box) for t in texts)} of {len(texts)} texts unsafe"
+            f"{sum(not safe_area(None).contains(t.box) for t in texts)} of {len(texts)} unsafe"
         )
         per_sheet = 3 if aspect == "9:16" else 4
         for first in range(0, len(plans), per_sheet):

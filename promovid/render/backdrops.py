@@ -14,10 +14,12 @@ from promovid.render.canvas import Yuv, resized
 # An edge blends into the extension over this share of the photo, where it is within BLEND_LEVELS
 # of it. The product itself is further off, and stays as it is.
 BLEND_SHARE = 0.1
-BLEND_LEVELS = 8
+BLEND_LEVELS = 15
 # Lighting is followed on a grid this coarse, in what lies within SHADING_LEVELS of the colour.
 SHADING_CELLS, SHADING_LEVELS, RIM_CELLS = 24, 20, 3
-FLAT_LEVELS = 1.5
+SMOOTH_LEVELS, FLAT_LEVELS = 8, 1.5
+# A backdrop this bright was burnt out or cut out: what is darker in it is a shadow, not lighting.
+PURE_WHITE = 233
 # In widths and heights of the picture. Beyond it, the backdrop is one colour.
 MAX_EXTENSION = 2.0
 BLUR_CELLS = 40
@@ -44,6 +46,7 @@ def extended(planes: Planes, content: Box, seen: Box, colour: Yuv) -> tuple[Plan
         for plane, scale in zip(planes, scales, strict=True)
     ]
     fields, is_flat = _shading(parts, colour, beyond)
+    is_flat |= colour[0] >= PURE_WHITE
     pads = [
         math.ceil(share * side) + 2 if share and not is_flat else 0
         for share, side in zip(beyond, (width, height) * 2, strict=True)
@@ -82,7 +85,7 @@ def _shading(
     offset = blocks.mean(axis=(1, 3))
     strength = np.abs(offset).max(axis=2)
     # Only smooth cells by an open edge count, so that a pale product does not tint its backdrop.
-    plain = (np.ptp(blocks, axis=(1, 3)).max(axis=2) <= BLEND_LEVELS) & (strength < SHADING_LEVELS)
+    plain = (np.ptp(blocks, axis=(1, 3)).max(axis=2) <= SMOOTH_LEVELS) & (strength < SHADING_LEVELS)
     rim = np.zeros(cells, bool)
     for side in compress((rim.T, rim, rim.T[::-1], rim[::-1]), open_sides):
         side[:RIM_CELLS] = True

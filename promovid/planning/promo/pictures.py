@@ -18,7 +18,7 @@ ALL_WALLS = (True, True, True, True)
 SURE_DETAIL, LIKELY_DETAIL, FILLED_SHARE = 0.85, 0.55, 0.75
 PERSON = 0.5
 # What already runs off the photo may lose this much more, which leaves the camera room to move.
-BLEED = 0.04
+BLEED = 0.03
 STUDIO_FILL, SCENE_FILL = 0.9, 0.7
 STUDIO_ENLARGEMENT, SCENE_ENLARGEMENT = 2.2, 1.6
 # A close-up spans this share of the product's mean side.
@@ -38,9 +38,16 @@ def is_detail(item: Item, subject: Subject) -> bool:
 def whole_view(item: Item, subject: Subject, focus: tuple[float, float] | None) -> Picture:
     features = item.features
     content, box, walls = features.content, subject.box, _walls(item)
+    meets = [
+        wall and abs(e - limit) < 0.01 for e, limit, wall in zip(box, content, walls, strict=True)
+    ]
+    # A scene's product may only touch an edge, and the camera can zoom about one edge.
+    bleeds = [
+        met and (bool(features.backdrop) or meets[side - 2]) for side, met in enumerate(meets)
+    ]
     edges = [
-        limit + inward * BLEED if wall and abs(edge - limit) < 0.01 else edge
-        for edge, limit, wall, inward in zip(box, content, walls, (1, 1, -1, -1), strict=True)
+        edge + inward * BLEED * bleed
+        for edge, inward, bleed in zip(box, (1, 1, -1, -1), bleeds, strict=True)
     ]
     if features.person > PERSON and not features.backdrop:
         edges[1] = content.top  # the head is somewhere above the product
