@@ -137,7 +137,7 @@ def _distance(colours: Floats, other: Floats) -> Floats:
 def _without_specks(mask: Flags) -> Flags:
     _, labels, stats, _ = cv2.connectedComponentsWithStats(mask.astype(np.uint8))
     kept = stats[:, cv2.CC_STAT_AREA] > SPECK_SHARE * mask.size
-    return np.asarray(mask & kept[labels])
+    return np.asarray(mask & kept[np.asarray(labels, np.int32)])
 
 
 def _sides(mask: Flags) -> tuple[Flags, ...]:

@@ -57,7 +57,8 @@ class Points:
 
 
 def cut_points(music: Music | None, passage: Passage, *, on_beats: bool) -> Points:
-    times, rewards = np.empty(0), np.empty(0)
+    times: Floats = np.empty(0)
+    rewards: Floats = np.empty(0)
     beat_seconds, beats_per_bar = 0.0, 4
     if music is not None:
         times, rewards = _ranked(music.peaks, music.peak_saliency, passage)

@@ -188,8 +188,8 @@ def _all_there_is(music: Music, length: Length, music_start: float | None) -> Pa
         )
     # A start after the last sound still gets what is left of the file.
     end = _sound_end(music) if start < _sound_end(music) else music.duration
-    seconds = min(max(math.floor((end - start) * length.fps) / length.fps, needed), length.wanted)
-    passage = Passage(start, length.frames(float(seconds)), length.fps)
+    heard = float(math.floor((end - start) * length.fps) / length.fps)
+    passage = Passage(start, length.frames(min(max(heard, needed), length.wanted)), length.fps)
     if passage.frames < length.frames(length.wanted):
         progress.notice(
             f"The music is too short for {length.wanted:g} s, "

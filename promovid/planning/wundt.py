@@ -23,7 +23,8 @@ class Sigmoid(Strict):
     midpoint: float
 
     def __call__(self, stimulus: Floats) -> Floats:
-        return self.height * (1 + np.tanh(self.slope * (stimulus - self.midpoint) / 2)) / 2
+        rise = np.tanh(self.slope * (stimulus - self.midpoint) / 2)
+        return np.asarray(self.height * (1 + rise) / 2)
 
 
 class WundtCurve(Strict):
@@ -56,7 +57,7 @@ def intensity(state: Floats, curve: WundtCurve) -> Floats:
 
 def advance(state: Floats, shot: Floats, curve: WundtCurve) -> Floats:
     """Each feature's stimulus after one more shot (eq. 5 and 6)."""
-    return shot + np.array(curve.memory) * state
+    return np.asarray(shot + np.array(curve.memory) * state)
 
 
 def run_intensity(run: Floats, curve: WundtCurve) -> Floats:
