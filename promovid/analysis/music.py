@@ -1,6 +1,6 @@
 """A track's beats, bars, accents and energy."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
@@ -56,6 +56,7 @@ class Music:
     energy: Floats
     audible_start: float
     audible_end: float
+    name: str = "the music"  # what errors and notices call it
 
     @property
     def silent(self) -> bool:
@@ -70,7 +71,8 @@ class Music:
 def analyse_music(path: Path, *, bpm: float | None = None) -> Music:
     """Describe the sound of any file that has some, once for each content."""
     key = (file_digest(path), VERSION, bpm and float(bpm))
-    return cached(Music, key, lambda: describe_music(read_mono(path, rate=SAMPLE_RATE), bpm=bpm))
+    music = cached(Music, key, lambda: describe_music(read_mono(path, rate=SAMPLE_RATE), bpm=bpm))
+    return replace(music, name=str(path))  # after the cache, which copies of a track share
 
 
 def describe_music(samples: Floats, *, bpm: float | None = None) -> Music:

@@ -28,6 +28,9 @@ DISTINCT_SHARE = 1 / 3
 LATENESS_COST = 0.02
 LULL_ENERGY = 0.1
 
+# Short music ends a video early, but one shorter than this has no room for a shot and a fade.
+MIN_VIDEO_SECONDS = 2.0
+
 MIN_FADE_SECONDS = 0.75
 MAX_FADE_SECONDS = 2.0
 
@@ -89,11 +92,11 @@ def choose_passage(
         return Passage(0.0, length.frames(length.wanted), length.fps)
     if music_start is not None and not 0 <= music_start < music.duration:
         raise InputError(
-            f"the music lasts {music.duration:.1f} s, so it cannot start at {music_start:g} s. "
+            f"{music.name}: lasts {music.duration:.1f} s, so it cannot start at {music_start:g} s. "
             "Give a --music-start inside it."
         )
     if music.silent:
-        progress.notice("The music is silent, so the cuts do not follow it.")
+        progress.notice(f"{music.name}: is silent, so the cuts do not follow it.")
     starts = _starts(music, length.wanted) if music_start is None else [music_start]
     if starts[0] + length.wanted > _sound_end(music) + 0.5 / length.fps:
         return _all_there_is(music, length, music_start)
@@ -176,15 +179,19 @@ def _passage_from(start: float, ends: Floats, length: Length) -> Passage:
 
 def _all_there_is(music: Music, length: Length, music_start: float | None) -> Passage:
     """The passage when the sound is shorter than wanted. Silence around it may make up the rest."""
-    needed = length.seconds if length.exact else length.min_seconds
+    least = max(length.min_seconds, min(MIN_VIDEO_SECONDS, length.wanted))
+    needed = length.seconds if length.exact else least
     start = music_start
     if start is None:
         start = max(min(music.audible_start, music.duration - needed), 0.0)
     if music.duration - start + 0.5 / length.fps < needed:
+        remedies = ["longer music"]
+        remedies += ["an earlier --music-start"] if start else []
+        remedies += ["a shorter video" if needed > MIN_VIDEO_SECONDS else "--music none"]
         raise InputError(
-            f"the music lasts {music.duration - start:.2f} s"
+            f"{music.name}: lasts {music.duration - start:.2f} s"
             f"{f' from {start:g} s on' if start else ''}, but the video needs {needed:g} s. "
-            f"Use longer music{', an earlier --music-start' if start else ''} or a shorter video."
+            f"Use {', '.join(remedies[:-1])} or {remedies[-1]}."
         )
     # A start after the last sound still gets what is left of the file.
     end = _sound_end(music) if start < _sound_end(music) else music.duration
@@ -192,7 +199,7 @@ def _all_there_is(music: Music, length: Length, music_start: float | None) -> Pa
     passage = Passage(start, length.frames(min(max(heard, needed), length.wanted)), length.fps)
     if passage.frames < length.frames(length.wanted):
         progress.notice(
-            f"The music is too short for {length.wanted:g} s, "
+            f"{music.name}: is too short for {length.wanted:g} s, "
             f"so the video ends with it after {passage.seconds:.1f} s."
         )
     return passage

@@ -79,7 +79,8 @@ def test_a_file_is_analysed_once_for_each_content_and_bpm(tmp_path, monkeypatch)
     assert analyse_music(tmp_path / "a.wav", bpm=60).tempo == 60
     monkeypatch.delattr(module, "read_mono")
     again = analyse_music(track.write(tmp_path / "copy.wav"))
-    np.testing.assert_equal(dataclasses.asdict(again), dataclasses.asdict(first))
+    renamed = dataclasses.replace(first, name=str(tmp_path / "copy.wav"))
+    np.testing.assert_equal(dataclasses.asdict(again), dataclasses.asdict(renamed))
 
 
 def test_music_inside_a_video_file(tmp_path):

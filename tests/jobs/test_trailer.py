@@ -7,7 +7,7 @@ import pytest
 
 from promovid.errors import InputError
 from promovid.jobs import trailer_footage
-from promovid.jobs.trailer import score_film
+from promovid.jobs.trailer_score import score_film
 from promovid.plan_file import save_plan
 from promovid.planning.trailer import shortlist
 from promovid.preset import gather
@@ -195,6 +195,16 @@ def test_a_short_film_gets_a_shorter_trailer_or_an_immediate_error(film, work, c
     assert work["decoded"] < 20 and work["perceive"] == 0
     assert 15 < plan_one(film, target_seconds=90).duration < 55
     assert "trailer of only" in caplog.text
+
+
+def test_faults_of_the_music_name_the_track(film, tmp_path, caplog):
+    track = generated_music.clicks(12)
+    for name in ("theme.wav", "copy.wav"):  # the second is analysed from the cache
+        track.write(tmp_path / name)
+        with pytest.raises(InputError, match=f"{name}: lasts 12.0 s, so it cannot start at 20 s"):
+            plan_one(film, music=tmp_path / name, music_start=20)
+    plan_one(film, music=tmp_path / "copy.wav")
+    assert "copy.wav: is too short for" in caplog.text
 
 
 def test_one_single_shot_still_makes_a_trailer(tmp_path, caplog):

@@ -210,6 +210,13 @@ def test_short_music_ends_the_video(make, caplog):
     assert "too short" in caplog.text
 
 
+@pytest.mark.parametrize("make", [promo, trailer])
+def test_music_under_two_seconds_is_refused_unless_the_video_is_as_short(make):
+    with pytest.raises(InputError, match=r"needs 2 s\. Use longer music or --music none"):
+        make(planted(1.5))
+    assert make(planted(1.5), seconds=1, exact=True).cuts[-1] == 30
+
+
 def test_silence_before_the_music_makes_up_an_exact_length(caplog):
     timeline = promo(planted(15), exact=True)
     assert (timeline.music_start, timeline.cuts[-1], caplog.text) == (0, 450, "")
@@ -221,6 +228,7 @@ def test_silence_before_the_music_makes_up_an_exact_length(caplog):
         ({"exact": True}, "lasts 8.00 s, but the video needs 15 s"),
         ({"min_seconds": 10}, "needs 10 s"),
         ({"exact": True, "seconds": 5, "music_start": 4}, "earlier --music-start"),
+        ({"music_start": 6.5}, "lasts 1.50 s from 6.5 s on, but the video needs 2 s"),
         ({"music_start": 8}, "cannot start at 8 s"),
         ({"music_start": -1}, "cannot start at -1 s"),
     ],
