@@ -25,7 +25,8 @@ REMEDY = (
 
 def fetch_tensors(model: Model) -> dict[str, Floats]:
     """Download and verify the pinned bytes, and view them as named float32 arrays."""
-    endpoint = os.environ.get("HF_ENDPOINT")
+    # The hub strips the slash from the variable, but not from its argument.
+    endpoint = os.environ.get("HF_ENDPOINT", "").rstrip("/") or None
     url = hf_hub_url(
         model.repository, "model.safetensors", revision=model.revision, endpoint=endpoint
     )

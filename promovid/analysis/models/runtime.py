@@ -19,12 +19,6 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 _opening = {model: threading.Lock() for model in MODELS}
 
 
-def warm_up() -> None:
-    """Open both models, fetching them if need be. Safe to call from any thread, at any time."""
-    for model in MODELS:
-        _session(model)
-
-
 def infer(model: Model, pixels: Pixels) -> list[Floats]:
     """The model's outputs for one 224x224 RGB picture."""
     return [output[0] for output in _session(model).run(None, {"pixels": pixels})]
@@ -45,4 +39,7 @@ def _open(model: Model) -> Any:
     # Spinning threads would take cores from the decoders and the encoder.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.log_severity_level = 3  # errors only
-    return onnxruntime.InferenceSession(prepare(model), options, ["CPUExecutionProvider"])
+    # Its fallback would only try the CPU again, after a banner on stdout that spoils --json.
+    return onnxruntime.InferenceSession(
+        prepare(model), options, ["CPUExecutionProvider"], enable_fallback=False
+    )

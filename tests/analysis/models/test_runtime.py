@@ -4,12 +4,12 @@ import sys
 
 from promovid.analysis.models import folder, prepare_models
 
-WARM_UP = """
+OPENING = """
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from promovid.analysis.models import runtime
 with ThreadPoolExecutor(3) as pool:
-    list(pool.map(lambda _: runtime.warm_up(), range(3)))
+    list(pool.map(runtime._session, [model for model in runtime.MODELS for _ in range(3)]))
 print(runtime._open.cache_info().misses, {"onnx", "huggingface_hub"} & set(sys.modules) or None)
 """
 
@@ -23,6 +23,6 @@ def test_prepared_models_open_once_offline_and_leave_no_trace(tmp_path):
         "XDG_CACHE_HOME": str(tmp_path),
     }
     environment.pop("ORT_DISABLE_TELEMETRY")
-    printed = subprocess.check_output([sys.executable, "-c", WARM_UP], env=environment, text=True)
+    printed = subprocess.check_output([sys.executable, "-c", OPENING], env=environment, text=True)
     assert printed.split() == ["2", "None"]
     assert list(tmp_path.iterdir()) == []

@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 
 from promovid import progress
-from promovid.analysis.models import store, transformer
+from promovid.analysis.models import download, store, transformer
 from promovid.analysis.models.catalogue import Model
 from promovid.analysis.models.graph import Graph
 from promovid.errors import PromovidError
@@ -92,6 +92,15 @@ def assert_works(path):
     pixels = np.full((1, 64), 255, np.uint8)
     (found,) = onnxruntime.InferenceSession(path).run(None, {"pixels": pixels})
     np.testing.assert_allclose(found, pixels @ WEIGHT.T, rtol=0.01, atol=1)
+
+
+def test_a_mirror_may_end_in_a_slash(monkeypatch):
+    asked = []
+    monkeypatch.setenv("HF_ENDPOINT", "http://127.0.0.1/mirror/")
+    monkeypatch.setattr(download, "_fetch", lambda url, *_: asked.append(url) or b"")
+    with pytest.raises(PromovidError, match="wrong checksum"):
+        download.fetch_tensors(TINY)
+    assert asked[0].startswith(f"http://127.0.0.1/mirror/{TINY.repository}/resolve/")
 
 
 def test_fetches_only_the_wanted_bytes_and_keeps_only_the_graph(hub, folder, monkeypatch):
