@@ -22,3 +22,12 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
     if near := difflib.get_close_matches(word.lower(), options, n=1):
         return f"Did you mean '{near[0]}'?"
     return f"Choose from: {', '.join(options)}."
+
+
+def describe(error: Exception) -> str:
+    """A message for an error that is not a PromovidError."""
+    if isinstance(error, MemoryError):
+        return "out of memory. Close other programs, or scale the largest photos down."
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+    return f"unexpected {type(error).__name__}: {error}. Set PROMOVID_DEBUG=1 for the traceback."

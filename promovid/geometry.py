@@ -1,4 +1,4 @@
-"""Rectangles, as fractions of a picture or of the frame."""
+"""Rectangles, as fractions of a picture or of the frame, and sizes in pixels."""
 
 from typing import NamedTuple
 
@@ -88,3 +88,9 @@ class Box(NamedTuple):
 
 
 WHOLE = Box(0.0, 0.0, 1.0, 1.0)
+
+
+def size_within(size: tuple[int, int], longest_side: int) -> tuple[int, int]:
+    """A size in pixels, scaled down until it fits, and never to nothing."""
+    scale = min(longest_side / max(size), 1)
+    return max(round(size[0] * scale), 1), max(round(size[1] * scale), 1)

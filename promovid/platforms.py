@@ -64,8 +64,7 @@ class Platform(Strict):
     fast_start: bool = False
     edit_lists_banned: bool = False
     bars_banned: bool = False
-    """Black, coloured or blurred."""
-    black_bars_banned: bool = False
+    """Coloured or blurred ones too: black bars fail the check on every platform."""
     offers_banned: bool = False
     sound_removed: bool = False
     safe_margins: tuple[float, float, float, float] = DEFAULT_MARGINS

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from promovid.arrays import Flags, Floats, Pixels
-from promovid.geometry import Box
+from promovid.geometry import Box, size_within
 
 WORKING_PIXELS = 384  # a strap of a few source pixels still shows at this size
 # Levels by which a pixel may differ from the backdrop: white cloth on white differs by little more.
@@ -71,8 +71,7 @@ def separate(picture: Pixels) -> tuple[Backdrop, Flags] | None:
 
 
 def shrink(picture: Pixels, long_side: int) -> Pixels:
-    scale = min(long_side / max(picture.shape[:2]), 1)
-    size = [max(round(side * scale), 1) for side in picture.shape[1::-1]]
+    size = size_within((picture.shape[1], picture.shape[0]), long_side)
     return np.asarray(cv2.resize(picture, size, interpolation=cv2.INTER_AREA), np.uint8)
 
 

@@ -7,8 +7,6 @@ import numpy as np
 
 from promovid.analysis.backdrop import (
     WORKING_PIXELS,
-    Backdrop,
-    find_backdrop,
     mask_box,
     padded,
     separate,
@@ -17,8 +15,6 @@ from promovid.analysis.backdrop import (
 from promovid.analysis.perception import PATCH_GRID, Look
 from promovid.arrays import Flags, Floats, Pixels
 from promovid.geometry import WHOLE, Box
-
-__all__ = ["Backdrop", "detail_points", "find_backdrop", "locate_product"]
 
 GRID = (PATCH_GRID, PATCH_GRID)
 MAX_COMPARED = 8  # further photos add work but no evidence

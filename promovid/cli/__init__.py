@@ -7,7 +7,7 @@ import threading
 from contextlib import suppress
 from typing import NoReturn
 
-from promovid.errors import PromovidError
+from promovid.errors import PromovidError, describe
 from promovid.files.atomic import discard_partials
 
 INTERRUPTED = 130
@@ -53,7 +53,7 @@ def run(arguments: list[str]) -> int:
     except Exception as error:
         if os.environ.get("PROMOVID_DEBUG"):
             raise
-        return _fail(_describe(error), 1)
+        return _fail(describe(error), 1)
     return 0
 
 
@@ -76,14 +76,6 @@ def _leave(code: int) -> NoReturn:
     discard_partials()
     # A normal exit would wait for any decoder or download that is still at work in a thread.
     os._exit(code)
-
-
-def _describe(error: Exception) -> str:
-    if isinstance(error, MemoryError):
-        return "out of memory. Close other programs, or scale the largest photos down."
-    if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
-    return f"unexpected {type(error).__name__}: {error}. Set PROMOVID_DEBUG=1 for the traceback."
 
 
 def _fail(message: str, code: int) -> int:

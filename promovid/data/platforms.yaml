@@ -89,7 +89,6 @@ taobao:
   advised_min_seconds: 9
   advised_max_seconds: 30
   max_megabytes: 300
-  black_bars_banned: true
 
 etsy:
   read: 2027-01

@@ -142,7 +142,7 @@ def _score_plan(path: Path, settings: Settings) -> Scores:
 
 
 def _score_film(film: Path, request: Request) -> Scores:
-    from promovid.jobs.trailer import score_film
+    from promovid.jobs.trailer_score import score_film
 
     return Scores(
         [

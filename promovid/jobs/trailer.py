@@ -15,7 +15,6 @@ from promovid.files.digest import file_digest
 from promovid.geometry import WHOLE, Box
 from promovid.jobs import trailer_footage as footage
 from promovid.jobs.music import choose_music
-from promovid.jobs.trailer_score import ShotScore, score_film
 from promovid.media.video import Video
 from promovid.plan import Plan
 from promovid.plan_file import load_plan
@@ -26,17 +25,20 @@ from promovid.planning.trailer.costs import Judge
 from promovid.planning.trailer.cut import Brief, History, fill, fixed_excerpt, lay_out
 from promovid.planning.trailer.revise import excluded_before, revise
 from promovid.planning.trailer.rules import CONCESSIONS
-from promovid.planning.trailer.shortlist import Span, free_parts
+from promovid.planning.trailer.shortlist import free_parts
 from promovid.platforms import find_platform
 from promovid.preset import Request
 from promovid.render.fonts import check_glyphs, find_font
 from promovid.settings import Settings
+from promovid.span import Span
 from promovid.training.model_file import load_attention
 from promovid.values import parse_rate
 
-__all__ = ["ShotScore", "plan_trailers", "score_film", "trailer_targets"]
-
 MAX_LONG_SIDE, MAX_SHORT_SIDE = 1920, 1080
+# An included range is lengthened by this, so that a single moment has some length.
+INCLUDE_SLACK_SECONDS = 0.01
+# A film's length is printed to a tenth of a second, and users copy it into --title-at.
+END_SLACK_SECONDS = 0.05
 # What a revision takes from the earlier plan, whatever the options say.
 KEPT_SETTINGS = (
     *("duration", "aspect", "size", "fps", "platform", "music", "music_start", "bpm", "montage"),
@@ -74,7 +76,7 @@ def plan_trailers(film: Path, request: Request, targets: Sequence[Target]) -> li
     excluded = footage.excluded_ranges(film, settings, source.duration)
     included = footage.included_ranges(film, settings, source.duration)
     if earlier:
-        wanted = [(start, end + 0.01) for start, end in included]
+        wanted = [(start, end + INCLUDE_SLACK_SECONDS) for start, end in included]
         excluded += [s for s in excluded_before(earlier) if free_parts(s, wanted) == [s]]
     else:
         _check_length(film, source.duration, settings, targets, excluded)
@@ -196,7 +198,7 @@ def _check_length(
     film: Path, duration: float, settings: Settings, targets: Sequence[Target], excluded: list[Span]
 ) -> None:
     """Refuse at once what no analysis could make possible."""
-    if settings.title_at and settings.title_at[1] > duration + 0.05:
+    if settings.title_at and settings.title_at[1] > duration + END_SLACK_SECONDS:
         raise InputError(f"{film}: lasts {duration:.1f} s, so --title-at is past its end.")
     story = (0.0, duration * (1 - settings.spoiler_guard))
     usable = sum(end - start for start, end in free_parts(story, excluded))

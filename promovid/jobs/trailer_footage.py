@@ -17,13 +17,13 @@ from promovid.planning.trailer.rules import MIN_TAKE_SECONDS, Bounds, Leniency, 
 from promovid.planning.trailer.shortlist import (
     LONG_FILM_SECONDS,
     WINDOW_SECONDS,
-    Span,
     shortlist,
     window_count,
 )
 from promovid.planning.trailer.slots import Fixture
 from promovid.planning.trailer.sound import Soundtrack
 from promovid.settings import Settings
+from promovid.span import Span
 from promovid.values import parse_range, parse_seconds
 
 # Up to this length every shot counts, and finding them all exactly costs little.

@@ -19,7 +19,7 @@ Planes = tuple[Pixels, Pixels, Pixels]
 Target = Literal["rgb24", "rgba", "yuv420p"]
 
 # Code points of ITU-T H.273.
-BT709, UNSPECIFIED, BT601 = 1, 2, 6
+BT709, BT601 = 1, 6
 CONVERTIBLE_MATRICES = (1, 4, 5, 6, 7, 9)
 LIMITED_RANGE = 1
 # A thumbnail's pixel is the mean of this many samples each way: enough to quiet grain and aliasing.

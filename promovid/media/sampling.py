@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,11 +12,10 @@ import numpy as np
 
 from promovid import cores
 from promovid.arrays import Floats, Ints
-from promovid.media.container import keep_only, open_container, packets, picture_stream, unreadable
 from promovid.media.video import TIME_SLACK, Frame, Video
+from promovid.span import Span
 
 T = TypeVar("T")
-Span = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -34,22 +32,12 @@ class PacketIndex:
 
 
 def index_packets(video: Video) -> PacketIndex:
-    with open_container(video.path) as container:
-        stream = picture_stream(container)
-        if stream is None or not stream.time_base:
-            raise unreadable(video.path, "its frames have no times")
-        keep_only(container, stream)
-        tick = float(stream.time_base)
-        rows = (
-            (stamp * tick - video.origin, packet.size, packet.is_keyframe)
-            for packet in packets(container, stream)
-            if (stamp := packet.dts if packet.pts is None else packet.pts) is not None
-        )
-        table = np.fromiter(chain.from_iterable(rows), float).reshape(-1, 3)
-    table = table[table[:, 0] > -TIME_SLACK]
-    times, sizes, is_key = table[np.argsort(table[:, 0], kind="stable")].T
-    times = times.round(6).clip(0)
-    return PacketIndex(times, sizes.astype(np.int32), times[is_key > 0])
+    """Moves the video's read position."""
+    table = video.packet_table(guess_times=True)
+    order = np.argsort(table.times, kind="stable")
+    shown = order[table.times[order] > -TIME_SLACK]
+    times = table.times[shown].clip(0)
+    return PacketIndex(times, table.sizes[shown].astype(np.int32), times[table.is_key[shown]])
 
 
 def map_spans(

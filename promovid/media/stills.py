@@ -16,6 +16,7 @@ from PIL import ExifTags, Image, ImageCms, ImageFilter, UnidentifiedImageError
 from promovid import limits
 from promovid.arrays import Pixels
 from promovid.errors import InputError
+from promovid.geometry import size_within
 from promovid.media import tonemap
 from promovid.media.container import unreadable
 
@@ -86,13 +87,12 @@ def read_still(path: Path, *, longest_side: int | None = None) -> Still:
     """Decode a photo, reduced to `longest_side` if it is larger."""
     with _opened(path) as file:
         width, height = _upright_size(file)
-        scale = min(1.0, (longest_side or max(file.size)) / max(file.size))
-        file.draft(None, _scaled(file.size, scale))
+        file.draft(None, size_within(file.size, longest_side or max(file.size)))
         turn, profile = UPRIGHT.get(_orientation(file)), file.info.get("icc_profile")
         with _huge_photo if file.width * file.height > HUGE_PIXELS else nullcontext():
             image = _reduced(_loaded(file, path), longest_side)
         if longest_side and max(image.size) > longest_side:
-            size = _scaled(image.size, longest_side / max(image.size))
+            size = size_within(image.size, longest_side)
             image = image.resize(size, Image.Resampling.LANCZOS, reducing_gap=2.0)
         if turn is not None:
             image = image.transpose(turn)
@@ -136,10 +136,6 @@ def _orientation(image: Image.Image) -> int:
 
 def _upright_size(image: Image.Image) -> tuple[int, int]:
     return (image.height, image.width) if _orientation(image) >= FIRST_SIDEWAYS else image.size
-
-
-def _scaled(size: tuple[int, int], scale: float) -> tuple[int, int]:
-    return max(round(size[0] * scale), 1), max(round(size[1] * scale), 1)
 
 
 def _loaded(file: Image.Image, path: Path) -> Image.Image:

@@ -14,6 +14,7 @@ import numpy as np
 from promovid import cores, limits
 from promovid.arrays import Flags, Floats, Ints
 from promovid.errors import InputError
+from promovid.geometry import size_within
 from promovid.media.container import (
     claimed_seconds,
     keep_only,
@@ -77,8 +78,7 @@ class Video:
         self._container.close()
 
     def size_within(self, longest_side: int) -> Size:
-        scale = min(1.0, longest_side / max(self.width, self.height))
-        return max(round(self.width * scale), 1), max(round(self.height * scale), 1)
+        return size_within((self.width, self.height), longest_side)
 
     @cached_property
     def duration(self) -> float:
@@ -92,20 +92,24 @@ class Video:
             ends = [
                 self._seconds(stamp) + (self._span(packet.duration) or float(1 / self.fps))
                 for packet in packets(self._container, self._stream)
-                if (stamp := packet.dts if packet.pts is None else packet.pts) is not None
+                if (stamp := _any_stamp(packet)) is not None
             ]
             if ends:
                 notice_early_end(self.path, self._container, self._stream, max(ends))
                 return round(max(ends), 6)
         raise unreadable(self.path, "its frames have no times")
 
-    def packet_table(self) -> PacketTable:
-        """Reads the whole file, decodes nothing, and moves the read position."""
+    def packet_table(self, *, guess_times: bool = False) -> PacketTable:
+        """Reads the whole file, decodes nothing, and moves the read position.
+
+        With `guess_times`, the time of decoding stands in for a missing time of display.
+        """
         self._seek(0)
         rows: Any = np.fromiter(
             (
-                (math.nan if p.pts is None else self._seconds(p.pts), p.size, p.is_keyframe)
+                (math.nan if stamp is None else self._seconds(stamp), p.size, p.is_keyframe)
                 for p in packets(self._container, self._stream)
+                for stamp in [_any_stamp(p) if guess_times else p.pts]
             ),
             np.dtype((float, 3)),
         )
@@ -265,6 +269,10 @@ class Video:
             # A missing or backward timestamp still belongs to the next frame.
             time = stamped if stamped > time else max(time + float(1 / self.fps), 0)
             yield Frame(round(time, 6), image)
+
+
+def _any_stamp(packet: "av.Packet[Any]") -> int | None:
+    return packet.dts if packet.pts is None else packet.pts
 
 
 def _decoder(stream: av.VideoStream) -> av.VideoCodecContext:

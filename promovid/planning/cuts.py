@@ -10,6 +10,7 @@ import numpy as np
 from promovid.analysis.music import Music
 from promovid.arrays import Floats, Ints
 from promovid.planning.passage import Passage
+from promovid.planning.ranks import ranks
 
 # Shorter than this, a shot is a flash.
 MIN_SLOT_SECONDS = 0.35
@@ -93,13 +94,6 @@ def choose_cuts(points: Points, pace: Pace) -> Ints:
         return cuts
     stretch = (len(cuts) - 1) / pace.max_slots
     return _cheapest_path(points, pace, wanted * stretch, max_slots=pace.max_slots)
-
-
-def ranks(values: Floats) -> Floats:
-    """Each value's place among them all, from 0 to 1. Equal values share a place."""
-    ordered = np.sort(values)
-    places = np.searchsorted(ordered, values, "left") + np.searchsorted(ordered, values, "right")
-    return np.asarray(places / (2 * max(len(values), 1)))
 
 
 def _ranked(times: Floats, saliency: Floats, passage: Passage) -> tuple[Floats, Floats]:

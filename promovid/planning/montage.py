@@ -11,7 +11,7 @@ import numpy as np
 
 from promovid.analysis.music import Music
 from promovid.arrays import Floats
-from promovid.planning.cuts import MIN_SLOT_SECONDS, Pace, choose_cuts, cut_points, ranks
+from promovid.planning.cuts import MIN_SLOT_SECONDS, Pace, choose_cuts, cut_points
 from promovid.planning.passage import (
     Length,
     Passage,
@@ -20,6 +20,7 @@ from promovid.planning.passage import (
     fade_seconds,
     strength,
 )
+from promovid.planning.ranks import ranks
 
 Montage = Literal["beats", "peaks", "even"]
 

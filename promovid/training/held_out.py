@@ -7,6 +7,7 @@ import numpy as np
 
 from promovid.arrays import Flags, Floats, Ints
 from promovid.planning.model_card import Card, Result
+from promovid.planning.ranks import ranks
 
 RESAMPLES = 1000
 # A gain is claimed only when the model is ahead in this share of the resamples.
@@ -88,8 +89,8 @@ def cross_validate(
 
 def spearman(first: Floats, second: Floats) -> float:
     """Rank correlation; 0 where either side is constant."""
-    ranks = np.array([_ranks(first), _ranks(second)]) - (len(first) + 1) / 2
-    return float(ranks[0] @ ranks[1] / (np.prod(np.linalg.norm(ranks, axis=1)) or 1))
+    centred = np.array([ranks(first), ranks(second)]) - 0.5
+    return float(centred[0] @ centred[1] / (np.prod(np.linalg.norm(centred, axis=1)) or 1))
 
 
 def named_groups(names: Sequence[str]) -> Ints:
@@ -102,9 +103,3 @@ def alike_groups(embeddings: Floats, *, cosine: float) -> Ints:
 
     tree = linkage(embeddings, "average", metric="cosine")
     return np.asarray(fcluster(tree, 1 - cosine, "distance") - 1)
-
-
-def _ranks(values: Floats) -> Floats:
-    """From 1; ties share their mean. Importing scipy.stats would take longer than a fit."""
-    _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
-    return np.asarray((counts.cumsum() - (counts - 1) / 2)[places])

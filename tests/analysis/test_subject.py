@@ -4,8 +4,9 @@ import cv2
 import numpy as np
 import pytest
 
+from promovid.analysis.backdrop import find_backdrop
 from promovid.analysis.perception import Look, look
-from promovid.analysis.subject import detail_points, find_backdrop, locate_product
+from promovid.analysis.subject import detail_points, locate_product
 from promovid.geometry import WHOLE, Box
 from promovid.media.stills import read_still
 

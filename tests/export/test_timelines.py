@@ -1,6 +1,5 @@
 """Timelines, read back by OpenTimelineIO's adapters, against what the renderer shows."""
 
-import json
 from fractions import Fraction
 from pathlib import Path
 from urllib.parse import unquote, urlparse
@@ -16,6 +15,7 @@ from PIL import Image
 
 from promovid import InputError, Plan, export_plan, load_plan, save_plan
 from promovid.render.compositor import pictures_at
+from tests import commands
 from tests.generated_plans import plans, write_files, write_track
 
 FILM, NTSC = Fraction(24000, 1001), Fraction(30000, 1001)
@@ -49,11 +49,7 @@ def shown_at(plan, frame):
 
 
 def write_plan(path, fps, clips, **more):
-    ends = np.cumsum([clip["frames"] for clip in clips]).tolist()
-    clips = [c | {"start_frame": end - c["frames"]} for c, end in zip(clips, ends, strict=True)]
-    plan = {"version": 1, "fps": str(fps), "width": 64, "height": 32, "clips": clips, **more}
-    path.write_text(json.dumps(plan, default=str))
-    return path
+    return commands.write_plan(path, clips, fps=str(fps), width=64, height=32, **more)
 
 
 def read_back(plan_file, suffix):

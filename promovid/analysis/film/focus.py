@@ -14,8 +14,9 @@ from promovid.analysis.perception import PATCH_GRID, PERCEPTION_VERSION, look, p
 from promovid.analysis.subject import locate_product
 from promovid.arrays import Floats, Pixels
 from promovid.files.digest import file_digest
-from promovid.media.sampling import Span, map_spans
+from promovid.media.sampling import map_spans
 from promovid.media.video import Frame, Video
+from promovid.span import Span
 
 VERSION = 3
 BACKGROUND_WEIGHT = 0.25

@@ -19,8 +19,9 @@ from promovid.analysis.stimuli import SAMPLE_FPS, SAMPLE_WIDTH, STIMULI_VERSION,
 from promovid.arrays import Floats, Pixels
 from promovid.files.digest import file_digest
 from promovid.geometry import Box
-from promovid.media.sampling import Span, map_spans
+from promovid.media.sampling import map_spans
 from promovid.media.video import TIME_SLACK, Frame, Video
+from promovid.span import Span
 
 VERSION = 3
 # One sample in this many is also kept large, for the models and to look for type.

@@ -17,8 +17,9 @@ from promovid.analysis.perception import PERCEPTION_VERSION, perceive, squash
 from promovid.arrays import Floats, Pixels
 from promovid.files.digest import file_digest
 from promovid.geometry import Box
-from promovid.media.sampling import PacketIndex, Span, index_packets, map_spans
+from promovid.media.sampling import PacketIndex, index_packets, map_spans
 from promovid.media.video import Frame, Video
+from promovid.span import Span
 
 T = TypeVar("T")
 

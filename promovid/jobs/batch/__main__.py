@@ -9,7 +9,7 @@ import signal
 import sys
 import threading
 
-from promovid.errors import PromovidError
+from promovid.errors import PromovidError, describe
 from promovid.jobs.batch.task import Result, Task, result_of
 
 PR_SET_PDEATHSIG = 1
@@ -61,7 +61,7 @@ def run_guarded(task: Task) -> Result:
     except Exception as error:
         if os.environ.get("PROMOVID_DEBUG"):
             raise
-        cause = f"unexpected {type(error).__name__}: {error}."
+        cause = describe(error)
     finally:
         log.removeHandler(notices)
     return result_of(task.entry, "failed", cause=cause, notices=tuple(notices.said))

@@ -2,13 +2,13 @@
 
 import hashlib
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from promovid.errors import InputError, did_you_mean
+from promovid.files.names import folded
 from promovid.files.table import Row, read_table
 from promovid.jobs.batch.sources import Sources
 from promovid.jobs.batch.task import Entry
@@ -49,7 +49,7 @@ def parse_shard(text: str) -> tuple[int, int]:
 
 def shard_of(name: str, count: int) -> int:
     """From 1. It depends on the name alone, so that no job moves when rows come and go."""
-    digest = hashlib.sha256(_folded(name).encode(errors="surrogateescape")).digest()
+    digest = hashlib.sha256(folded(name).encode(errors="surrogateescape")).digest()
     return int.from_bytes(digest[:8]) % count + 1
 
 
@@ -133,7 +133,7 @@ def _name_fault(name: str) -> str | None:
 def _check_names_differ(path: Path, entries: list[Entry]) -> None:
     seen: dict[str, Entry] = {}
     for entry in entries:
-        first = seen.setdefault(_folded(entry.name), entry)
+        first = seen.setdefault(folded(entry.name), entry)
         if first is entry:
             continue
         if first.line != entry.line:
@@ -141,8 +141,3 @@ def _check_names_differ(path: Path, entries: list[Entry]) -> None:
         else:
             both, remedy = f"{first.source} and {entry.source}", "Rename one, or give each a row."
         raise InputError(f"{path}: {both} are both named '{entry.name}'. {remedy}")
-
-
-def _folded(name: str) -> str:
-    """Names that some file systems take for one are one here."""
-    return unicodedata.normalize("NFC", name).casefold()

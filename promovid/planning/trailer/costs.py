@@ -15,7 +15,7 @@ from promovid.analysis.film.refine import Take
 from promovid.analysis.stimuli import Stimuli
 from promovid.arrays import Floats
 from promovid.planning.attention import AttentionModel, loss
-from promovid.planning.cuts import ranks
+from promovid.planning.ranks import ranks
 from promovid.planning.trailer.rules import OVERLAP_SLACK
 from promovid.planning.trailer.slots import Slot
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from promovid.analysis.film.refine import Take
 from promovid.cue import Cue
 from promovid.planning.trailer.rules import Bounds, Leniency, flaw, look_alike
-from promovid.planning.trailer.shortlist import Span
 from promovid.planning.trailer.slots import Fixture
+from promovid.span import Span
 
 SECONDS_A_LINE = 15  # of trailer
 MAX_LINES = 8

@@ -11,8 +11,8 @@ from promovid.planning.trailer.assemble import Film, notes, shot_clip
 from promovid.planning.trailer.costs import Excerpt, fits
 from promovid.planning.trailer.cut import Brief, History, by_appeal, fill, fixed_excerpt
 from promovid.planning.trailer.rules import EXCLUDED, leniencies, overlaps, sift
-from promovid.planning.trailer.shortlist import Span
 from promovid.planning.trailer.slots import Fixture, Slot
+from promovid.span import Span
 
 KEPT = Fixture("kept", 0, (0, 0, 0))
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from promovid.analysis.film.refine import Take
 from promovid.analysis.saliency import divergence
-from promovid.planning.trailer.shortlist import Span, free_parts
+from promovid.planning.trailer.shortlist import free_parts
+from promovid.span import Span
 
 MIN_TAKE_SECONDS = 0.6
 # To the model a title over a scene is only about half likely to be text, but so is any frame of a

@@ -8,8 +8,7 @@ import numpy as np
 
 from promovid.analysis.film.survey import Survey
 from promovid.arrays import Floats
-
-Span = tuple[float, float]
+from promovid.span import Span
 
 WINDOW_SECONDS = 4.5
 MIN_WINDOW_SECONDS = 0.7

@@ -1,0 +1,4 @@
+"""A stretch of a source's time."""
+
+Span = tuple[float, float]
+"""Its start and end, in seconds."""
