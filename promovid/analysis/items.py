@@ -18,7 +18,7 @@ from promovid.analysis.shots import Shot
 from promovid.analysis.subject import detail_points, locate_product
 from promovid.analysis.view import ANALYSIS_PIXELS, View, view_of
 from promovid.arrays import Floats, Pixels
-from promovid.files.digest import file_digest
+from promovid.files.digest import file_key
 from promovid.geometry import WHOLE, Box
 from promovid.media.stills import is_still, read_still
 
@@ -88,13 +88,13 @@ def analyse_file(path: Path, spans: list[Shot] | None = None) -> list[Item]:
         footage = _footage(path, spans)
         return _FileFeatures(tuple(_features(footage, window) for window in footage.windows))
 
-    found = cached(_FileFeatures, (file_digest(path), VERSION, spans), describe)
+    found = cached(_FileFeatures, (file_key(path), VERSION, spans), describe)
     return [Item(path, features) for features in found.each]
 
 
 def find_subjects(items: Sequence[Item]) -> dict[Item, Subject]:
     """The product is what recurs, so one product's items are looked at together."""
-    key = [(file_digest(item.source), item.features.window) for item in items]
+    key = [(file_key(item.source), item.features.window) for item in items]
     found = cached(_Subjects, (key, VERSION), lambda: _Subjects(tuple(_subjects(items))))
     return dict(zip(items, found.each, strict=True))
 
@@ -110,7 +110,7 @@ def _footage(path: Path, spans: list[Shot] | None = None) -> Footage:
         window = Window(0, 0, (0,), (view_of(still, content),), 0)
         return Footage(still.width, still.height, content, (window,))
 
-    return cached(Footage, (file_digest(path), VERSION, spans), sample)
+    return cached(Footage, (file_key(path), VERSION, spans), sample)
 
 
 def _features(footage: Footage, window: Window) -> Features:

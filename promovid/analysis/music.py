@@ -20,7 +20,7 @@ from promovid.analysis.onsets import (
 )
 from promovid.arrays import Flags, Floats
 from promovid.errors import InputError
-from promovid.files.digest import file_digest
+from promovid.files.digest import file_key
 from promovid.media.audio import read_mono
 
 __all__ = ["CURVE_RATE", "SAMPLE_RATE", "Music", "analyse_music", "describe_music"]
@@ -70,7 +70,7 @@ class Music:
 
 def analyse_music(path: Path, *, bpm: float | None = None) -> Music:
     """Describe the sound of any file that has some, once for each content."""
-    key = (file_digest(path), VERSION, bpm and float(bpm))
+    key = (file_key(path), VERSION, bpm and float(bpm))
     music = cached(Music, key, lambda: describe_music(read_mono(path, rate=SAMPLE_RATE), bpm=bpm))
     return replace(music, name=str(path))  # after the cache, which copies of a track share
 

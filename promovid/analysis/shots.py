@@ -18,7 +18,7 @@ from promovid.analysis.hard_cuts import FLASH_SECONDS, MAX_LIKENESS, find_cuts
 from promovid.analysis.reel import WIDTH, Reel
 from promovid.analysis.skim import Skim
 from promovid.arrays import Pixels
-from promovid.files.digest import file_digest
+from promovid.files.digest import file_key
 from promovid.media.convert import Size
 from promovid.media.video import Video
 
@@ -50,7 +50,7 @@ class Shots:
 
 def find_shots(path: Path) -> Shots:
     """A file's shots, found once for each content. Cuts are exact to the frame."""
-    return cached(Shots, (file_digest(path), VERSION), lambda: _read_shots(path))
+    return cached(Shots, (file_key(path), VERSION), lambda: _read_shots(path))
 
 
 def thumbnail_size(video: Video) -> Size:

@@ -21,6 +21,12 @@ def file_digest(path: Path) -> str:
         raise InputError(f"{path}: cannot read ({error.strerror}). Check the path.") from error
 
 
+def file_key(path: Path) -> str:
+    """For the analysis cache. With a sampled file's time, so that no edit meets an old analysis."""
+    digest, status = file_digest(path), path.stat()
+    return f"{digest}-{status.st_mtime_ns}" if status.st_size > WHOLE_FILE_BYTES else digest
+
+
 @lru_cache(maxsize=4096)
 def _digest(path: Path, size: int, times_ns: tuple[int, int]) -> str:
     with path.open("rb") as file:

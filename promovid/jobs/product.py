@@ -97,7 +97,7 @@ def read_product(source: Path, listing: Listing, settings: Settings) -> Product:
             items += found
             advance(1)
     if not items:
-        raise InputError(f"{source}: none of its photos or clips can be read.")
+        raise InputError(f"{source}: none of its photos or clips can be read. Copy them again.")
     folder = source if source.is_dir() else source.parent
     return Product(folder, with_taste(items, settings), dict(sorted(passed_over.items())))
 

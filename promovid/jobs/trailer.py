@@ -18,6 +18,7 @@ from promovid.jobs.music import choose_music
 from promovid.media.video import Video
 from promovid.plan import Plan
 from promovid.plan_file import load_plan
+from promovid.planning.cuts import MAX_TITLE_STRETCH
 from promovid.planning.target import Target, targets
 from promovid.planning.trailer import cards, dialogue, reframe
 from promovid.planning.trailer.assemble import Film, assemble
@@ -205,7 +206,7 @@ def _check_length(
     for target in targets:
         least = target.seconds if target.exact else target.min_seconds
         drawn = sum(card.seconds[2] for card in cards.card_fixtures(settings.cards))
-        if least - drawn - 1.6 * cards.title_seconds(settings, least) > usable:
+        if least - drawn - MAX_TITLE_STRETCH * cards.title_seconds(settings, least) > usable:
             raise InputError(
                 f"{film}: is too short for a trailer of {least:g} s: only {usable:.0f} s of it "
                 "may be shown. Give a shorter --duration, or none, or a lower --spoiler-guard."

@@ -17,6 +17,9 @@ _OFFSET = np.array([16.0, 128.0, 128.0])
 RGB_TO_YUV = np.column_stack([_MATRIX, _OFFSET])
 YUV_TO_RGB = np.column_stack([np.linalg.inv(_MATRIX), -np.linalg.solve(_MATRIX, _OFFSET)])
 
+# Area averaging prevents aliasing, but blurs more than it must on a reduction this slight.
+SLIGHT_REDUCTION = 0.8
+
 Yuv = tuple[int, int, int]
 
 
@@ -77,6 +80,5 @@ def fill(planes: Planes, content: Yuv | Planes) -> None:
 def resized(plane: Pixels, size: tuple[int, int], enlarge: int = cv2.INTER_CUBIC) -> Pixels:
     if size == plane.shape[::-1]:
         return plane
-    # Area averaging prevents aliasing, but blurs more than it must on a slight reduction.
-    method = cv2.INTER_AREA if size[0] < 0.8 * plane.shape[1] else enlarge
+    method = cv2.INTER_AREA if size[0] < SLIGHT_REDUCTION * plane.shape[1] else enlarge
     return np.asarray(cv2.resize(plane, size, interpolation=method), np.uint8)

@@ -17,7 +17,7 @@ from promovid.render.encoders import MAX_TRUE_PEAK_DB
 from promovid.render.mix import TARGET_LUFS
 from promovid.render.padding import bar_kind
 
-LOUDNESS_TOLERANCE = 2.0
+ALLOWED_LU = 2.0
 SAMPLED_FRAMES, SAMPLE_PIXELS = 24, 480
 # Bars in one sample could be a scene that looks like them, or a frame of a transition.
 MIN_BARRED_SAMPLES = 2
@@ -84,13 +84,11 @@ def _file_rules(platform: Platform, file: Delivery, is_audible: bool) -> Iterato
 
 
 def _sound_rules(lufs: float, peak_db: float) -> Iterator[Rule]:
-    wanted = f"{TARGET_LUFS:g} LUFS, within {LOUDNESS_TOLERANCE:g}; or silent"
+    wanted = f"{TARGET_LUFS:g} LUFS, within {ALLOWED_LU:g}; or silent"
     if lufs <= SILENT_LUFS:
         yield Rule("loudness", True, "silent", wanted)
         return
-    yield Rule(
-        "loudness", abs(lufs - TARGET_LUFS) <= LOUDNESS_TOLERANCE, f"{lufs:.1f} LUFS", wanted
-    )
+    yield Rule("loudness", abs(lufs - TARGET_LUFS) <= ALLOWED_LU, f"{lufs:.1f} LUFS", wanted)
     yield from within("true peak", round(peak_db, 1), None, MAX_TRUE_PEAK_DB, " dBTP")
 
 

@@ -23,7 +23,7 @@ from promovid.analysis.stimuli import (
 )
 from promovid.arrays import Floats, Ints
 from promovid.errors import InputError, did_you_mean
-from promovid.files.digest import file_digest
+from promovid.files.digest import file_key
 from promovid.files.table import Row, read_table
 from promovid.media.video import Video
 from promovid.training.attention import GazeFrame, WatchedShot
@@ -179,7 +179,7 @@ def _watched_shots(path: Path, fixations: Fixations) -> Iterator[tuple[WatchedSh
 
 
 def _footage(path: Path, shot: Shot) -> _Footage:
-    key = (file_digest(path), *map(float, shot), STIMULI_VERSION, PERCEPTION_VERSION)
+    key = (file_key(path), *map(float, shot), STIMULI_VERSION, PERCEPTION_VERSION)
     return cached(_Footage, key, lambda: _read_footage(path, shot))
 
 

@@ -13,7 +13,7 @@ from promovid.analysis.film.survey import Survey
 from promovid.analysis.perception import PATCH_GRID, PERCEPTION_VERSION, look, perceive
 from promovid.analysis.subject import locate_product
 from promovid.arrays import Floats, Pixels
-from promovid.files.digest import file_digest
+from promovid.files.digest import file_key
 from promovid.media.sampling import map_spans
 from promovid.media.video import Frame, Video
 from promovid.span import Span
@@ -38,7 +38,7 @@ class Focus:
 
 def find_focus(path: Path, survey: Survey, spans: Sequence[Span]) -> dict[Span, Focus]:
     """The subject at the start and at the end of each span that has frames."""
-    common = (file_digest(path), VERSION, PERCEPTION_VERSION, survey.content)
+    common = (file_key(path), VERSION, PERCEPTION_VERSION, survey.content)
     found = {span: cache.load(Focus, (common, span)) for span in spans}
     missing = [span for span, focus in found.items() if focus is None]
 

@@ -17,7 +17,7 @@ from promovid.analysis.film.survey import Survey
 from promovid.analysis.perception import PERCEPTION_VERSION, perceive
 from promovid.analysis.stimuli import SAMPLE_FPS, SAMPLE_WIDTH, STIMULI_VERSION, Stimuli, stimuli
 from promovid.arrays import Floats, Pixels
-from promovid.files.digest import file_digest
+from promovid.files.digest import file_key
 from promovid.geometry import Box
 from promovid.media.sampling import map_spans
 from promovid.media.video import TIME_SLACK, Frame, Video
@@ -73,7 +73,7 @@ def refine(
 ) -> list[tuple[Take, ...]]:
     """For each window, its `most` longest takes. Each costs one call of the image models."""
     versions = (VERSION, shots.VERSION, STIMULI_VERSION, PERCEPTION_VERSION)
-    common = (file_digest(path), versions, survey.content, most, min_seconds)
+    common = (file_key(path), versions, survey.content, most, min_seconds)
     found = {span: cache.load(Window, (common, span)) for span in windows}
     missing = [span for span, window in found.items() if window is None]
 

@@ -15,7 +15,7 @@ from promovid.analysis.film.credits import TAIL_SHARE, find_story_end
 from promovid.analysis.film.glance import PICTURE_SIDE, Glance, glance, inside
 from promovid.analysis.perception import PERCEPTION_VERSION, perceive, squash
 from promovid.arrays import Floats, Pixels
-from promovid.files.digest import file_digest
+from promovid.files.digest import file_key
 from promovid.geometry import Box
 from promovid.media.sampling import PacketIndex, index_packets, map_spans
 from promovid.media.video import Frame, Video
@@ -58,7 +58,7 @@ class Survey:
 
 
 def survey_film(path: Path) -> Survey:
-    return cached(Survey, (file_digest(path), VERSION, PERCEPTION_VERSION), lambda: _survey(path))
+    return cached(Survey, (file_key(path), VERSION, PERCEPTION_VERSION), lambda: _survey(path))
 
 
 def _survey(path: Path) -> Survey:

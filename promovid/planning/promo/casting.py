@@ -10,6 +10,8 @@ from promovid.analysis.items import Item
 from promovid.arrays import Floats
 from promovid.planning.promo.choices import Choices
 
+# As the paper's table 2 weighs emotion against attractiveness.
+AROUSAL_SHARE = 0.25
 TEXT_PANEL = 0.5
 # A photo with less than this share of the best one's soundness would let the video down.
 MIN_SOUNDNESS_SHARE = 0.4
@@ -17,6 +19,8 @@ MIN_SOUNDNESS_SHARE = 0.4
 SAME_LOOK, SAME_EDGES = 0.86, 0.88
 # Compression and resizing move a thumbnail by less than this; a new colour moves it by more.
 SAME_LEVELS = 16
+# Of the pixels of a copy, and of the cells of a recolour.
+SAME_SHARE, RECOLOURED_SHARE = 0.98, 0.05
 # A copy that is only darker or paler is a fault, not a colourway.
 MIN_COLOURWAY_SOUNDNESS_SHARE = 0.75
 EDGE_GRID, COLOUR_GRID = 32, (8, 8)
@@ -32,7 +36,7 @@ class Cast:
 
 
 def merit(item: Item) -> float:
-    return 0.75 * item.features.aesthetics + 0.25 * item.features.arousal
+    return (1 - AROUSAL_SHARE) * item.features.aesthetics + AROUSAL_SHARE * item.features.arousal
 
 
 def cast_items(items: Sequence[Item], choices: Choices) -> Cast:
@@ -104,7 +108,7 @@ def _edges(item: Item) -> Floats:
 
 def _is_same(one: Item, other: Item) -> bool:
     gap = cv2.absdiff(one.features.thumbnail, other.features.thumbnail).max(axis=2)
-    return bool(np.quantile(gap, 0.98) <= SAME_LEVELS)
+    return bool(np.quantile(gap, SAME_SHARE) <= SAME_LEVELS)
 
 
 def _differ_in_colour(one: Item, other: Item) -> bool:
@@ -113,4 +117,4 @@ def _differ_in_colour(one: Item, other: Item) -> bool:
         cv2.resize(item.features.thumbnail, COLOUR_GRID, interpolation=cv2.INTER_AREA)
         for item in (one, other)
     )
-    return bool(np.quantile(cv2.absdiff(a, b).max(axis=2), 0.95) > SAME_LEVELS)
+    return bool(np.quantile(cv2.absdiff(a, b).max(axis=2), 1 - RECOLOURED_SHARE) > SAME_LEVELS)

@@ -1,6 +1,5 @@
 """The seller's own choices among the files: pins, captions and focus points."""
 
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -8,6 +7,7 @@ from pathlib import Path
 
 from promovid.analysis.items import Item
 from promovid.errors import InputError, did_you_mean
+from promovid.files.names import folded
 from promovid.settings import Settings
 
 
@@ -28,8 +28,8 @@ def matches(name: str, path: Path, folder: Path) -> bool:
     """Whether `name` is the file's name, stem, path or subfolder, or a pattern for one of them."""
     relative = path.relative_to(folder)
     forms = [relative, Path(relative.name), Path(relative.stem), *relative.parents[:-1]]
-    wanted = _folded(name.strip().replace("\\", "/").removeprefix("./").rstrip("/"))
-    texts = [_folded(form.as_posix()) for form in forms]
+    wanted = folded(name.strip().replace("\\", "/").removeprefix("./").rstrip("/"))
+    texts = [folded(form.as_posix()) for form in forms]
     return wanted in texts or (
         bool({"*", "?"} & set(wanted)) and any(fnmatchcase(t, wanted) for t in texts)
     )
@@ -67,7 +67,3 @@ def read_choices(items: Sequence[Item], folder: Path, settings: Settings) -> Cho
         captions=captions,
         focus={i.source: at for name, at in settings.focus.items() for i in named(name, "focus")},
     )
-
-
-def _folded(text: str) -> str:
-    return unicodedata.normalize("NFC", text).casefold()

@@ -15,6 +15,12 @@ from promovid.values import to_hex, to_rgb
 DARK, LIGHT = "#16171a", "#ffffff"
 # WCAG's least contrast for large text. A colour that the user chose is kept down to the second.
 READABLE, VISIBLE = 3.0, 1.8
+# White looks better than black on a mid colour, even where black has more contrast.
+LIGHT_FROM = 3.6
+# Lightness and saturation for the product's hue.
+PANEL, NEUTRAL_PANEL = (0.17, 0.4), (0.17, 0.12)
+BEHIND_LIGHT, BEHIND_DARK = (0.66, 0.3), (0.95, 0.2)
+MIDDLE_SHARE = 0.7  # of the product's box, whose corners are background
 HUE_BINS = 18
 # A product with less colour than this (saturation times value, on average) is neutral.
 MIN_COLOURFULNESS = 0.04
@@ -49,18 +55,18 @@ def choose_palette(
     hue, colourfulness = _main_hue(hero, subject)
     is_colourful = colourfulness >= MIN_COLOURFULNESS
     hue = hue if is_colourful else NEUTRAL_HUE
-    accent = settings.colour or _hls(hue, 0.17, 0.4 if is_colourful else 0.12)
+    accent = settings.colour or _hls(hue, *(PANEL if is_colourful else NEUTRAL_PANEL))
     cutouts = [item.features.backdrop for item in items if item.features.is_cutout]
     is_light = any(backdrop and backdrop.colour != WHITE for backdrop in cutouts)
     tint = colorsys.rgb_to_hls(*(channel / 255 for channel in to_rgb(accent)))[0]
-    backdrop = _hls(tint, 0.66, 0.3) if is_light else _hls(tint, 0.95, 0.2)
+    backdrop = _hls(tint, *(BEHIND_LIGHT if is_light else BEHIND_DARK))
     return Palette(
         accent, settings.backdrop or backdrop, settings.text_colour, bool(settings.colour)
     )
 
 
 def readable_on(ground: str) -> str:
-    return LIGHT if contrast(LIGHT, ground) >= 1.2 * READABLE else DARK
+    return LIGHT if contrast(LIGHT, ground) >= LIGHT_FROM else DARK
 
 
 def contrast(one: str, other: str) -> float:
@@ -81,7 +87,7 @@ def _hls(hue: float, lightness: float, saturation: float) -> str:
 
 def _main_hue(item: Item, subject: Subject) -> tuple[float, float]:
     thumbnail = item.features.thumbnail
-    middle = subject.box.relative_to(item.features.content).scaled(0.7)
+    middle = subject.box.relative_to(item.features.content).scaled(MIDDLE_SHARE)
     left, top, right, bottom = (max(edge, 0) for edge in middle.pixels(*thumbnail.shape[:2]))
     hsv = cv2.cvtColor(thumbnail, cv2.COLOR_RGB2HSV_FULL)[top : bottom + 1, left : right + 1] / 256
     weights = hsv[..., 1] * hsv[..., 2]
