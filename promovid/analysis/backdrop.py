@@ -62,7 +62,9 @@ def separate(picture: Pixels) -> tuple[Backdrop, Flags] | None:
     left, top, right, bottom = cuts = [_is_cut(side) for side in _sides(firm)]
     box = mask_box(mask)
     framed = box.area > FRAMED_AREA and mask.mean() > SOLID_SHARE * box.area
-    if framed or sum(cuts) > 2 or any(side[0].mean() > FLOOR_SHARE for side in _sides(mask)):
+    # What runs out of a corner is a scene against the sky or the dark, or a detail.
+    in_corner = (left or right) and (top or bottom)
+    if framed or in_corner or any(side[0].mean() > FLOOR_SHARE for side in _sides(mask)):
         return None
     steepness = cv2.morphologyEx(small, cv2.MORPH_GRADIENT, np.ones((3, 3))).max(axis=2)
     outline = _without_specks(mask & (steepness > OUTLINE_LEVELS))

@@ -20,9 +20,9 @@ from promovid.media.video import Video
 WINDOW_SECONDS = 4.0
 MIN_WINDOW_SECONDS = 0.7
 # These cap the model calls that a clip gets, whatever its length.
-MAX_WINDOWS = 12
-SAMPLES = (0.2, 0.5, 0.8)
-SPARSE_SAMPLES, SPARSE_FROM_WINDOWS = (0.3, 0.7), 4
+MAX_WINDOWS = 30
+# Where a window is sampled, for a clip of at most so many windows.
+SAMPLES = {3: (0.2, 0.5, 0.8), 10: (0.3, 0.7), math.inf: (0.5,)}
 MOTION_SECONDS = 0.1
 MOTION_PIXELS = 96
 # The mean change of level in MOTION_SECONDS at which footage counts as fully lively.
@@ -49,7 +49,7 @@ class Footage:
 def sample_footage(path: Path, spans: list[Shot] | None = None) -> Footage:
     """Sample the given spans, or else windows from across the clip's shots."""
     spans = _windows(path) if spans is None else spans
-    shares = SAMPLES if len(spans) < SPARSE_FROM_WINDOWS else SPARSE_SAMPLES
+    shares = next(shares for most, shares in SAMPLES.items() if len(spans) <= most)
     times = [[span.start + share * (span.end - span.start) for share in shares] for span in spans]
     with Video(path) as video:
         samples = [

@@ -8,27 +8,24 @@ from pathlib import Path
 
 from promovid import progress
 from promovid.analysis.items import Item, find_subjects
-from promovid.analysis.view import opaque_colour
 from promovid.errors import InputError
+from promovid.jobs.logo import read_mark
 from promovid.jobs.models import load_curve
 from promovid.jobs.music import choose_music, music_path
 from promovid.jobs.product import Product, read_product, worker_pool
 from promovid.media.folder import Listing
-from promovid.media.stills import read_still
 from promovid.plan import Dropped, Plan
 from promovid.planning.promo.casting import Cast, cast_items
 from promovid.planning.promo.choices import read_choices
-from promovid.planning.promo.edit import Brief
 from promovid.planning.promo.planner import plan_variants, shortlist
 from promovid.planning.promo.stock import Stock
-from promovid.planning.promo.words import Mark
+from promovid.planning.promo.supply import Brief
 from promovid.planning.target import Target, targets
 from promovid.planning.topics import find_topics
 from promovid.preset import Request
 from promovid.render.fonts import find_font
 from promovid.render.lettering import count_lines
 from promovid.settings import Settings
-from promovid.values import to_hex
 
 DEFAULT_SIZE, DEFAULT_FPS = (1080, 1920), Fraction(30)
 
@@ -47,7 +44,7 @@ def promo_targets(request: Request) -> list[Target]:
 
 def plan_promos(source: Path, listing: Listing, request: Request, wanted: list[Target]) -> Promos:
     settings = request.settings
-    curve, mark = load_curve(settings), _mark(settings.logo)
+    curve, mark = load_curve(settings), read_mark(settings.logo)
     music_path(settings, listing.tracks)  # an unclear choice fails before any work
     with worker_pool() as background:
         listening = background.submit(choose_music, settings, listing.tracks)
@@ -74,13 +71,6 @@ def plan_promos(source: Path, listing: Listing, request: Request, wanted: list[T
         variants = plan_variants(brief, track=track, everything=product.items)
         plans.append([_noting(plan, passed_over) for plan in variants])
     return Promos(product, topics, plans)
-
-
-def _mark(logo: Path | None) -> Mark | None:
-    if logo is None:
-        return None
-    still = read_still(logo, longest_side=256)
-    return Mark(logo, None if still.alpha is None else to_hex(opaque_colour(still)))
 
 
 def _allowed(request: Request, target: Target) -> Settings:

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from promovid.arrays import Floats
+from promovid.errors import InputError
 from promovid.media import audio
 from promovid.media.audio import RATE
 from promovid.media.loudness import SILENT_LUFS, decibels, gain, loudness_lufs, true_peaks
@@ -30,6 +31,11 @@ def mix(plan: Plan) -> Floats:
     if music := plan.music:
         with audio.Sound(music.source) as track:
             total = track.read(music.start, count)
+            ends = (at + block.shape[1] for at, block in track.blocks(music.start, RATE))
+            if not total.any() and all(end <= music.start * RATE for end in ends):
+                raise InputError(
+                    f"{music.source}: ends before {music.start:g} s. Start it earlier."
+                )
         if plan.sounds and (measured := loudness_lufs(total)) > SILENT_LUFS:
             reference_lufs = measured
         _shape(total, music.gain_db, music.fade_out)

@@ -2,12 +2,14 @@
 
 from pathlib import Path
 
+from promovid import progress
 from promovid.errors import InputError
 from promovid.files.digest import file_digest
 from promovid.media.audio import Sound
 from promovid.media.stills import is_still, still_size
 from promovid.media.video import Video
 from promovid.plan import Plan
+from promovid.platforms import find_platform
 from promovid.render.fonts import check_glyphs, find_font
 
 # A plan written by hand may run a little past a video's end; its last frame is then held.
@@ -16,6 +18,7 @@ OVERRUN_SECONDS = 0.05
 
 def check_sources(plan: Plan) -> int:
     """Raise an InputError for a file that cannot serve; else count the frames that are footage."""
+    _notice_broken_rules(plan)
     used = plan.sources()
     for path in used:
         if not path.is_file():
@@ -53,6 +56,21 @@ def check_sources(plan: Plan) -> int:
                     f"{needed:.2f} s. Shorten the clip, or start it earlier."
                 )
     return footage_frames
+
+
+def _notice_broken_rules(plan: Plan) -> None:
+    """A planner keeps its platform's rules, but an edit by hand may not."""
+    if plan.platform:
+        platform = find_platform(plan.platform)
+        rules = [
+            *platform.frame_rules(plan.width, plan.height),
+            *platform.length_rules(plan.duration),
+        ]
+        for rule in (*rules, *platform.rate_rules(float(plan.fps))):
+            if not rule.ok:
+                progress.notice(
+                    f"{platform.name} wants a {rule.name} of {rule.wanted}, not {rule.found}."
+                )
 
 
 def _duration(path: Path) -> float | None:

@@ -144,6 +144,12 @@ def test_music_is_brought_to_loudness_and_fades(tmp_path, level):
     assert lufs == pytest.approx(-14, abs=0.5) and peak_db <= -1
 
 
+def test_music_that_starts_after_its_end_is_refused(tmp_path):
+    music = {"source": clicks(2).write(tmp_path / "clicks.wav"), "start": 5}
+    with pytest.raises(InputError, match="ends before 5 s"):
+        render_plan(make_plan({"source": None, "frames": 5}, music=music), tmp_path / "out.mp4")
+
+
 def test_a_clip_longer_than_its_video_is_refused_and_leaves_nothing(tmp_path):
     film = write_video(tmp_path / "film.mp4", scene(0, 25), fps=25)
     with pytest.raises(InputError, match=r"film\.mp4: ends at 1\.00 s"):

@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 
 from promovid.plan import Clip, Logo, Span, Text, Transition
-from promovid.planning.promo.edit import Brief, Edit
+from promovid.planning.promo.casting import TEXT_PANEL
+from promovid.planning.promo.edit import Edit
 from promovid.planning.promo.layout import Layout
 from promovid.planning.promo.palette import Palette
 from promovid.planning.promo.schedule import Booking, available_frames
 from promovid.planning.promo.staging import Stager
-from promovid.planning.promo.words import Block, lines
+from promovid.planning.promo.supply import Brief
+from promovid.planning.promo.words import Block
 
 TRANSITION_SECONDS = 0.27
 # A shot shorter than this many transitions is cut to, and cut from.
@@ -29,7 +31,9 @@ def assemble(
     handles = [transition.handle if transition else 0 for transition in (*transitions, None)]
     clips: list[Clip] = []
     overlays: list[Text | Logo] = []
-    for index, (booking, block) in enumerate(zip(bookings, _blocks(brief, bookings), strict=True)):
+    for index, booking in enumerate(bookings):
+        mark = brief.mark if index in (0, len(bookings) - 1) else None
+        block = Block(booking.lines, mark, brief.count_lines)
         neighbours = [other.take.item for other in bookings[max(index - 1, 0) : index + 2]]
         laid = stager.lay_out(booking, block, neighbours)
         first, *others = _layers(
@@ -55,33 +59,6 @@ def assemble(
             stays = (laid.has_panel and not after) or booking is bookings[-1]
             overlays += block.overlays(laid.words_area, ground, span, palette, target, stays=stays)
     return clips, overlays
-
-
-def _blocks(brief: Brief, bookings: list[Booking]) -> list[Block]:
-    """The title opens, the points spread over the middle, and the offer closes."""
-    settings = brief.settings
-    captions = dict(brief.choices.captions)
-    said = [
-        lines("caption", [None if booking.take.spots else captions.pop(booking.take.item, None)])
-        for booking in bookings
-    ]
-    middle = [i for i, b in enumerate(bookings[1:-1], 1) if b.role != "colourway"]
-    free = [index for index in middle if not said[index]] or middle or [0]
-    points = lines("point", settings.points)
-    if len(free) > len(points):  # the longest shots give the most time to read
-        enough = np.median([bookings[index].frames for index in free])
-        longer = [index for index in free if bookings[index].frames >= enough]
-        free = longer if len(longer) >= len(points) else free
-    for number, point in enumerate(points):
-        said[free[number * len(free) // len(points)]] += (point,)
-    title = lines("title", [settings.title])
-    for end in {0, len(said) - 1}:
-        said[end] = title + said[end]
-    said[-1] += lines("price", [settings.price]) + lines("cta", [settings.cta])
-    return [
-        Block(own, brief.mark if i in (0, len(said) - 1) else None, brief.count_lines)
-        for i, own in enumerate(said)
-    ]
 
 
 def _transitions(brief: Brief, bookings: list[Booking]) -> list[Transition | None]:
@@ -115,8 +92,8 @@ def _layers(
     layers = []
     for number, pane in enumerate(laid.panes):
         kind = settings.moves[(turn + number) % len(settings.moves)]
-        if pane.item.features.window:
-            kind = "hold"  # the footage has its own motion
+        if pane.item.features.window or pane.item.features.text >= TEXT_PANEL:
+            kind = "hold"  # footage has its own motion, and print is read best at rest
         elif kind != "hold" and booking.role in ("opening", "colourway", "closing"):
             kind = "pull" if (booking.role == "closing") != (number > 0) else "push"
         crops = pane.room.move(kind, amount, reverse=turn // 2 % 2 == 1) if pane.room else None

@@ -1,61 +1,26 @@
 """From a product's stock of shots and its music to a timed storyline."""
 
-import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
-from promovid.analysis.items import Item
-from promovid.analysis.music import Music
 from promovid.errors import InputError
-from promovid.planning.montage import Timeline, promo_timeline
-from promovid.planning.promo.casting import Cast
-from promovid.planning.promo.choices import Choices
+from promovid.planning.montage import Timeline
+from promovid.planning.promo.pacing import paced, plan_timeline, with_enough_footage
 from promovid.planning.promo.schedule import (
     Booking,
-    available_frames,
     book_run,
-    fit_footage,
     run_slots,
 )
-from promovid.planning.promo.sequence import choose_middle, rank_openers
-from promovid.planning.promo.stock import Stock, Take
-from promovid.planning.promo.words import LineCounter, Mark
+from promovid.planning.promo.script import (
+    middle_lines,
+    with_words,
+)
+from promovid.planning.promo.sequence import choose_middle
+from promovid.planning.promo.stock import Take
+from promovid.planning.promo.supply import Brief, Supply, gather_supply
 from promovid.planning.storyline import CLOSE_UP
-from promovid.planning.target import Target
-from promovid.planning.wundt import WundtCurve
-from promovid.settings import Settings
-
-# With few shots each is held this much longer than the preset's pace; then the video ends sooner.
-LONGEST_HOLD = 1.4
-MIN_SECONDS = 4.0
-# Details take less time to see than overviews: a late shot's length as a share of an early one's.
-QUICKENING = 0.6
-END_CARD_SECONDS, CLOSING_SECONDS = 3.0, 2.0
-# Time to find a line, then to read it.
-GLANCE_SECONDS, LETTERS_PER_SECOND, MAX_READING_SECONDS = 0.7, 22, 3.5
-
-
-@dataclass(frozen=True)
-class Brief:
-    """All that the variants of one promo share."""
-
-    cast: Cast
-    stock: Stock
-    choices: Choices
-    music: Music | None
-    settings: Settings
-    curve: WundtCurve
-    mark: Mark | None
-    count_lines: LineCounter
-
-    @property
-    def target(self) -> Target:
-        return self.stock.target
-
-    @property
-    def is_paper(self) -> bool:
-        return self.settings.storyline == "paper"
 
 
 @dataclass(frozen=True)
@@ -64,123 +29,19 @@ class Edit:
     timeline: Timeline
 
 
-@dataclass(frozen=True)
-class _Supply:
-    opening: Take | None
-    closing: Take | None
-    views: list[Take]
-    close_ups: list[Take]
-    colours: list[Take]
-
-    @property
-    def takes(self) -> list[Take]:
-        ends = [take for take in (self.opening, self.closing) if take]
-        return [*ends, *self.views, *self.close_ups]
-
-    @property
-    def slots(self) -> int:
-        return len(self.takes) + run_slots(len(self.colours))
-
-
-def openings(brief: Brief) -> list[Take]:
-    """The shots that a variant may open on, best first."""
-    views = [brief.stock.views[item] for item in rank_openers(brief.cast.items, brief.stock)]
-    if brief.is_paper:
-        return views
-    recolours = [item for group in brief.cast.colourways.values() for item in group[1:]]
-    return (
-        views + [brief.stock.views[i] for i in recolours] + brief.stock.close_ups(brief.cast.items)
-    )
-
-
 def make_edit(brief: Brief, opening: Take | None, variant: int) -> Edit:
-    """Windows of footage too short for any slot are left out, and the rest is planned again."""
-    items = list(brief.cast.items)
-    shorter = 1.0
-    while True:
-        supply = _supply(brief, items, opening)
-        timeline = _timeline(brief, supply, variant, shorter)
-        booked = fit_footage(_book(brief, supply, timeline, variant), timeline, brief.target.fps)
-        if isinstance(booked, list):
-            return Edit(booked, timeline)
-        if all(item.features.window for item in items) or booked.item in brief.choices.pinned:
-            shorter *= 0.9
-            if shorter < 0.2:
-                raise InputError(
-                    f"{booked.item.source}: has too little footage to fill "
-                    f"{brief.target.seconds:g} s. Add photos or clips, or ask for less time."
-                )
-        else:
-            items.remove(booked.item)
-            opening = None if booked is opening else opening
-
-
-def _supply(brief: Brief, items: list[Item], opening: Take | None) -> _Supply:
-    views, choices = brief.stock.views, brief.choices
-    ranked = rank_openers(items, brief.stock)
-    opening = views[choices.first] if choices.first else opening
-    closing = views[choices.last] if choices.last else None
-    if brief.is_paper:
-        return _Supply(opening, closing, _others(views, items, opening, closing), [], [])
-    opening = opening or views[ranked[0]]
-    # Only a photo may be seen twice.
-    unused = (i for i in ranked if not (i.features.window and i is opening.item))
-    closing = closing or next((views[item] for item in unused), None)
-    if closing is opening and opening.item.features.window:
-        closing = None
-    close_ups = [take for take in brief.stock.close_ups(items) if take.spots != opening.spots]
-    group: list[Item] = max(brief.cast.colourways.values(), key=len, default=[])
-    # The run leads into the closing shot, whose colour it need not show.
-    colours = [views[item] for item in group if views[item] not in (opening, closing)]
-    middle = _others(views, items, opening, closing)
-    middle = [take for take in middle if take not in colours or take.item in choices.required]
-    if closing is opening and not (middle or close_ups or colours):
-        closing = None
-    return _Supply(opening, closing, middle, close_ups, colours)
-
-
-def _others(views: dict[Item, Take], items: list[Item], *used: Take | None) -> list[Take]:
-    return [views[item] for item in items if views[item] not in used]
-
-
-def _timeline(brief: Brief, supply: _Supply, variant: int, shorter: float) -> Timeline:
-    settings, target = brief.settings, brief.target
-    slots = min(supply.slots, settings.max_shots or supply.slots)
-    longest = max(map(len, [*settings.points, *brief.choices.captions.values(), ""]))
-    reading = min(GLANCE_SECONDS + longest / LETTERS_PER_SECOND, MAX_READING_SECONDS)
-    pace = max(settings.shot_seconds, reading if longest else 0)
-    has_card = settings.title or settings.price or settings.cta or settings.logo
-    closing = END_CARD_SECONDS if has_card else 0 if brief.is_paper else CLOSING_SECONDS
-    seconds = target.seconds
-    lengths = [available_frames(take.item, target.fps) / target.fps for take in supply.takes]
-    footage = float(sum(lengths))
-    if not target.exact:
-        hold = pace if brief.is_paper else LONGEST_HOLD * pace
-        held = sum(min(length, hold) if math.isinf(length) else length for length in lengths)
-        held += hold * (supply.slots - len(lengths))
-        held = held if brief.is_paper else max(held + max(closing - hold, 0), MIN_SECONDS)
-        seconds = max(min(seconds, float(held), footage * shorter), target.min_seconds)
-    # More, shorter slots make room for pinned shots, and for footage that cannot be held.
-    needed = len(brief.choices.pinned) + 2 if brief.choices.pinned else 1
-    pace = min(pace, max((seconds - closing) / needed, 0.5), float(np.median(lengths))) * shorter
-    return promo_timeline(
-        brief.music,
-        fps=target.fps,
-        seconds=seconds,
-        exact=target.exact or (seconds < MIN_SECONDS and math.isfinite(footage)),
-        shot_seconds=pace,
-        quickening=1 if longest or brief.is_paper else QUICKENING,
-        max_slots=slots,
-        closing_seconds=min(closing, seconds / 3, *lengths[1:2]),
-        min_seconds=target.min_seconds,
-        max_seconds=max(min(target.max_seconds, footage * shorter), seconds),
-        montage=settings.montage,
-        music_start=settings.music_start,
-        take=variant + settings.seed,
+    supply = gather_supply(brief, opening)
+    timeline = plan_timeline(brief, supply, variant)
+    bookings = _book(brief, supply, timeline, variant)
+    bookings = with_enough_footage(brief, supply, bookings, timeline.cuts[-1])
+    bookings = _in_filmed_order(
+        bookings, keeps_opening=bool(variant or brief.choices.first), brief=brief
     )
+    bookings = with_words(bookings, brief.settings, brief.choices)
+    return Edit(paced(brief, bookings, timeline), timeline)
 
 
-def _book(brief: Brief, supply: _Supply, timeline: Timeline, variant: int) -> list[Booking]:
+def _book(brief: Brief, supply: Supply, timeline: Timeline, variant: int) -> list[Booking]:
     slots = len(timeline.slots)
     opening = supply.opening
     closing = supply.closing if slots > bool(opening) else None
@@ -192,9 +53,10 @@ def _book(brief: Brief, supply: _Supply, timeline: Timeline, variant: int) -> li
             f"closing shot of {float(timeline.cuts[-1] / brief.target.fps):.1f} s. "
             "Give a longer --duration, or name fewer."
         )
+    reserved = max(len(required), len(middle_lines(brief.settings, brief.choices)))
     spare = len(supply.views) + len(supply.close_ups)
     for_run = min(
-        run_slots(len(supply.colours)), max(min(free - len(required), free // 2), free - spare)
+        run_slots(len(supply.colours)), max(min(free - reserved, free // 2), free - spare)
     )
     free -= for_run
     # Real photos come first. Close-ups fill what is left, and give a listing of whole views detail.
@@ -219,3 +81,22 @@ def _book(brief: Brief, supply: _Supply, timeline: Timeline, variant: int) -> li
         span = cuts[len(shots)], cuts[len(shots) + for_run]
         bookings += book_run(supply.colours, *span, timeline, brief.target.fps)
     return bookings + ([Booking(closing, "closing", cuts[-2], cuts[-1])] if closing else [])
+
+
+def _in_filmed_order(
+    bookings: list[Booking], *, keeps_opening: bool, brief: Brief
+) -> list[Booking]:
+    """The windows of one clip swap places so that its time runs forward."""
+    ordered = list(bookings)
+    movable = range(keeps_opening, len(bookings) - bool(brief.choices.last))
+    places: dict[Path, list[int]] = {}
+    for index in movable:
+        if bookings[index].take.item.features.window:
+            places.setdefault(bookings[index].take.item.source, []).append(index)
+    for own in places.values():
+        takes = sorted(
+            (bookings[index].take for index in own), key=lambda t: t.item.features.best_time
+        )
+        for index, take in zip(own, takes, strict=True):
+            ordered[index] = replace(bookings[index], take=take)
+    return ordered

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from promovid.analysis.items import Item, Subject
 from promovid.geometry import Box
+from promovid.planning.promo.casting import TEXT_PANEL
 from promovid.planning.promo.framing import (
     MAX_ENLARGEMENT,
     MAX_WHOLE_ENLARGEMENT,
@@ -12,7 +13,7 @@ from promovid.planning.promo.framing import (
     find_room,
 )
 
-ALL_WALLS = (True, True, True, True)
+ALL_WALLS, NO_WALLS = (True, True, True, True), (False, False, False, False)
 # A detail photo may be cropped freely, so a whole view must not be taken for one: the model must
 # be sure, or fairly sure of a picture that the product fills or runs out of.
 SURE_DETAIL, LIKELY_DETAIL, FILLED_SHARE = 0.85, 0.55, 0.75
@@ -26,6 +27,7 @@ CLOSE_UP_SPAN = 0.45
 # Measured from the top of a standing figure, as a share of its width: down to below the chin.
 HEAD_SHARE = 0.52
 HEADROOM = 0.02
+FOCUS_SIDE = 0.06
 
 
 def is_detail(item: Item, subject: Subject) -> bool:
@@ -35,7 +37,7 @@ def is_detail(item: Item, subject: Subject) -> bool:
     return detail > SURE_DETAIL or (detail > LIKELY_DETAIL and (filled > FILLED_SHARE or runs_off))
 
 
-def whole_view(item: Item, subject: Subject, focus: tuple[float, float] | None) -> Picture:
+def whole_view(item: Item, subject: Subject) -> Picture:
     features = item.features
     content, box, walls = features.content, subject.box, _walls(item)
     meets = [
@@ -63,16 +65,25 @@ def whole_view(item: Item, subject: Subject, focus: tuple[float, float] | None) 
         comfortable_enlargement=STUDIO_ENLARGEMENT if is_studio else SCENE_ENLARGEMENT,
         max_enlargement=MAX_WHOLE_ENLARGEMENT,
     )
-    if focus:
-        point = Box.around(*focus, 0.06, 0.06).moved_into(content)
-        aim = Box.around(*point.centre, box.width, box.height)
-        return replace(picture, keep=point, aim=aim)
+    if features.text >= TEXT_PANEL:  # every word must show
+        keep = box if is_studio else content
+        return replace(
+            picture, keep=keep, aim=keep, fill=1, walls=NO_WALLS if is_studio else ALL_WALLS
+        )
     if is_detail(item, subject):
         point = Box.around(*(subject.details[0] if subject.details else box).centre, 0.1, 0.1)
         point = point.toward(box.scaled(0.1), 0.4).moved_into(content)
         aim = Box.around(*point.centre, content.width, content.height)
         return replace(picture, keep=point, aim=aim, fill=1, walls=ALL_WALLS)
     return picture
+
+
+def focused(picture: Picture, focus: tuple[float, float], *, keeps_product: bool) -> Picture:
+    point = Box.around(*focus, FOCUS_SIDE, FOCUS_SIDE).moved_into(picture.content)
+    if keeps_product:
+        return replace(picture, keep=picture.keep.union(point), aim=picture.aim.union(point))
+    aim = Box.around(*point.centre, picture.aim.width, picture.aim.height)
+    return replace(picture, keep=point, aim=aim)
 
 
 def close_up(

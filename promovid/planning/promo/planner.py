@@ -10,10 +10,11 @@ from promovid.plan import Dropped, Logo, Music, Notes, Plan, Text
 from promovid.planning.promo.assembly import assemble
 from promovid.planning.promo.casting import Cast, merit
 from promovid.planning.promo.choices import Choices
-from promovid.planning.promo.edit import Brief, Edit, make_edit, openings
+from promovid.planning.promo.edit import Edit, make_edit
 from promovid.planning.promo.palette import choose_palette
 from promovid.planning.promo.schedule import MAX_COLOURS
 from promovid.planning.promo.stock import Take
+from promovid.planning.promo.supply import Brief, openings
 from promovid.planning.storyline import Scene, topic_runs
 from promovid.planning.wundt import storyline_score
 
@@ -30,6 +31,8 @@ def shortlist(cast: Cast, topics: dict[Item, int], choices: Choices, slots: int)
     in_turn = [item for item in chain.from_iterable(zip_longest(*by_topic)) if item]
     run = max(cast.colourways.values(), key=len, default=[])[: MAX_COLOURS + 1]
     kept = {*choices.pinned, *run[:1], *in_turn[: CANDIDATES_PER_SLOT * slots]}
+    # Short windows fill less than a slot each, so clips alone need them all.
+    kept |= set(cast.items) if all(item.features.window for item in cast.items) else set()
     dropped = {item: "its topic has better items" for item in cast.items if item not in kept}
     for leader, group in cast.colourways.items():
         dropped |= {i: f"another colour of {leader.source.name}" for i in group[1:] if i not in run}
@@ -43,7 +46,7 @@ def plan_variants(brief: Brief, *, track: Path | None, everything: Sequence[Item
     candidates = openings(brief)
     if count > len(candidates) and not brief.choices.first:
         raise InputError(
-            f"these files give only {len(candidates)} different opening shots, too few for "
+            f"{everything[0].source.parent}: gives only {len(candidates)} different opening shots, too few for "
             f"{count} variants. Ask for fewer, or add photos."
         )
     hero = candidates[0].item

@@ -7,6 +7,7 @@ from typing import Any
 from promovid.analysis.items import Item
 from promovid.geometry import WHOLE, Box
 from promovid.planning.promo import layout
+from promovid.planning.promo.casting import TEXT_PANEL
 from promovid.planning.promo.framing import Picture
 from promovid.planning.promo.layout import Layout, Pane
 from promovid.planning.promo.palette import Palette
@@ -32,7 +33,7 @@ class Stager:
         self, stock: Stock, items: list[Item], bookings: list[Booking], palette: Palette
     ) -> None:
         self._stock, self._target, self._palette = stock, stock.target, palette
-        self._photos = [item for item in items if not item.features.window]
+        self._photos = [i for i in items if not i.features.window and i.features.text < TEXT_PANEL]
         self._spots = stock.spots(items)
         takes = [booking.take for booking in bookings]
         self._shown: Counter[Item | Spot] = Counter(
@@ -48,6 +49,8 @@ class Stager:
         if take.panes:
             return Layout(take.panes)
         alone = layout.pane(item, picture, WHOLE, target)
+        if item.features.text >= TEXT_PANEL:
+            return Layout((alone,)) if alone else self._last_resort(item, picture)
         if (
             alone
             and booking.role == "shot"

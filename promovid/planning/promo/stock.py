@@ -11,7 +11,7 @@ from promovid.planning.promo.casting import TEXT_PANEL, merit
 from promovid.planning.promo.choices import Choices
 from promovid.planning.promo.framing import Picture
 from promovid.planning.promo.layout import Pane, halves, pane, pixels
-from promovid.planning.promo.pictures import close_up, is_detail, whole_view
+from promovid.planning.promo.pictures import close_up, focused, is_detail, whole_view
 from promovid.planning.storyline import Scene
 from promovid.planning.target import Target
 
@@ -66,17 +66,24 @@ class Stock:
         )
 
     def whole(self, item: Item) -> Picture:
-        return whole_view(item, self.subjects[item], self._focus.get(item.source))
+        """A focus point joins the product if one crop holds both, and otherwise takes its place."""
+        picture = whole_view(item, self.subjects[item])
+        if not (focus := self._focus.get(item.source)):
+            return picture
+        both = focused(picture, focus, keeps_product=True)
+        fits = not self.is_detail(item) and pane(item, both, WHOLE, self.target)
+        return both if fits else focused(picture, focus, keeps_product=False)
 
     def fills_frame(self, item: Item) -> bool:
         return pane(item, self.whole(item), WHOLE, self.target) is not None
 
     def middle(self, item: Item) -> Picture:
-        return whole_view(item, self.subjects[item], self.subjects[item].box.centre)
+        subject = self.subjects[item]
+        return focused(whole_view(item, subject), subject.box.centre, keeps_product=False)
 
     def is_cropped(self, item: Item) -> bool:
         """Whether the product may lie anywhere in the item's shot, leaving no place for words."""
-        return self.is_detail(item) or item.source in self._focus
+        return self.whole(item).keep.area < self.subjects[item].box.area / 2
 
     def close_pane(
         self, spot: Spot, box: Box, max_share: float = MAX_CLOSE_UP_SHARE

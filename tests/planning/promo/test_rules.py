@@ -19,10 +19,10 @@ from promovid.errors import InputError
 from promovid.geometry import WHOLE, Box
 from promovid.planning.promo.casting import cast_items
 from promovid.planning.promo.choices import read_choices
-from promovid.planning.promo.edit import Brief
 from promovid.planning.promo.pictures import BLEED
 from promovid.planning.promo.planner import plan_variants
 from promovid.planning.promo.stock import Stock
+from promovid.planning.promo.supply import Brief
 from promovid.planning.target import targets
 from promovid.planning.topics import find_topics
 from promovid.planning.wundt import PRIOR
@@ -144,6 +144,36 @@ def test_clips_alone_make_a_promo_without_a_loop(clips, words):
     (plan,), _ = plans(listing(0, 0, clips), **words)
     assert len({clip.source for clip in plan.clips}) == len(plan.clips)
     assert min(0.55 * sum(clips), 12) <= plan.duration <= sum(clips)
+
+
+@pytest.mark.parametrize(
+    ("clips", "duration"), [([0.8] * 24, 15), ([4.0] * 4, 15), ([5.0] * 3, 15)]
+)
+def test_clips_that_are_long_enough_fill_a_duration(clips, duration):
+    (plan,), _ = plans(listing(0, 0, clips), duration=duration)
+    assert plan.frames == 30 * duration
+    assert all(0.5 * 30 <= clip.frames <= 30 * clips[0] for clip in plan.clips)
+
+
+@pytest.mark.parametrize(("points", "duration"), [(["word " * 14] * 3, None), (["Soft"] * 4, 9)])
+def test_each_point_gets_a_shot_and_time_to_be_read(points, duration):
+    (plan,), _ = plans(listing(5, 9), points=points, duration=duration)
+    assert len({text.start_frame for text in plan.texts}) == len(points)
+    assert all(text.frames / 30 > 0.4 + len(text.text) / 30 for text in plan.texts)
+
+
+def test_few_photos_share_a_long_duration_evenly():
+    (plan,), _ = plans(listing(6, 2), duration=35)
+    held = [clip.frames for clip in plan.clips[1:]]
+    assert max(held) < 1.3 * min(held)
+
+
+def test_a_focus_point_on_the_product_leaves_it_whole():
+    subjects = listing(7, 12)
+    item = next(item for item in subjects if item.features.backdrop)
+    box, name = subjects[item].box, item.source.name
+    (plan,), _ = plans(subjects, first=name, focus={name: (box.left, box.bottom)})
+    assert plan.clips[0].crop.contains(box) and plan.clips[0].crop_end.contains(box)
 
 
 def test_too_little_footage_for_a_duration_is_an_error():
