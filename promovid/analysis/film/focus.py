@@ -18,7 +18,7 @@ from promovid.media.sampling import map_spans
 from promovid.media.video import Frame, Video
 from promovid.span import Span
 
-VERSION = 3
+VERSION = 4
 BACKGROUND_WEIGHT = 0.25
 # Below 1, which tames the few background patches on which attention piles up.
 ATTENTION_POWER = 0.75
@@ -81,7 +81,10 @@ def _people(picture: Pixels, columns: Floats) -> Floats:
     rival = int(np.argmax(held * (apart[best] > 1.4 * half)))
     if held[rival] < RIVAL_SHARE * held[best]:
         return np.ones(PATCH_GRID)
-    centres = np.clip(places[[best, rival]], half, 1 - half)
+    # Attention is flat over a figure wider than the crop, so its peak may be a tail or a shoulder
+    # with half the face. Only the crop beyond the peak shows that nobody is on that side.
+    flank = places[best] + half * np.sign(best - rival)
+    centres = np.unique(np.clip([*places[[best, rival]], flank], half, 1 - half))
     crops = [picture[:, round((x - half) * width) : round((x + half) * width)] for x in centres]
     chances = np.array([(seen.character + seen.person) / 2 for seen in perceive(crops)])
-    return np.asarray((NOBODY_WEIGHT + chances[apart[[best, rival]].argmin(axis=0)]) ** 2)
+    return np.asarray((NOBODY_WEIGHT + chances[abs(centres[:, None] - places).argmin(axis=0)]) ** 2)
