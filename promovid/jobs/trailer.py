@@ -14,6 +14,7 @@ from promovid.errors import InputError
 from promovid.files.digest import file_digest
 from promovid.geometry import WHOLE, Box
 from promovid.jobs import trailer_footage as footage
+from promovid.jobs.logo import read_mark
 from promovid.jobs.music import choose_music
 from promovid.media.video import Video
 from promovid.plan import Plan
@@ -23,9 +24,8 @@ from promovid.planning.target import Target, targets
 from promovid.planning.trailer import cards, dialogue, reframe
 from promovid.planning.trailer.assemble import Film, assemble
 from promovid.planning.trailer.costs import Judge
-from promovid.planning.trailer.cut import Brief, History, fill, fixed_excerpt, lay_out
+from promovid.planning.trailer.cut import Brief, History, concessions, fill, fixed_excerpt, lay_out
 from promovid.planning.trailer.revise import excluded_before, revise
-from promovid.planning.trailer.rules import CONCESSIONS
 from promovid.planning.trailer.shortlist import free_parts
 from promovid.platforms import find_platform
 from promovid.preset import Request
@@ -85,6 +85,7 @@ def plan_trailers(film: Path, request: Request, targets: Sequence[Target]) -> li
     title = title if settings.title is None else settings.title
     font = find_font(settings.font)
     check_glyphs([] if earlier else [settings.title, settings.cta, *settings.cards], font)
+    mark = None if earlier else read_mark(settings.logo)
     soundtrack = footage.soundtrack(film, settings, has_sound=source.has_sound)
     model = load_attention(settings.attention)
     music = None if earlier else choose_music(settings)
@@ -94,7 +95,7 @@ def plan_trailers(film: Path, request: Request, targets: Sequence[Target]) -> li
     seconds = max(target.seconds for target in targets)
     cues = () if earlier else soundtrack.cues
     found = footage.gather_footage(film, survey, settings, bounds, seconds=seconds, cues=cues)
-    subject = Film(film, survey, title, soundtrack)
+    subject = Film(film, survey, title, soundtrack, mark)
     pinned = [*(f.take for f in found.included if f.take), *(take for _, take in found.spoken)]
 
     plans = []
@@ -115,6 +116,8 @@ def plan_trailers(film: Path, request: Request, targets: Sequence[Target]) -> li
                 plan = plan.model_copy(update={"font": font})
             variants.append(_following_subjects(plan, subject, earlier))
         plans.append(sorted(variants, key=lambda plan: (plan.notes.score or 0) / plan.duration))
+    if not earlier:
+        notices += [n for target in targets for n in cards.colour_notices(settings, target)]
     for message in dict.fromkeys([*notices, *_sound_notices(settings, source, plans)]):
         progress.notice(message)
     return plans
@@ -145,10 +148,7 @@ def _cut(
         excerpts = fill(cut.slots, cut.pool, fixed, brief.judge, seed=seed, history=history)
     if not cut or not excerpts:
         raise InputError(_too_little(film.path, brief))
-    notices += [CONCESSIONS[cut.leniency]] if cut.leniency else []
-    if cut.shortened:
-        seconds = float(cut.timeline.cuts[-1] / target.fps)
-        notices.append(f"{film.path.name} has usable shots for a trailer of only {seconds:.0f} s.")
+    notices += concessions(brief, cut, film.path.name)
     return assemble(film, brief, cut, excerpts, music[0] if music else None)
 
 

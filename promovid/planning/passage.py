@@ -1,7 +1,9 @@
 """Which part of a track a video plays: where it starts, how long it lasts, how it fades."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -77,6 +79,31 @@ class Passage:
 
 Merit = Callable[[Music, Passage], float]
 
+_is_trial = ContextVar("is_trial", default=False)
+
+
+@contextmanager
+def trials() -> Iterator[None]:
+    """Passages chosen in here give no notice: the planner gives `caveat` for the one it keeps."""
+    token = _is_trial.set(True)
+    try:
+        yield
+    finally:
+        _is_trial.reset(token)
+
+
+def caveat(music: Music, length: Length, frames: int, music_start: float | None) -> str | None:
+    """What the music has cost a video of these frames, if anything."""
+    faults = ["is silent, so the cuts do not follow it"] if music.silent else []
+    if _is_short(music, length, music_start) and (
+        _all_there_is(music, length, music_start).frames == frames < length.frames(length.wanted)
+    ):
+        faults.append(
+            f"is too short for {length.wanted:g} s, "
+            f"so the video ends with it after {float(frames / length.fps):.1f} s"
+        )
+    return f"{music.name}: {', and '.join(faults)}." if faults else None
+
 
 def choose_passage(
     music: Music | None,
@@ -95,16 +122,18 @@ def choose_passage(
             f"{music.name}: lasts {music.duration:.1f} s, so it cannot start at {music_start:g} s. "
             "Give a --music-start inside it."
         )
-    if music.silent:
-        progress.notice(f"{music.name}: is silent, so the cuts do not follow it.")
-    starts = _starts(music, length.wanted) if music_start is None else [music_start]
-    if starts[0] + length.wanted > _sound_end(music) + 0.5 / length.fps:
-        return _all_there_is(music, length, music_start)
-    ends = _ends(music) if whole_bars and not length.exact else np.empty(0)
-    passages = [_passage_from(start, ends, length) for start in starts]
-    passages.sort(key=lambda passage: _flaws(music, passage, length) - merit(music, passage))
-    takes = _distinct(passages, take + 1)
-    return takes[take % len(takes)]
+    if _is_short(music, length, music_start):
+        chosen = _all_there_is(music, length, music_start)
+    else:
+        starts = _starts(music, length.wanted) if music_start is None else [music_start]
+        ends = _ends(music) if whole_bars and not length.exact else np.empty(0)
+        passages = [_passage_from(start, ends, length) for start in starts]
+        passages.sort(key=lambda passage: _flaws(music, passage, length) - merit(music, passage))
+        takes = _distinct(passages, take + 1)
+        chosen = takes[take % len(takes)]
+    if not _is_trial.get() and (message := caveat(music, length, chosen.frames, music_start)):
+        progress.notice(message)
+    return chosen
 
 
 def strength(music: Music, passage: Passage) -> float:
@@ -146,6 +175,11 @@ def fade_seconds(music: Music | None, passage: Passage) -> float:
 
 def _sound_end(music: Music) -> float:
     return music.duration if music.silent else music.audible_end
+
+
+def _is_short(music: Music, length: Length, music_start: float | None) -> bool:
+    start = _starts(music, length.wanted)[0] if music_start is None else music_start
+    return start + length.wanted > _sound_end(music) + 0.5 / length.fps
 
 
 def _starts(music: Music, seconds: float) -> list[float]:
@@ -196,13 +230,7 @@ def _all_there_is(music: Music, length: Length, music_start: float | None) -> Pa
     # A start after the last sound still gets what is left of the file.
     end = _sound_end(music) if start < _sound_end(music) else music.duration
     heard = float(math.floor((end - start) * length.fps) / length.fps)
-    passage = Passage(start, length.frames(min(max(heard, needed), length.wanted)), length.fps)
-    if passage.frames < length.frames(length.wanted):
-        progress.notice(
-            f"{music.name}: is too short for {length.wanted:g} s, "
-            f"so the video ends with it after {passage.seconds:.1f} s."
-        )
-    return passage
+    return Passage(start, length.frames(min(max(heard, needed), length.wanted)), length.fps)
 
 
 def _flaws(music: Music, passage: Passage, length: Length) -> float:

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -103,9 +104,9 @@ def test_cuts_fall_on_beats_and_cards_too(film, tmp_path):
     track = generated_music.band(40, bpm=100)
     track.write(tmp_path / "theme.wav")
     cards = ["ONE ROAD", "No way back"]
-    plan = plan_one(film, music=tmp_path / "theme.wav", duration=24, fps=25, cards=cards)
+    plan = plan_one(film, music=tmp_path / "theme.wav", duration=20, fps=25, cards=cards)
     cuts = np.array([plan.music.start + plan.seconds(c.start_frame) for c in plan.clips[1:]])
-    assert plan.frames == 600
+    assert plan.frames == 500
     assert abs(cuts[:, None] - track.beats).min(axis=1).max() < 1 / 25
     drawn = [clip for clip in plan.clips if clip.role == "card"]
     assert [(t.text, t.start_frame) for t in plan.texts[:2]] == [
@@ -205,6 +206,87 @@ def test_faults_of_the_music_name_the_track(film, tmp_path, caplog):
             plan_one(film, music=tmp_path / name, music_start=20)
     plan_one(film, music=tmp_path / "copy.wav")
     assert "copy.wav: is too short for" in caplog.text
+
+
+@pytest.mark.parametrize("is_silent", [False, True])
+def test_short_music_gets_one_notice_and_the_film_no_blame(film, tmp_path, caplog, is_silent):
+    track = generated_music.silence(9) if is_silent else generated_music.clicks(9)
+    track.write(tmp_path / "short.wav")
+    plan = plan_one(film, music=tmp_path / "short.wav", target_seconds=90)
+    (notice,) = caplog.messages
+    assert f"too short for 90 s, so the video ends with it after {plan.duration:.1f} s" in notice
+    assert ("is silent" in notice) == is_silent
+
+
+def test_music_that_outlasts_the_shots_gets_no_blame(film, tmp_path, caplog):
+    generated_music.clicks(70).write(tmp_path / "theme.wav")
+    plan = plan_one(film, music=tmp_path / "theme.wav", target_seconds=90)
+    (notice,) = caplog.messages
+    assert f"trailer of only {plan.duration:.0f} s" in notice
+
+
+def empty_shots(monkeypatch, every):
+    """Of each `every` shots, one has no character."""
+    gather_footage = trailer_footage.gather_footage
+
+    def emptied(*arguments, **options):
+        found = gather_footage(*arguments, **options)
+        takes = [t if n % every else replace(t, character=0) for n, t in enumerate(found.takes)]
+        return replace(found, takes=takes)
+
+    monkeypatch.setattr(trailer_footage, "gather_footage", emptied)
+
+
+@pytest.mark.parametrize("bpm", [None, 90, 128])
+@pytest.mark.parametrize(
+    ("every", "seconds", "yields"), [(3, 60, True), (99, 60, False), (3, 14, False)]
+)
+def test_the_subject_rule_yields_whatever_the_music(
+    film, tmp_path, monkeypatch, caplog, bpm, every, seconds, yields
+):
+    empty_shots(monkeypatch, every)
+    music = {"music": tmp_path / "theme.wav"} if bpm else {}
+    if bpm:
+        generated_music.clicks(65, bpm=bpm).write(music["music"])
+    plan_one(film, target_seconds=seconds, **music)
+    assert ("Few shots show a character" in caplog.text) == yields
+
+
+def test_a_set_length_loses_rules_before_its_pace(film, monkeypatch, caplog):
+    empty_shots(monkeypatch, 3)
+    frames = [clip.frames for clip in plan_one(film, duration=20).clips[:-1]]
+    assert frames[0] > 2 * frames[-1]
+    (notice,) = caplog.messages
+    assert "Few shots show a character" in notice
+
+
+def test_a_lost_pace_gets_a_notice(film, monkeypatch, caplog):
+    empty_shots(monkeypatch, 3)
+    assert plan_one(film, duration=22).duration == 22
+    assert "holds each for longer" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("ink", "options", "plate"),
+    [
+        (0, {}, "#ffffff"),
+        (255, {}, None),
+        (255, {"colour": "#ffffff"}, "#16171a"),
+        (255, {"title_at": "{}-{}".format(*SHOTS[8])}, "#16171a"),
+    ],
+)
+def test_a_logo_that_would_be_lost_gets_a_plate(film, tmp_path, ink, options, plate):
+    logo = np.full((40, 40, 4), ink, np.uint8)
+    logo[..., 3] = np.pad(np.full((20, 20), 255), 10)
+    cv2.imwrite(str(tmp_path / "logo.png"), logo)
+    assert plan_one(film, logo=tmp_path / "logo.png", **options).logos[0].plate == plate
+
+
+@pytest.mark.parametrize(("given", "drawn"), [("#101010", "#ffffff"), ("#ff0000", "#ff0000")])
+def test_a_text_colour_is_kept_unless_it_would_be_lost(film, caplog, given, drawn):
+    plan = plan_one(film, text_colour=given, cards=["SOON"], cta="Out now")
+    assert {text.colour for text in plan.texts} == {drawn}
+    assert ("--text-colour" in caplog.text) == (given != drawn)
 
 
 def test_one_single_shot_still_makes_a_trailer(tmp_path, caplog):

@@ -7,6 +7,7 @@ from pathlib import Path
 from promovid.analysis.film.refine import Take
 from promovid.analysis.film.survey import Survey
 from promovid.plan import Clip, Dropped, Music, Notes, Plan, Sound
+from promovid.planning.promo.words import Mark
 from promovid.planning.trailer import cards, sound
 from promovid.planning.trailer.costs import Excerpt, Judge
 from promovid.planning.trailer.cut import Brief, Cut, by_appeal
@@ -29,6 +30,7 @@ class Film:
     survey: Survey
     title: str
     soundtrack: sound.Soundtrack
+    mark: Mark | None
 
 
 def assemble(
@@ -49,7 +51,7 @@ def assemble(
         sounds += clip_sounds(film, clip, slot, brief)
     last = Slot(cut.slots[-1].end_frame, timeline.cuts[-1] - cut.slots[-1].end_frame)
     clips.append(_title(film, last, brief, background))
-    title_texts, logos = cards.title_overlays(film.title, last, settings, target)
+    title_texts, logos = cards.title_overlays(film.title, film.mark, last, settings, target)
     music = track and Music(
         source=track,
         start=round(timeline.music_start, 6),

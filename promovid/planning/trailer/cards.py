@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 from promovid.geometry import Box
 from promovid.plan import Logo, Text
+from promovid.planning.promo.palette import VISIBLE, contrast, readable_on
+from promovid.planning.promo.words import Mark
 from promovid.planning.target import Target
 from promovid.planning.trailer.slots import Fixture, Slot
 from promovid.settings import Settings
-from promovid.values import to_rgb
 
 TITLE_SECONDS, CTA_SECONDS = 3.2, 0.8
 # A card is read at about this speed, after a moment to notice it.
@@ -63,9 +64,20 @@ def card_colours(settings: Settings, target: Target) -> tuple[str, str]:
     """Of the card, and of its text."""
     bans_black = target.platform and target.platform.bars_banned
     background = settings.colour or (SLATE if bans_black else BLACK)
-    red, green, blue = to_rgb(background)
-    is_light = 0.299 * red + 0.587 * green + 0.114 * blue > 150
-    return background, settings.text_colour or ("#111111" if is_light else "#ffffff")
+    chosen = settings.text_colour
+    if chosen and contrast(chosen, background) >= VISIBLE:
+        return background, chosen
+    return background, readable_on(background)
+
+
+def colour_notices(settings: Settings, target: Target) -> list[str]:
+    background, ink = card_colours(settings, target)
+    if settings.text_colour in (None, ink) or (settings.title_at and not settings.cards):
+        return []
+    return [
+        f"--text-colour {settings.text_colour} would be lost on the {background} cards, so their "
+        f"words are {ink}. Give another --text-colour or --colour."
+    ]
 
 
 def tagline(words: str, slot: Slot, settings: Settings, target: Target) -> Text:
@@ -82,13 +94,15 @@ def tagline(words: str, slot: Slot, settings: Settings, target: Target) -> Text:
 
 
 def title_overlays(
-    title: str, slot: Slot, settings: Settings, target: Target
+    title: str, mark: Mark | None, slot: Slot, settings: Settings, target: Target
 ) -> tuple[list[Text], list[Logo]]:
     """The title lands with its accent; the call to action and the logo follow it."""
-    stage, colour = _stage(target), card_colours(settings, target)[1]
+    stage, (background, colour) = _stage(target), card_colours(settings, target)
     delay = min(round(0.6 * target.fps), slot.frames // 4)
     later = Slot(slot.start_frame + delay, slot.frames - delay)
     is_tall, over_film = target.ratio < 1, settings.title_at is not None
+    if over_film:
+        colour = settings.text_colour or colour
     below = 0.62 if is_tall and not over_film else 0.72 + 0.04 * over_film
 
     def text(words: str, when: Slot, box: Box, **style: object) -> Text:
@@ -103,10 +117,12 @@ def title_overlays(
     if settings.cta:
         box = Box(0.1, below, 0.9, below + 0.11)
         texts.append(text(settings.cta, later, box, size=0.06, weight="regular", anchor="top"))
-    if settings.logo:
+    if mark:
         box = Box(0.35, below + 0.13, 0.65, min(below + 0.25, 1)).within(stage)
         span = {"start_frame": later.start_frame, "frames": later.frames}
-        logos.append(Logo(source=settings.logo, box=box, leave="none", **span))
+        is_lost = mark.ink and (over_film or contrast(mark.ink, background) < VISIBLE)
+        plate = readable_on(mark.ink) if mark.ink and is_lost else None
+        logos.append(Logo(source=mark.source, box=box, plate=plate, leave="none", **span))
     return texts, logos
 
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import IntEnum
 from fractions import Fraction
 from functools import partial
 
@@ -11,17 +12,28 @@ import numpy as np
 from promovid.analysis.film.refine import Take
 from promovid.analysis.music import Music
 from promovid.planning.montage import Timeline, trailer_timeline
+from promovid.planning.passage import Length, caveat, trials
 from promovid.planning.target import Target
 from promovid.planning.trailer.cards import title_seconds
 from promovid.planning.trailer.costs import Excerpt, Judge
-from promovid.planning.trailer.rules import OVERLAP_SLACK, TWIN, Bounds, Leniency, leniencies, sift
+from promovid.planning.trailer.rules import (
+    CONCESSIONS,
+    OVERLAP_SLACK,
+    TWIN,
+    Bounds,
+    Leniency,
+    leniencies,
+    sift,
+)
 from promovid.planning.trailer.slots import Fixture, Layout, Slot
 from promovid.planning.trailer.trellis import cheapest_path
 from promovid.settings import Settings
 
-# A rule yields only if keeping it leaves less than both of these shares: of the length that was
-# asked for, and of the story.
-ENOUGH_OF_WANTED, ENOUGH_OF_STORY = 0.6, 0.25
+# No rule yields for a trailer that has this share of its length.
+ENOUGH_OF_WANTED = 0.75
+# Nor does one that keeps this share of the shots. Shots are compared, not lengths, which go in
+# steps of whole bars: the music would tip the choice.
+ENOUGH_OF_SHOTS = 0.85
 MIN_DISTINCT_SHOTS, MAX_TWINS_A_SHOT = 3, 3
 # A trailer that lacks shots may lose this much of its pace, and is then shortened step by step.
 MIN_PACE_SHARE, SHORTENING = 0.8, 0.88
@@ -34,6 +46,26 @@ REUSE_COST, SAME_OPENING_COST = 0.7, 50.0
 SEED_COST = 0.12
 
 
+class Pacing(IntEnum):
+    """What is left of the pace where the length is binding."""
+
+    KEPT = 0
+    SLOWED = 1
+    EVEN = 2
+
+
+# Each pacing is tried with the rules up to that leniency. Look-alikes show more than a slower pace.
+RETREATS = (
+    (Pacing.KEPT, Leniency.SCENERY),
+    (Pacing.SLOWED, Leniency.SCENERY),
+    *((pacing, Leniency.CAPTIONS) for pacing in Pacing),
+)
+PACING_NOTICES = {
+    Pacing.SLOWED: "The film has few shots for this length, so the trailer holds each for longer.",
+    Pacing.EVEN: "The film has few shots for this length, so the trailer's pace does not quicken.",
+}
+
+
 @dataclass(frozen=True)
 class Cut:
     timeline: Timeline
@@ -41,7 +73,8 @@ class Cut:
     pool: list[Take]
     dropped: dict[Take, str]
     leniency: Leniency
-    shortened: bool
+    pacing: Pacing
+    shortened: bool  # for want of shots, not of music
 
 
 @dataclass
@@ -69,17 +102,38 @@ class Brief:
 def lay_out(brief: Brief) -> Cut | None:
     """The longest cut that the footage fills, under the strictest rules that leave enough."""
     target = brief.target
-    enough = min(ENOUGH_OF_WANTED * target.seconds, ENOUGH_OF_STORY * brief.bounds.story_end)
-    best = cut = None
-    for leniency in leniencies(brief.takes):
-        if cut and leniency > Leniency.SCENERY and not _is_monotonous(cut):
-            break
-        cut = _longest_cut(brief, leniency)
-        if cut and (not cut.shortened or cut.timeline.cuts[-1] >= enough * target.fps):
-            return cut
-        if cut and (best is None or cut.timeline.cuts[-1] > best.timeline.cuts[-1]):
-            best = cut
-    return best
+    with trials():
+        frames = _timeline(brief, target.seconds, target.seconds)().cuts[-1]
+        seconds = float(frames / target.fps)
+        # A length that is not binding yields before the pace does.
+        retreats = RETREATS if target.exact else RETREATS[-len(Pacing) :]
+        return next(
+            filter(None, (_strictest_cut(brief, *step, seconds) for step in retreats)), None
+        )
+
+
+def concessions(brief: Brief, cut: Cut, film_name: str) -> list[str]:
+    """A notice for each way in which the cut is less than was asked for."""
+    target, frames = brief.target, cut.timeline.cuts[-1]
+    length = Length(
+        fps=target.fps,
+        seconds=target.seconds,
+        exact=target.exact,
+        min_seconds=target.min_seconds,
+        max_seconds=target.max_seconds,
+    )
+    notices = [
+        caveat(brief.music, length, frames, brief.settings.music_start) if brief.music else None,
+        CONCESSIONS.get(cut.leniency),
+        PACING_NOTICES.get(cut.pacing),
+    ]
+    if cut.shortened:
+        notices.append(
+            f"{film_name} has good, different shots for a trailer of only "
+            f"{float(frames / target.fps):.0f} s at this pace. "
+            "A longer --duration may be filled with slower, weaker or similar shots."
+        )
+    return [notice for notice in notices if notice]
 
 
 def by_appeal(takes: Sequence[Take], judge: Judge) -> list[Take]:
@@ -143,38 +197,64 @@ def _is_monotonous(cut: Cut) -> bool:
     return len(cut.pool) < MIN_DISTINCT_SHOTS or twins > MAX_TWINS_A_SHOT * len(cut.pool)
 
 
-def _longest_cut(brief: Brief, leniency: Leniency) -> Cut | None:
+def _strictest_cut(brief: Brief, pacing: Pacing, most: Leniency, full_seconds: float) -> Cut | None:
+    """`full_seconds` is how long the trailer would be with shots to spare."""
+    best = cut = None
+    for leniency in leniencies(brief.takes):
+        if leniency > most or (cut and leniency > Leniency.SCENERY and not _is_monotonous(cut)):
+            break
+        cut = _longest_cut(brief, leniency, pacing, full_seconds)
+        if cut and (best is None or _is_worth_a_rule(cut, best)):
+            best = cut
+        if best and best.timeline.cuts[-1] >= ENOUGH_OF_WANTED * full_seconds * brief.target.fps:
+            break
+    return best
+
+
+def _is_worth_a_rule(lenient: Cut, strict: Cut) -> bool:
+    is_longer = lenient.timeline.cuts[-1] > strict.timeline.cuts[-1]
+    return is_longer and len(strict.pool) < ENOUGH_OF_SHOTS * len(lenient.pool)
+
+
+def _longest_cut(
+    brief: Brief, leniency: Leniency, pacing: Pacing, full_seconds: float
+) -> Cut | None:
     target = brief.target
     taken = [fixture.take for fixture in brief.fixtures if fixture.take]
     pool, dropped = sift(by_appeal(brief.takes, brief.judge), brief.bounds, leniency, taken)
     lengths = [math.floor((take.seconds + OVERLAP_SLACK / 2) * target.fps) for take in pool]
     room = sum(take.seconds for take in pool) + sum(f.seconds[2] for f in brief.fixtures)
-    for seconds in _lengths(target):
+    tries = list(_lengths(target, full_seconds))
+    for asked in tries if pacing == Pacing.KEPT else tries[-1:]:
+        seconds = min(asked, full_seconds)
         if seconds - 1.6 * title_seconds(brief.settings, seconds) > room:
             continue
-        for timeline in _timelines(brief, seconds, len(pool)):
+        for timeline in _timelines(brief, _timeline(brief, asked, seconds), pacing, len(pool)):
             if (layout := _layout(brief, timeline)) and layout.suit(lengths):
-                shortened = seconds < target.seconds
-                return Cut(timeline, layout.finished(), pool, dropped, leniency, shortened)
+                shortened = asked < target.seconds and timeline.cuts[-1] < round(
+                    full_seconds * target.fps
+                )
+                return Cut(timeline, layout.finished(), pool, dropped, leniency, pacing, shortened)
     return None
 
 
-def _lengths(target: Target) -> Iterator[float]:
+def _lengths(target: Target, full_seconds: float) -> Iterator[float]:
     seconds, least = target.seconds, max(target.min_seconds, MIN_TRAILER_SECONDS)
     yield seconds
     while not target.exact and seconds > least:
         seconds = max(seconds * SHORTENING, least)
-        yield seconds
+        if seconds < full_seconds:
+            yield seconds
 
 
-def _timelines(brief: Brief, seconds: float, takes: int) -> Iterator[Timeline]:
-    """At the wanted pace, then a little slower; if the length is binding, as slow as need be."""
+def _timeline(brief: Brief, asked: float, seconds: float) -> partial[Timeline]:
+    """Short music gives fewer `seconds` than were `asked` for."""
     settings, target = brief.settings, brief.target
-    timeline = partial(
+    return partial(
         trailer_timeline,
         brief.music,
         fps=target.fps,
-        seconds=seconds,
+        seconds=asked,
         exact=target.exact,
         opening_shot_seconds=settings.opening_shot_seconds,
         climax_shot_seconds=settings.climax_shot_seconds,
@@ -185,12 +265,20 @@ def _timelines(brief: Brief, seconds: float, takes: int) -> Iterator[Timeline]:
         music_start=settings.music_start,
         take=brief.variant,
     )
-    yield (wanted := timeline())
-    most = takes + len(brief.fixtures) + 1
-    is_binding = target.exact or seconds <= max(target.min_seconds, MIN_TRAILER_SECONDS)
-    if most > 1 and (is_binding or most >= MIN_PACE_SHARE * len(wanted.slots)):
+
+
+def _timelines(
+    brief: Brief, timeline: partial[Timeline], pacing: Pacing, takes: int
+) -> Iterator[Timeline]:
+    """A pace that is kept may still be a little slower than wanted."""
+    settings, most = brief.settings, takes + len(brief.fixtures) + 1
+    if pacing == Pacing.KEPT:
+        yield (wanted := timeline())
+        if most > 1 and most >= MIN_PACE_SHARE * len(wanted.slots):
+            yield timeline(max_slots=most)
+    elif most > 1 and pacing == Pacing.SLOWED:
         yield timeline(max_slots=most)
-    if most > 1 and is_binding:
+    elif most > 1:
         even = (settings.opening_shot_seconds + settings.climax_shot_seconds) / 2
         yield timeline(max_slots=most, opening_shot_seconds=even, climax_shot_seconds=even)
 
