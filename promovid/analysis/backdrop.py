@@ -59,7 +59,7 @@ def separate(picture: Pixels) -> tuple[Backdrop, Flags] | None:
     if not mask.any() or mask.mean() > 1 - MIN_BACKDROP_SHARE:
         return None
     firm = mask & (_distance(small, np.array(colour, np.float32)) > SHADOW_LEVELS)
-    left, top, right, bottom = cuts = [_is_cut(side) for side in _sides(firm)]
+    left, top, right, bottom = [_is_cut(side) for side in _sides(firm)]
     box = mask_box(mask)
     framed = box.area > FRAMED_AREA and mask.mean() > SOLID_SHARE * box.area
     # What runs out of a corner is a scene against the sky or the dark, or a detail.

@@ -122,12 +122,11 @@ def paced(brief: Brief, bookings: list[Booking], timeline: Timeline) -> list[Boo
     reading = rate * np.array([reading_seconds(booking.lines) for booking in bookings])
     wanted = frames.copy() if len(bookings) == len(timeline.slots) else np.ones_like(frames)
     is_held = np.array([booking.role not in ("opening", "colourway") for booking in bookings])
+    is_held &= np.isinf(most)
     if (frames[is_held] > LONG_HOLD_SECONDS * rate).any():
         wanted[is_held] = frames[is_held].mean()
-        if wanted.max() > LONG_HOLD_SECONDS * rate and np.isinf(most).any():
-            progress.notice(
-                f"Shots last {wanted.max() / rate:.0f} s each. More photos would be livelier."
-            )
+        if wanted[is_held].max() > LONG_HOLD_SECONDS * rate:
+            progress.notice("Each photo is held for long. More of them would be livelier.")
     if (frames < READABLE_SHARE * reading).any():
         # The shots without words give up the time.
         wanted, silent = np.maximum(wanted, reading), reading == 0

@@ -46,8 +46,8 @@ def plan_variants(brief: Brief, *, track: Path | None, everything: Sequence[Item
     candidates = openings(brief)
     if count > len(candidates) and not brief.choices.first:
         raise InputError(
-            f"{everything[0].source.parent}: gives only {len(candidates)} different opening shots, too few for "
-            f"{count} variants. Ask for fewer, or add photos."
+            f"{everything[0].source.parent}: gives only {len(candidates)} different opening "
+            f"shots, too few for {count} variants. Ask for fewer, or add photos."
         )
     hero = candidates[0].item
     palette = choose_palette(brief.cast.items, hero, brief.stock.subjects[hero], brief.settings)

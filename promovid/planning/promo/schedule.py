@@ -65,7 +65,7 @@ def available_frames(item: Item, fps: Fraction) -> float:
 def retimed(
     bookings: list[Booking], wanted: Floats, timeline: Timeline, fps: Fraction
 ) -> list[Booking]:
-    """Shots as near the `wanted` proportions as the beats and their footage, which must suffice, allow."""
+    """Shots as near the `wanted` proportions as beats and footage allow. The footage suffices."""
     most = np.array([available_frames(booking.take.item, fps) for booking in bookings])
     lengths = _shares(wanted, most, timeline.cuts[-1])
     least = np.minimum(lengths, float(MIN_SHOT_SECONDS * fps))
