@@ -1,6 +1,7 @@
 """Time whole commands beside their peers and floors, in one run, and print a Markdown table."""
 
 import argparse
+import compileall
 import json
 import os
 import shutil
@@ -249,6 +250,7 @@ def main():
     parser.add_argument("--music", type=Path, default=ROOT / "promovid/data/music/drive.opus")
     given = parser.parse_args()
     bench = Bench(given)
+    compileall.compile_dir(ROOT / "promovid", quiet=1)  # as pip does on installing
     bench.ours("setup")
     print("| Job | Seconds | Peak MB | Speed against peers | Time against the floor |")
     print("|---|--:|--:|---|---|")

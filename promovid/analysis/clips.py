@@ -1,13 +1,16 @@
 """A product clip as windows: stretches of one shot, each with a few sampled frames."""
 
 import math
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
 import cv2
 import numpy as np
 
+from promovid import cores
 from promovid.analysis.bars import content_box
 from promovid.analysis.shots import Shot, find_shots
 from promovid.analysis.view import ANALYSIS_PIXELS, View, view_of
@@ -57,17 +60,13 @@ def sample_footage(path: Path, spans: list[Shot] | None = None) -> Footage:
             for own, span in zip(times, spans, strict=True)
         ]
     content = content_box([picture for own in samples for picture, _ in own])
-    windows = (
-        Window(
-            *span,
-            times=tuple(own_times),
-            views=tuple(
-                view_of(Still(p, None, video.width, video.height), content) for p, _ in own
-            ),
-            motion=float(np.mean([motion for _, motion in own])),
-        )
-        for span, own_times, own in zip(spans, times, samples, strict=True)
-    )
+    stills = ([Still(p, None, video.width, video.height) for p, _ in own] for own in samples)
+    with ThreadPoolExecutor(cores.available()) as pool:
+        views = [pool.map(partial(view_of, content=content), own) for own in stills]
+        windows = [
+            Window(*span, tuple(at), tuple(seen), float(np.mean([motion for _, motion in own])))
+            for span, at, seen, own in zip(spans, times, views, samples, strict=True)
+        ]
     return Footage(video.width, video.height, content, tuple(windows))
 
 

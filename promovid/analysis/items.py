@@ -1,6 +1,7 @@
 """The paper's visual materials: each photo, and each window of a clip, with its features."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import reduce
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from promovid import cores
 from promovid.analysis import shots
 from promovid.analysis.backdrop import Backdrop
 from promovid.analysis.bars import content_box
@@ -157,9 +159,9 @@ def _subjects(items: Sequence[Item]) -> list[Subject]:
     looks = list(photos.values())
     is_scene = any(item.features.backdrop is None for item in photos)
     located = dict(zip(photos, locate_product(looks), strict=True)) if is_scene else {}
-    subjects = []
-    for item, own in views.items():
-        features = item.features
+
+    def subject(item: Item) -> Subject:
+        features, own = item.features, views[item]
         if features.backdrop:
             box = features.backdrop.subject
         elif features.window:  # not against its other frames, in which everything recurs
@@ -167,12 +169,14 @@ def _subjects(items: Sequence[Item]) -> list[Subject]:
             box = reduce(Box.union, (locate_product([v.perception.look, *others])[0] for v in own))
         else:
             box = located[item]
-        count = 0 if features.window else DETAIL_POINTS
-        points = detail_points(own[0].preview, own[0].perception.look, box, count)
-        details = (Box.around(x, y, 0, 0).within(features.content) for x, y in points)
-        textures = (_texture(own[0].perception.look, *point) for point in points)
-        subjects.append(Subject(box.within(features.content), tuple(details), tuple(textures)))
-    return subjects
+        look = own[0].perception.look
+        points = [] if features.window else detail_points(own[0].preview, look, box, DETAIL_POINTS)
+        details = tuple(Box.around(x, y, 0, 0).within(features.content) for x, y in points)
+        textures = tuple(_texture(look, x, y) for x, y in points)
+        return Subject(box.within(features.content), details, textures)
+
+    with ThreadPoolExecutor(cores.available()) as pool:
+        return list(pool.map(subject, items))
 
 
 def _texture(look: Look, x: float, y: float) -> Floats:

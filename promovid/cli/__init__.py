@@ -1,5 +1,6 @@
 """The command line. Each command parses, calls one job and prints; jobs are imported late."""
 
+import gc
 import os
 import signal
 import sys
@@ -13,6 +14,8 @@ from promovid.files.atomic import discard_partials
 INTERRUPTED = 130
 # How long an interrupted job may take to wind down by itself.
 GRACE_SECONDS = 1.5
+# Imports make many objects and no garbage; collecting after every 700 costs a tenth of their time.
+YOUNG_OBJECTS = 20_000
 SHOW_CURSOR = "\x1b[?25h"
 
 
@@ -21,8 +24,10 @@ def main() -> None:
         is_stop = number.name in ("SIGINT", "SIGTERM", "SIGHUP")
         if is_stop and signal.getsignal(number) != signal.SIG_IGN:  # as nohup sets it
             signal.signal(number, _interrupt)
-    # NumPy's threads would spin on the cores that the models and the codecs need.
+    # NumPy's and OpenCV's threads would spin on the cores that the models and the codecs need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
+    gc.set_threshold(YOUNG_OBJECTS)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     code = run(sys.argv[1:])

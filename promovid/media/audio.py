@@ -90,8 +90,13 @@ class Sound:
         """Stereo blocks from `start` or earlier, each with the position of its first sample."""
         for (_, time), run in groupby(self._frames(start), key=lambda pair: pair[0]):
             resampler = av.AudioResampler("fltp", "stereo", rate)
-            position = round(time * rate)
+            position, is_early = round(time * rate), True
             for frame in chain(_gathered(frame for _, frame in run), [None]):
+                seconds = frame.samples / frame.sample_rate if frame else 0
+                if is_early := is_early and time + seconds < start - GAP_SECONDS:
+                    time += seconds  # counted, but not worth resampling
+                    position = round(time * rate)
+                    continue
                 for resampled in resampler.resample(frame):
                     yield position, np.nan_to_num(resampled.to_ndarray(), posinf=0, neginf=0)
                     position += resampled.samples

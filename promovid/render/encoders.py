@@ -21,28 +21,31 @@ AAC_BITS_PER_SECOND = 192_000
 AAC_DELAY_SAMPLES = 1024
 KEY_FRAME_SECONDS = 4
 # A platform that asks for this many bits gets them as picture quality before it gets padding.
-GENEROUS_KBPS = 4000
+GENEROUS_KBPS, GENEROUS_STEPS = 4000, 4
 RATE_MARGIN = 1.05
 
 # Slow moves over a photo are predicted almost perfectly, so searching harder buys nothing. More
 # than three B-frames are smaller still, but their rounded motion shakes.
-SLOW_MOVES = "b-adapt=0:bframes=3:weightp=0:partitions=none:aq-mode=0"
+SLOW_MOVES = "b-adapt=0:bframes=3:weightp=0:partitions=none:aq-mode=0:no-deblock=1"
 
 
 @dataclass(frozen=True)
 class Tuning:
     preset: str
-    crf: float
+    quantiser: float
     parameters: str = ""
+    rate_control: str = "crf"
+    """A constant "qp" spares x264 its look ahead, which photos do not need."""
 
 
+DRAFT = Tuning("superfast", 28, SLOW_MOVES, "qp")
 PHOTO_TUNINGS = {
-    "draft": Tuning("superfast", 28, SLOW_MOVES),
-    "standard": Tuning("superfast", 22, SLOW_MOVES),
+    "draft": DRAFT,
+    "standard": Tuning("superfast", 23, SLOW_MOVES, "qp"),
     "high": Tuning("faster", 17),
 }
 FOOTAGE_TUNINGS = {
-    "draft": Tuning("superfast", 28, SLOW_MOVES),
+    "draft": DRAFT,
     "standard": Tuning("veryfast", 20),
     "high": Tuning("faster", 17),
 }
@@ -55,16 +58,18 @@ def add_picture_stream(
     tuning: Tuning,
     platform: Platform | None,
 ) -> av.VideoStream:
-    crf = tuning.crf
+    quantiser, rate_control = tuning.quantiser, tuning.rate_control
     parameters = [tuning.parameters, "scenecut=0", f"keyint={round(KEY_FRAME_SECONDS * plan.fps)}"]
     if platform:
         if (platform.min_video_kbps or platform.advised_video_kbps or 0) >= GENEROUS_KBPS:
-            crf -= 4
+            quantiser -= GENEROUS_STEPS
         by_size = platform.max_megabytes and platform.max_megabytes * 8000 / (plan.duration + 1)
         if limits := [kbps for kbps in (platform.max_video_kbps, by_size) if kbps]:
+            rate_control = "crf"  # a constant quantiser would ignore the limit
             kbps = round(0.9 * min(limits))
             parameters += [f"vbv-maxrate={kbps}", f"vbv-bufsize={kbps // 4}"]
-    options = {"preset": tuning.preset, "crf": f"{crf:g}", "profile": "high", "forced-idr": "1"}
+    options = {"preset": tuning.preset, "profile": "high", "forced-idr": "1"}
+    options[rate_control] = f"{quantiser:g}"
     options["x264-params"] = ":".join(filter(None, parameters))
     stream = container.add_stream("libx264", plan.fps, options)
     assert isinstance(stream, av.VideoStream)

@@ -10,8 +10,9 @@ from promovid.analysis.models.catalogue import MODELS, Model
 from promovid.analysis.models.store import prepare
 from promovid.arrays import Floats, Pixels
 
-# One picture's matrices are too small to share among more; further cores take further pictures.
-MAX_THREADS_A_PICTURE = 4
+# Sharing one picture among threads wastes a sixth of their time, so callers run this many pictures
+# side by side, and only further cores share.
+PICTURES_AT_ONCE = 4
 
 # Official builds of onnxruntime report to Microsoft unless this is set before they load.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -35,7 +36,7 @@ def _open(model: Model) -> Any:
 
     options = onnxruntime.SessionOptions()
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-    options.intra_op_num_threads = min(cores.available(), MAX_THREADS_A_PICTURE)
+    options.intra_op_num_threads = max(cores.available() // PICTURES_AT_ONCE, 1)
     # Spinning threads would take cores from the decoders and the encoder.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.log_severity_level = 3  # errors only
