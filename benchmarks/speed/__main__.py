@@ -70,7 +70,7 @@ class Bench:
         )
 
     def decode(self, path, *options):
-        return self.run("ffmpeg", "-v", "error", "-i", path, *options, "-f", "null", "-").seconds
+        return self.run("ffmpeg", "-v", "fatal", "-i", path, *options, "-f", "null", "-").seconds
 
     def probe(self, *arguments):
         command = [sys.executable, "-m", "benchmarks.speed.probes", *arguments]

@@ -1,6 +1,7 @@
 """A product clip as windows: stretches of one shot, each with a few sampled frames."""
 
 import math
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -16,8 +17,9 @@ from promovid.analysis.shots import Shot, find_shots
 from promovid.analysis.view import ANALYSIS_PIXELS, View, view_of
 from promovid.arrays import Pixels
 from promovid.geometry import Box
+from promovid.media.sampling import Span, index_packets, map_spans
 from promovid.media.stills import Still
-from promovid.media.video import Video
+from promovid.media.video import Frame, Video
 
 # Long enough for any slot and its transitions, short enough that a long take offers a choice.
 WINDOW_SECONDS = 4.0
@@ -26,7 +28,7 @@ MIN_WINDOW_SECONDS = 0.7
 MAX_WINDOWS = 30
 # Where a window is sampled, for a clip of at most so many windows.
 SAMPLES = {3: (0.2, 0.5, 0.8), 10: (0.3, 0.7), math.inf: (0.5,)}
-MOTION_SECONDS = 0.1
+MOTION_SECONDS = 0.13
 MOTION_PIXELS = 96
 # The mean change of level in MOTION_SECONDS at which footage counts as fully lively.
 LIVELY_LEVELS = 6.0
@@ -54,11 +56,15 @@ def sample_footage(path: Path, spans: list[Shot] | None = None) -> Footage:
     spans = _windows(path) if spans is None else spans
     shares = next(shares for most, shares in SAMPLES.items() if len(spans) <= most)
     times = [[span.start + share * (span.end - span.start) for share in shares] for span in spans]
-    with Video(path) as video:
-        samples = [
-            [_sample(video, time, span.end) for time in own]
-            for own, span in zip(times, spans, strict=True)
-        ]
+    moments = [
+        (time, min(time + MOTION_SECONDS, span.end))
+        for own, span in zip(times, spans, strict=True)
+        for time in own
+    ]
+    with Video(path, threads=1) as video:
+        index = index_packets(video)
+    found = iter(map_spans(path, index, moments, _sample))
+    samples = [[next(found) for _ in own] for own in times]
     content = content_box([picture for own in samples for picture, _ in own])
     stills = ([Still(p, None, video.width, video.height) for p, _ in own] for own in samples)
     with ThreadPoolExecutor(cores.available()) as pool:
@@ -81,9 +87,11 @@ def _windows(path: Path) -> list[Shot]:
     return [windows[round(index)] for index in spread]
 
 
-def _sample(video: Video, time: float, limit: float) -> tuple[Pixels, float]:
-    frames = list(video.frames(time, min(time + MOTION_SECONDS + 0.01, limit)))
-    frames = frames or [next(video.frames())]
+def _sample(video: Video, moment: Span, appearing: Iterator[Frame]) -> tuple[Pixels, float]:
+    frames = list(appearing)
+    if not frames:  # one frame is held throughout, as in a screen recording
+        with Video(video.path, threads=1) as again:
+            frames = [next(again.frames(moment[0]), None) or next(again.frames())]
     size = video.size_within(MOTION_PIXELS)
     first, last = (video.convert.rgb(frame.image, size) for frame in (frames[0], frames[-1]))
     change = cv2.norm(first, last, cv2.NORM_L1) / first.size

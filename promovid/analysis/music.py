@@ -1,5 +1,6 @@
 """A track's beats, bars, accents and energy."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -81,11 +82,12 @@ def describe_music(samples: Floats, *, bpm: float | None = None) -> Music:
     if bpm is not None and not MIN_BPM <= bpm <= MAX_BPM:
         raise InputError(f"a tempo of {bpm:g} is out of range. Give --bpm {MIN_BPM} to {MAX_BPM}.")
     duration = len(samples) / SAMPLE_RATE
-    hearing = hear(samples)
-    audible = _audible(samples)
+    with ThreadPoolExecutor(1) as beside:
+        signature = beside.submit(_saliency, samples)
+        hearing, audible = hear(samples), _audible(samples)
+        beats = track_beats(samples, hearing, audible, bpm=bpm)
     heard = np.flatnonzero(audible) / CURVE_RATE
-    saliency = _to_unit(np.sqrt(_saliency(samples)) * audible)
-    beats = track_beats(samples, hearing, audible, bpm=bpm)
+    saliency = _to_unit(np.sqrt(signature.result()) * audible)
     beats = beats[beats < duration]
     beat_saliency = highest_near(saliency, beats, before=0.02, after=0.06)
     peaks = _peaks(saliency)

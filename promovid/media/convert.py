@@ -1,22 +1,24 @@
 """Decoded video frames to upright pictures with square pixels, in BT.709."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import chain, groupby
-from typing import Literal, cast
+from typing import Any, Literal, cast
 
 import av
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from promovid.arrays import Pixels
+from promovid.geometry import WHOLE, Box
 from promovid.media import tonemap
 from promovid.media.container import drain
+from promovid.media.orientation import Orientation
 
 Size = tuple[int, int]
 Planes = tuple[Pixels, Pixels, Pixels]
-Target = Literal["rgb24", "rgba", "yuv420p"]
+Target = Literal["rgb24", "rgba", "yuv420p", "yuv444p", "yuv420p10le"]
 
 # Code points of ITU-T H.273.
 BT709, BT601 = 1, 6
@@ -26,43 +28,13 @@ LIMITED_RANGE = 1
 THUMBNAIL_SAMPLES = 4
 
 
-@dataclass(frozen=True)
-class Orientation:
-    """What a player does to the stored picture: swap its axes, then mirror it."""
-
-    transposed: bool = False
-    mirror_x: bool = False
-    mirror_y: bool = False
-
-    @classmethod
-    def of(cls, frame: av.VideoFrame) -> "Orientation":
-        matrix = frame.side_data.get("DISPLAYMATRIX")
-        if matrix is None:
-            return cls()
-        a, b, _, c, d = np.frombuffer(bytes(matrix), np.int32)[:5].tolist()
-        return cls(True, c < 0, b < 0) if abs(b) > abs(a) else cls(False, a < 0, d < 0)
-
-    def size(self, width: int, height: int) -> Size:
-        return (height, width) if self.transposed else (width, height)
-
-    def apply(self, picture: Pixels) -> Pixels:
-        if self.transposed:
-            picture = np.asarray(cv2.transpose(picture))
-        if self.mirror_x or self.mirror_y:
-            axis = -1 if self.mirror_x and self.mirror_y else int(self.mirror_x)
-            picture = np.asarray(cv2.flip(picture, axis))
-        return picture
-
-
-def planes_of(frame: av.VideoFrame) -> Planes:
-    """Views of a planar 8-bit frame's Y, U and V."""
-    y, u, v = (
-        np.ndarray(
-            (plane.height, plane.width), np.uint8, cast(bytes, plane), 0, (plane.line_size, 1)
-        )
-        for plane in frame.planes[:3]
-    )
-    return y, u, v
+def planes_of(frame: av.VideoFrame) -> list[NDArray[Any]]:
+    """Views of a planar frame's Y, U and V."""
+    kind = np.dtype(np.uint8 if frame.format.components[0].bits == 8 else "<u2")
+    return [
+        np.ndarray((p.height, p.width), kind, cast(bytes, p), 0, (p.line_size, kind.itemsize))
+        for p in frame.planes[:3]
+    ]
 
 
 class Converter:
@@ -79,28 +51,51 @@ class Converter:
 
     def rgb(self, frame: av.VideoFrame, size: Size) -> Pixels:
         """sRGB, shape (height, width, 3)."""
-        return self._upright(self._convert(frame, size, "rgb24"))
+        return self._upright(self._filter(self._opaque(frame), size, "rgb24"))
 
     def thumbnail(self, frame: av.VideoFrame, size: Size) -> Pixels:
         """As `rgb` for a tiny size, but reading only a few of the frame's pixels."""
-        return self._upright(self._convert(frame, size, "rgb24", sampled=True))
+        return self._upright(self._filter(self._opaque(frame), size, "rgb24", sampled=True))
 
-    def yuv(self, frame: av.VideoFrame, size: Size) -> Planes:
-        """Limited-range BT.709 4:2:0. The planes may share the decoder's memory: do not write."""
-        y, u, v = map(self._orientation.apply, planes_of(self._convert(frame, size, "yuv420p")))
+    def yuv(self, frame: av.VideoFrame, size: Size, region: Box = WHOLE) -> Planes:
+        """A region in limited-range BT.709 4:2:0. Do not write: it may be the decoder's memory."""
+        frame = self._opaque(frame)
+        if tonemap.needs_mapping(frame.color_trc, frame.color_primaries):
+            planes = self._mapped(self._filter(frame, size, "yuv420p10le", region=region))
+        else:
+            planes = planes_of(self._filter(frame, size, "yuv420p", region=region))
+        y, u, v = map(self._orientation.apply, planes)
         return y, u, v
+
+    def _mapped(self, frame: av.VideoFrame) -> list[Pixels]:
+        """Tone mapping for a quarter of the work: the colour table runs at the size of the chroma.
+
+        Luma follows the curve of a grey at full size, corrected by what the table makes of it.
+        """
+        y, u, v = planes_of(frame)
+        rows, columns = u.shape
+        coarse = np.asarray(cv2.resize(y, (columns, rows), interpolation=cv2.INTER_AREA), np.uint16)
+        small = av.VideoFrame(columns, rows, "yuv444p10le")
+        for tag in ("colorspace", "color_range", "color_trc", "color_primaries"):
+            setattr(small, tag, getattr(frame, tag))
+        for plane, levels in zip(planes_of(small), (coarse, u, v), strict=True):
+            plane[...] = levels
+        luma, *chroma = planes_of(
+            self._filter(small, self._orientation.size(columns, rows), "yuv444p")
+        )
+        curve = tonemap.grey_curve(frame.color_trc, frame.color_primaries)
+        correction = cv2.resize(luma - curve.take(coarse, mode="clip"), y.shape[::-1])
+        return [
+            np.asarray(cv2.add(curve.take(y, mode="clip"), correction, dtype=cv2.CV_8U), np.uint8),
+            *chroma,
+        ]
 
     def _upright(self, rgb: av.VideoFrame) -> Pixels:
         return np.ascontiguousarray(self._orientation.apply(np.asarray(rgb.to_ndarray(), np.uint8)))
 
-    def _convert(
-        self, frame: av.VideoFrame, size: Size, target: Target, *, sampled: bool = False
-    ) -> av.VideoFrame:
-        if frame.format.has_palette or any(part.is_alpha for part in frame.format.components):
-            frame = self._flattened(frame)
-        return self._filter(frame, size, target, sampled=sampled)
-
-    def _flattened(self, frame: av.VideoFrame) -> av.VideoFrame:
+    def _opaque(self, frame: av.VideoFrame) -> av.VideoFrame:
+        if not (frame.format.has_palette or any(part.is_alpha for part in frame.format.components)):
+            return frame
         size = self._orientation.size(frame.width, frame.height)
         picture = Image.fromarray(self._filter(frame, size, "rgba").to_ndarray())
         flat = Image.new("RGB", picture.size, self.backdrop)
@@ -108,13 +103,33 @@ class Converter:
         return av.VideoFrame.from_ndarray(np.asarray(flat), "rgb24")
 
     def _filter(
-        self, frame: av.VideoFrame, size: Size, target: Target, *, sampled: bool = False
+        self,
+        frame: av.VideoFrame,
+        size: Size,
+        target: Target,
+        *,
+        sampled: bool = False,
+        region: Box = WHOLE,
     ) -> av.VideoFrame:
         if frame.colorspace not in CONVERTIBLE_MATRICES and not frame.format.is_rgb:
             frame.colorspace = _assumed_matrix(frame)
-        key = (_description(frame), frame.color_trc, frame.color_primaries, size, target, sampled)
+        key = (
+            _description(frame),
+            frame.color_trc,
+            frame.color_primaries,
+            size,
+            target,
+            sampled,
+            region,
+        )
         if key not in self._graphs:
-            self._graphs[key] = _graph(frame, self._orientation.size(*size), target, sampled)
+            self._graphs[key] = _graph(
+                frame,
+                self._orientation.stored(region),
+                self._orientation.size(*size),
+                target,
+                sampled,
+            )
         # The colour table's filter wants rising times, and frames come in any order.
         pts, frame.pts = frame.pts, self._count
         self._count += 1
@@ -161,19 +176,27 @@ def _description(frame: av.VideoFrame) -> str:
     )
 
 
-def _graph(frame: av.VideoFrame, size: Size, target: Target, sampled: bool) -> av.filter.Graph:
+def _graph(
+    frame: av.VideoFrame, region: Box, size: Size, target: Target, sampled: bool
+) -> av.filter.Graph:
     graph = av.filter.Graph()
     graph.threads = 1  # callers keep every core busy already
     width, height = size
-    kernel = "area" if width * 2 < frame.width else "lanczos"
+    left, top, right, bottom = region.pixels(frame.width, frame.height)
+    kernel = "area" if width * 2 < right - left else "lanczos"
     exact = "accurate_rnd+full_chroma_int"
     resize = f"w={width}:h={height}:flags={kernel}+{exact}"
-    to_bt709 = ":out_color_matrix=bt709:out_range=tv" if target == "yuv420p" else ""
+    to_bt709 = ":out_color_matrix=bt709:out_range=tv" if target in ("yuv420p", "yuv444p") else ""
     nodes = [graph.add("buffer", _description(frame))]
+    if region != WHOLE:
+        nodes.append(graph.add("crop", f"{right - left}:{bottom - top}:{left}:{top}"))
     if sampled and frame.width > THUMBNAIL_SAMPLES * width:
         grid = f"w={THUMBNAIL_SAMPLES * width}:h={THUMBNAIL_SAMPLES * height}:flags=neighbor"
         nodes += [graph.add("scale", grid), graph.add("format", frame.format.name)]
-    if tonemap.needs_mapping(frame.color_trc, frame.color_primaries):
+    table = None
+    if target == "yuv420p10le":  # only scaled, to be mapped afterwards
+        nodes.append(graph.add("scale", f"w={width}:h={height}:flags={kernel}:out_range=tv"))
+    elif tonemap.needs_mapping(frame.color_trc, frame.color_primaries):
         # Scale first: the table costs time for each pixel. It mixes up planar RGB channels.
         nodes += [
             graph.add("scale", resize),
@@ -189,7 +212,6 @@ def _graph(frame: av.VideoFrame, size: Size, target: Target, sampled: bool) -> a
         table.pts = 0
         graph.add("buffer", _description(table)).link_to(nodes[-2], 0, 1)
     else:
-        table = None
         nodes.append(graph.add("scale", resize + to_bt709))
     graph.link_nodes(*nodes, graph.add("format", target), graph.add("buffersink")).configure()
     if table is not None:

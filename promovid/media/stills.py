@@ -1,6 +1,7 @@
 """Photos as upright sRGB pixels."""
 
 import io
+import math
 import struct
 import threading
 import warnings
@@ -16,9 +17,10 @@ from PIL import ExifTags, Image, ImageCms, ImageFilter, UnidentifiedImageError
 from promovid import limits
 from promovid.arrays import Pixels
 from promovid.errors import InputError
-from promovid.geometry import size_within
+from promovid.geometry import WHOLE, Box, size_within
 from promovid.media import tonemap
 from promovid.media.container import unreadable
+from promovid.media.orientation import EXIF_ORIENTATIONS, Orientation
 
 pillow_heif.register_heif_opener()
 Image.MAX_IMAGE_PIXELS = limits.MAX_PHOTO_PIXELS
@@ -28,16 +30,6 @@ warnings.filterwarnings("ignore", module=r"PIL\.(Tiff|Jpeg)ImagePlugin")
 
 # EPS is absent on purpose: Pillow hands it to Ghostscript, which runs it.
 FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF", "HEIF", "JPEG2000", "PSD")
-UPRIGHT = {
-    2: Image.Transpose.FLIP_LEFT_RIGHT,
-    3: Image.Transpose.ROTATE_180,
-    4: Image.Transpose.FLIP_TOP_BOTTOM,
-    5: Image.Transpose.TRANSPOSE,
-    6: Image.Transpose.ROTATE_270,
-    7: Image.Transpose.TRANSVERSE,
-    8: Image.Transpose.ROTATE_90,
-}
-FIRST_SIDEWAYS = 5
 # Above this a decoded photo takes over 200 MB, so threads take turns.
 HUGE_PIXELS = 50_000_000
 STRIP_ROWS = 64
@@ -83,24 +75,27 @@ def still_size(path: Path) -> tuple[int, int]:
         return _upright_size(image)
 
 
-def read_still(path: Path, *, longest_side: int | None = None) -> Still:
-    """Decode a photo, reduced to `longest_side` if it is larger."""
+def read_still(path: Path, *, longest_side: int | None = None, region: Box = WHOLE) -> Still:
+    """Decode a region of a photo, at the scale that leaves the whole at most `longest_side`."""
     with _opened(path) as file:
         width, height = _upright_size(file)
         file.draft(None, size_within(file.size, longest_side or max(file.size)))
-        turn, profile = UPRIGHT.get(_orientation(file)), file.info.get("icc_profile")
+        turn, profile = _orientation(file), file.info.get("icc_profile")
         with _huge_photo if file.width * file.height > HUGE_PIXELS else nullcontext():
             image = _reduced(_loaded(file, path), longest_side)
-        if longest_side and max(image.size) > longest_side:
-            size = size_within(image.size, longest_side)
+        scale = min((longest_side or math.inf) / max(image.size), 1)
+        if region != WHOLE:
+            image = image.crop(turn.stored(region).pixels(*image.size))
+        if scale < 1:
+            size = size_within(image.size, round(scale * max(image.size)))
             image = image.resize(size, Image.Resampling.LANCZOS, reducing_gap=2.0)
-        if turn is not None:
-            image = image.transpose(turn)
-        alpha = np.asarray(image.getchannel("A")) if image.mode in ("RGBA", "LA") else None
+        alpha = (
+            turn.apply(np.asarray(image.getchannel("A"))) if image.mode in ("RGBA", "LA") else None
+        )
         image = _to_srgb(image, profile)
         if file.format in ("HEIF", "AVIF") and not profile:
             image = _from_code_points(image, path)
-        rgb = np.asarray(image)
+        rgb = turn.apply(np.asarray(image))
     return Still(rgb, None if alpha is None or alpha.min() == 255 else alpha, width, height)
 
 
@@ -123,19 +118,19 @@ def _opened(path: Path) -> Iterator[Image.Image]:
         raise unreadable(path, error) from error
 
 
-def _orientation(image: Image.Image) -> int:
+def _orientation(image: Image.Image) -> Orientation:
     if image.format == "TIFF":
-        return 1  # Pillow turns it, and reports its size upright
+        return Orientation()  # Pillow turns it, and reports its size upright
     try:
         # Not PNG's own method, which decodes the picture to look for EXIF behind it.
         found = Image.Image.getexif(image).get(ExifTags.Base.Orientation)
     except (SyntaxError, ValueError, struct.error):
-        return 1
-    return found if found in UPRIGHT else 1
+        return Orientation()
+    return EXIF_ORIENTATIONS.get(found or 1, Orientation())
 
 
 def _upright_size(image: Image.Image) -> tuple[int, int]:
-    return (image.height, image.width) if _orientation(image) >= FIRST_SIDEWAYS else image.size
+    return _orientation(image).size(*image.size)
 
 
 def _loaded(file: Image.Image, path: Path) -> Image.Image:

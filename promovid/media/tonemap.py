@@ -52,6 +52,14 @@ def hald_table(transfer: int, primaries: int) -> NDArray[np.uint16]:
     return np.rint(mapped * 65535).astype(np.uint16).reshape(HALD_LEVEL**3, -1, 3)
 
 
+@cache
+def grey_curve(transfer: int, primaries: int) -> NDArray[np.int16]:
+    """For each 10-bit luma level of a grey, its 8-bit level after `to_sdr`; both limited range."""
+    signal = np.clip((np.arange(1024) - 64) / 876, 0, 1)
+    mapped = to_sdr(np.repeat(signal[:, None], 3, axis=1), transfer, primaries)[:, 1]
+    return np.asarray(np.rint(16 + 219 * mapped), np.int16)
+
+
 def _display_light(signal: Floats, transfer: int) -> Floats:
     """Linear light in which 1 is paper white (ITU-R BT.2100, tables 4 and 5)."""
     if transfer == PQ:

@@ -27,7 +27,8 @@ from promovid.media.container import (
     sound_streams,
     unreadable,
 )
-from promovid.media.convert import Converter, Orientation, Size, deinterlaced
+from promovid.media.convert import Converter, Size, deinterlaced
+from promovid.media.orientation import Orientation
 
 # Matroska rounds timestamps to a millisecond, and so do people who write plans.
 TIME_SLACK = 0.0011

@@ -2,9 +2,11 @@ import numpy as np
 import pytest
 
 from promovid.errors import InputError
+from promovid.geometry import Box
 from promovid.media.audio import RATE, Sound, read_mono
 from promovid.media.stills import is_still, read_still, still_size
 from promovid.media.video import Video
+from promovid.render.canvas import Canvas, fill
 from tests.measure import barcode, colour_error, of_kind, onsets
 
 
@@ -74,3 +76,14 @@ def test_an_unreadable_video_is_named(awkward):
     (path,) = (path for path, answer in awkward.items() if answer.get("unreadable"))
     with pytest.raises(InputError, match=path.name):
         Video(path)
+
+
+def test_a_region_in_yuv_matches_the_same_region_in_rgb(awkward):
+    for path, answer in of_kind(awkward, "video"):
+        with Video(path) as video:
+            image = next(video.frames()).image
+            whole = video.convert.rgb(image, (160, 160)).astype(int)
+            canvas = Canvas(96, 64)
+            fill(canvas.planes, video.convert.yuv(image, (96, 64), Box(0.1, 0.2, 0.7, 0.6)))
+        error = np.abs(canvas.rgb() - whole[32:96, 16:112])
+        assert np.median(error) <= 2 and error.mean() < 6, (path.name, answer["note"])

@@ -6,7 +6,7 @@ import av
 import cv2
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import ExifTags, Image, ImageOps
 
 from promovid.errors import InputError
 from promovid.media.audio import RATE, Sound
@@ -155,3 +155,17 @@ def test_a_clip_longer_than_its_video_is_refused_and_leaves_nothing(tmp_path):
     with pytest.raises(InputError, match=r"film\.mp4: ends at 1\.00 s"):
         render_plan(make_plan({"source": film, "frames": 60}), tmp_path / "out.mp4")
     assert list(tmp_path.iterdir()) == [film]
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_a_close_crop_of_a_large_turned_photo_shows_the_right_part(tmp_path, orientation):
+    stored = Image.fromarray(scene(orientation, 1, size=(1400, 900))[0])
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = orientation
+    stored.save(tmp_path / "photo.jpg", exif=exif, quality=95)
+    upright = ImageOps.exif_transpose(Image.open(tmp_path / "photo.jpg"))
+    crop = (100 / upright.width, 200 / upright.height, 420 / upright.width, 440 / upright.height)
+    (frame,) = pictures_at(
+        make_plan({"source": tmp_path / "photo.jpg", "frames": 1, "crop": crop}), [0]
+    )
+    assert np.abs(frame.astype(int) - upright.crop((100, 200, 420, 440))).mean() < 2
