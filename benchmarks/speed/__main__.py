@@ -226,8 +226,8 @@ def shots(b):
     trailer(b, "the film", b.film)
 
 
-def trailer(b, name, film):
-    floor = ("decoding", b.decode(film, "-an"))
+def trailer(b, name, film, decoding=None):
+    floor = decoding or ("decoding", b.decode(film, "-an"))
     for state in ("cold", "warm"):
         cost = b.ours(
             "trailer", film, "--music", b.music, "-o", "out.mp4", "-fq", cold=state == "cold"
@@ -235,9 +235,20 @@ def trailer(b, name, film):
         row(f"Trailer, {name}, {state}", cost, floor=floor)
 
 
-CASES = {case.__name__: case for case in (promo, extras, variants, large, many, music, shots)}
-CASES["film720"] = lambda b: trailer(b, "90 minutes at 720p", b.input("film720.mkv"))
-CASES["film1080"] = lambda b: trailer(b, "2 hours at 1080p", b.input("film1080.mkv"))
+def film720(b):
+    trailer(b, "90 minutes at 720p", b.input("film720.mkv"))
+
+
+def film1080(b):
+    film = b.input("film1080.mkv")
+    fifth = b.decode(film, "-an", "-t", "1440")  # the rest repeats it
+    trailer(b, "2 hours at 1080p", film, ("decoding, from its first fifth", 5 * fifth))
+
+
+CASES = {
+    case.__name__: case
+    for case in (promo, extras, variants, large, many, music, shots, film720, film1080)
+}
 
 
 def main():

@@ -17,9 +17,10 @@ from promovid.analysis.shots import Shot, find_shots
 from promovid.analysis.view import ANALYSIS_PIXELS, View, view_of
 from promovid.arrays import Pixels
 from promovid.geometry import Box
-from promovid.media.sampling import Span, index_packets, map_spans
+from promovid.media.sampling import index_packets, map_spans
 from promovid.media.stills import Still
 from promovid.media.video import Frame, Video
+from promovid.span import Span
 
 # Long enough for any slot and its transitions, short enough that a long take offers a choice.
 WINDOW_SECONDS = 4.0
