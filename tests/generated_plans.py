@@ -142,7 +142,7 @@ def _documents(draw, files, words):
         level_db=st.floats(-60, 20),
         gain_db=_ENVELOPES,
     )
-    music = _some({"source": track}, start=st.floats(0, 5), fade_out=_SECONDS, gain_db=_ENVELOPES)
+    music = _some({"source": track}, start=_SECONDS, fade_out=_SECONDS, gain_db=_ENVELOPES)
     dropped = _some({"source": still, "why": words}, start=_SECONDS, end=_SECONDS)
     side = st.integers(8, 40).map(lambda half: 2 * half)
     document = _some(

@@ -7,6 +7,7 @@ from promovid.analysis.shots import Shots, find_shots
 from promovid.errors import InputError
 from promovid.media.container import open_container, picture_stream
 from promovid.media.stills import is_still
+from promovid.media.video import Video
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,11 @@ def segment(source: Path | str, **settings: object) -> Shots | Rhythm:
         raise InputError(f"{path}: has no shots or beats. Give a video or a music track.")
     with open_container(path) as container:
         has_picture = picture_stream(container) is not None
-    return find_shots(path) if has_picture else _rhythm(path, settings)
+    if not has_picture:
+        return _rhythm(path, settings)
+    with Video(path, threads=1) as video:
+        duration = video.duration  # tells of a file that breaks off, even if its shots are cached
+    return find_shots(path) if duration else Shots(0, ())
 
 
 def _rhythm(path: Path, options: dict[str, object]) -> Rhythm:

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from promovid import limits
 from promovid.errors import InputError
-from promovid.media.stills import is_still
 
 
 def _suffixes(names: str) -> frozenset[str]:
@@ -68,7 +67,11 @@ def is_named_as_logo(path: Path) -> bool:
 
 def _is_unnamed_photo(path: Path) -> bool:
     """Downloads come as `image`, `front.1200` or `a.jpg_800x800`. `a.jpg.part` is not a photo."""
-    return not path.suffix[1:].isalpha() and not path.name.endswith("~") and is_still(path)
+    if path.suffix[1:].isalpha() or path.name.endswith("~"):
+        return False
+    from promovid.media.stills import is_still  # a batch lists folders without the decoders
+
+    return is_still(path)
 
 
 def _stem(path: Path) -> tuple[Path, str]:

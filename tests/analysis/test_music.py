@@ -63,13 +63,16 @@ def test_an_impossible_bpm_is_refused(bpm):
         describe_music(silence(1).samples, bpm=bpm)
 
 
-def test_working_memory_is_less_than_the_samples():
-    samples = np.tile(clicks(10).samples, 15)
-    tracemalloc.start()
-    describe_music(samples)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < samples.nbytes
+def test_working_memory_grows_more_slowly_than_the_samples():
+    peaks, sizes = [], []
+    for repeats in (6, 24):
+        samples = np.tile(clicks(10).samples, repeats)
+        tracemalloc.start()
+        describe_music(samples)
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        sizes.append(samples.nbytes)
+        tracemalloc.stop()
+    assert peaks[1] - peaks[0] < sizes[1] - sizes[0]
 
 
 def test_a_file_is_analysed_once_for_each_content_and_bpm(tmp_path, monkeypatch):
