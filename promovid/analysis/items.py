@@ -15,6 +15,7 @@ from promovid.analysis.backdrop import Backdrop
 from promovid.analysis.bars import content_box
 from promovid.analysis.cache import cached
 from promovid.analysis.clips import Footage, Window, sample_footage
+from promovid.analysis.margins import inside_margins
 from promovid.analysis.perception import PATCH_GRID, PERCEPTION_VERSION, Look
 from promovid.analysis.shots import Shot
 from promovid.analysis.subject import detail_points, locate_product
@@ -24,7 +25,7 @@ from promovid.files.digest import file_key
 from promovid.geometry import WHOLE, Box
 from promovid.media.stills import is_still, read_still
 
-VERSION = (6, PERCEPTION_VERSION, shots.VERSION)
+VERSION = (7, PERCEPTION_VERSION, shots.VERSION)
 THUMBNAIL_PIXELS = 64
 # The paper's "dynamic incentive": lively footage gains this share of what its aesthetics lack.
 MOTION_BONUS = 0.3
@@ -41,7 +42,7 @@ class Features:
 
     width: int
     height: int
-    content: Box  # inside baked-in bars
+    content: Box  # inside baked-in bars and margins
     window: Shot | None  # None for a photo
     best_time: float
     aesthetics: float  # with `soundness` and the bonus for motion
@@ -108,11 +109,16 @@ def _footage(path: Path, spans: list[Shot] | None = None) -> Footage:
         if not is_still(path):
             return sample_footage(path, spans)
         still = read_still(path, longest_side=ANALYSIS_PIXELS)
-        content = content_box([still.rgb]) if still.alpha is None else WHOLE
+        content = _content(still.rgb) if still.alpha is None else WHOLE
         window = Window(0, 0, (0,), (view_of(still, content),), 0)
         return Footage(still.width, still.height, content, (window,))
 
     return cached(Footage, (file_key(path), VERSION, spans), sample)
+
+
+def _content(photo: Pixels) -> Box:
+    inside_bars = content_box([photo])
+    return inside_margins(photo) if inside_bars == WHOLE else inside_bars
 
 
 def _features(footage: Footage, window: Window) -> Features:

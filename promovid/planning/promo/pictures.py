@@ -27,6 +27,9 @@ CLOSE_UP_SPAN = 0.45
 # Measured from the top of a standing figure, as a share of its width: down to below the chin.
 HEAD_SHARE = 0.52
 HEADROOM = 0.02
+# As shares of a figure's height: a crop this tall that starts above the chest is no detail, but a
+# body without its head.
+BODY_SHARE, CHEST_SHARE = 0.4, 0.3
 FOCUS_SIDE = 0.06
 
 
@@ -127,10 +130,18 @@ def _clear_of_the_face(picture: Picture, figure: Box, crop: Box) -> Picture:
     """Show a model's head whole or not at all."""
     chin = figure.top + HEAD_SHARE * figure.width * picture.size[0] / picture.size[1]
     keep, top = picture.keep, figure.top - HEADROOM
-    if keep.top < chin or (crop.top < (top + chin) / 2 and keep.bottom - top < crop.height):
+    is_body = (
+        crop.height > BODY_SHARE * figure.height
+        and crop.top < figure.top + CHEST_SHARE * figure.height
+    )
+    has_room = crop.top < (top + chin) / 2 and keep.bottom - top < crop.height
+    if keep.top < chin or is_body or has_room:
         middle = figure.centre[0]
         head = Box(middle - figure.width / 4, top, middle + figure.width / 4, chin)
-        return replace(picture, keep=keep.union(head))
+        # Making room for the head must not push the point of the shot to the very edge.
+        bottom = min(keep.bottom + keep.height * is_body, figure.bottom)
+        return replace(picture, keep=keep._replace(bottom=bottom).union(head))
     left, _, right, bottom = picture.walls
-    below = picture.content._replace(top=chin)
-    return replace(picture, content=below, walls=(left, True, right, bottom))
+    return replace(
+        picture, content=picture.content._replace(top=chin), walls=(left, True, right, bottom)
+    )

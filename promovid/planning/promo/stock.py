@@ -128,7 +128,11 @@ class Stock:
                     alone.append(self._take([spot], [WHOLE]))
                 else:
                     halved.append(spot)
-        pairs = (halved[index : index + 2] for index in range(0, len(halved), 2))
+        # The higher part comes first: a hem stacked over a collar reads as one broken picture.
+        pairs = (
+            sorted(halved[index : index + 2], key=lambda spot: spot.point.top)
+            for index in range(0, len(halved), 2)
+        )
         return alone + [
             take for pair in pairs if len((take := self._take(pair, [first, second])).panes) == 2
         ]

@@ -1,6 +1,7 @@
 """The planner keeps its rules on simulated listings of every shape."""
 
 from collections import defaultdict
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache, partial
 from itertools import pairwise
@@ -19,7 +20,8 @@ from promovid.errors import InputError
 from promovid.geometry import WHOLE, Box
 from promovid.planning.promo.casting import cast_items
 from promovid.planning.promo.choices import read_choices
-from promovid.planning.promo.pictures import BLEED
+from promovid.planning.promo.framing import find_room
+from promovid.planning.promo.pictures import BLEED, close_up
 from promovid.planning.promo.planner import plan_variants
 from promovid.planning.promo.stock import Stock
 from promovid.planning.promo.supply import Brief
@@ -215,3 +217,17 @@ def test_the_paper_preset_is_eight_items_of_a_second_and_a_half():
     assert len({clip.source for clip in plan.clips}) == 8
     topics = [clip.topic for clip in plan.clips]
     assert topics == sorted(topics)
+
+
+@pytest.mark.parametrize(("height", "shows_head"), [(0.3, True), (0.4, True), (0.85, False)])
+def test_a_loose_close_up_of_a_model_keeps_the_head(height, shows_head):
+    figure = Box(0.35, 0.05, 0.65, 0.95)
+    item, _ = simulated(np.random.default_rng(0), "model.jpg")
+    backdrop = Backdrop((255, 255, 255), figure, (False,) * 4)
+    item = Item(
+        item.source, replace(item.features, width=800, height=800, person=1, backdrop=backdrop)
+    )
+    point, size = Box.around(0.5, height, 0, 0), (1080, 1080)
+    crop = find_room(close_up(item, Subject(figure, (), ()), point, size, 0.7), size).settled
+    assert crop.contains(point)
+    assert (crop.top <= figure.top) == shows_head
