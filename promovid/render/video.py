@@ -1,5 +1,6 @@
 """A plan becomes an MP4, in one encode."""
 
+import gc
 from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
@@ -25,6 +26,9 @@ DRAFT_SHORT_SIDE = 360
 MP4_OPTIONS = {"movflags": "+faststart+negative_cts_offsets", "use_editlist": "0"}
 # Picture packets wait for the sound to be ready, but only this many.
 MAX_WAITING_PACKETS = 300
+# PyAV's filter graphs lie in reference cycles and hold megabytes, which Python takes for a few
+# small objects. They are collected this often, and after each video.
+COLLECT_EVERY_FRAMES = 500
 
 
 def render_plan(plan: Plan, path: Path, *, quality: str = "standard", replace: bool = True) -> None:
@@ -41,6 +45,7 @@ def render_plan(plan: Plan, path: Path, *, quality: str = "standard", replace: b
             if isinstance(error, OSError):
                 raise
             raise PromovidError(f"{path}: encoding failed ({error.strerror}).") from error
+    gc.collect()
 
 
 def tuning_for(plan: Plan, quality: str) -> encoders.Tuning:
@@ -81,6 +86,8 @@ def _encode(
             frame.pict_type = PictureType.I if number in cuts else PictureType.NONE
             muxer.add([floor.padded(packet) for packet in picture.encode(frame)])
             advance(1)
+            if (number + 1) % COLLECT_EVERY_FRAMES == 0:
+                gc.collect()
         muxer.add([floor.padded(packet) for packet in picture.encode(None)], last=True)
 
 

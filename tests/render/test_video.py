@@ -1,5 +1,6 @@
 """What the decoded file shows and sounds like."""
 
+import gc
 from fractions import Fraction
 
 import av
@@ -169,3 +170,13 @@ def test_a_close_crop_of_a_large_turned_photo_shows_the_right_part(tmp_path, ori
         make_plan({"source": tmp_path / "photo.jpg", "frames": 1, "crop": crop}), [0]
     )
     assert np.abs(frame.astype(int) - upright.crop((100, 200, 420, 440))).mean() < 2
+
+
+def test_a_render_leaves_no_filter_graph_behind(tmp_path):
+    video = write_video(tmp_path / "clip.mp4", scene(0, 10))
+    gc.disable()
+    try:
+        render_plan(make_plan({"source": video, "frames": 5}), tmp_path / "out.mp4")
+        assert not [found for found in gc.get_objects() if type(found) is av.filter.Graph]
+    finally:
+        gc.enable()
