@@ -51,6 +51,7 @@ def huge_photos(out, given, suffix, count):
 
 
 def hdr_clips(out, given):
+    """HLG with a key frame each second, as phones record it."""
     out.mkdir()
     tags = "-colorspace bt2020nc -color_primaries bt2020 -color_trc arib-std-b67"
     for number, share in enumerate((0.1, 0.3, 0.5)):
@@ -58,7 +59,7 @@ def hdr_clips(out, given):
             f"-ss {share * seconds_of(given.film)} -t 5 -i",
             given.film,
             "-an -vf fps=30,scale=3840:2160,lutyuv=y=16+(val-16)*0.75 -pix_fmt yuv420p10le",
-            f"-c:v libx265 -preset ultrafast -x265-params log-level=error -b:v 25M {tags}",
+            f"-c:v libx265 -preset ultrafast -x265-params log-level=error -g 30 -b:v 25M {tags}",
             out / f"{number}.mov",
         )
 

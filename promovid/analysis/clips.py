@@ -17,7 +17,7 @@ from promovid.analysis.shots import Shot, find_shots
 from promovid.analysis.view import ANALYSIS_PIXELS, View, view_of
 from promovid.arrays import Pixels
 from promovid.geometry import Box
-from promovid.media.sampling import index_packets, map_spans
+from promovid.media.sampling import PacketIndex, index_packets, map_spans
 from promovid.media.stills import Still
 from promovid.media.video import Frame, Video
 from promovid.span import Span
@@ -29,6 +29,7 @@ MIN_WINDOW_SECONDS = 0.7
 MAX_WINDOWS = 30
 # Where a window is sampled, for a clip of at most so many windows.
 SAMPLES = {3: (0.2, 0.5, 0.8), 10: (0.3, 0.7), math.inf: (0.5,)}
+KEY_FRAME_REACH = 0.12  # of the window, either way
 MOTION_SECONDS = 0.13
 MOTION_PIXELS = 96
 # The mean change of level in MOTION_SECONDS at which footage counts as fully lively.
@@ -56,14 +57,14 @@ def sample_footage(path: Path, spans: list[Shot] | None = None) -> Footage:
     """Sample the given spans, or else windows from across the clip's shots."""
     spans = _windows(path) if spans is None else spans
     shares = next(shares for most, shares in SAMPLES.items() if len(spans) <= most)
-    times = [[span.start + share * (span.end - span.start) for share in shares] for span in spans]
+    with Video(path, threads=1) as video:
+        index = index_packets(video)
+    times = [[_sample_time(span, share, index) for share in shares] for span in spans]
     moments = [
         (time, min(time + MOTION_SECONDS, span.end))
         for own, span in zip(times, spans, strict=True)
         for time in own
     ]
-    with Video(path, threads=1) as video:
-        index = index_packets(video)
     found = iter(map_spans(path, index, moments, _sample))
     samples = [[next(found) for _ in own] for own in times]
     content = content_box([picture for own in samples for picture, _ in own])
@@ -86,6 +87,14 @@ def _windows(path: Path) -> list[Shot]:
         windows += [Shot(float(a), float(b)) for a, b in pairwise(edges)]
     spread = np.linspace(0, len(windows) - 1, min(len(windows), MAX_WINDOWS))
     return [windows[round(index)] for index in spread]
+
+
+def _sample_time(span: Shot, share: float, index: PacketIndex) -> float:
+    """A key frame near that share of the span serves as well, and needs no run-up."""
+    length = span.end - span.start
+    time, reach = span.start + share * length, KEY_FRAME_REACH * length
+    key = index.key_before(time + reach)
+    return key if key > time - reach else time
 
 
 def _sample(video: Video, moment: Span, appearing: Iterator[Frame]) -> tuple[Pixels, float]:

@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,7 @@ from PIL import ExifTags, Image, ImageCms, ImageFilter, UnidentifiedImageError
 from promovid import limits
 from promovid.arrays import Pixels
 from promovid.errors import InputError
+from promovid.files.digest import file_digest
 from promovid.geometry import WHOLE, Box, size_within
 from promovid.media import tonemap
 from promovid.media.container import unreadable
@@ -33,6 +35,9 @@ FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF", "HEIF", "JPEG200
 # Above this a decoded photo takes over 200 MB, so threads take turns.
 HUGE_PIXELS = 50_000_000
 STRIP_ROWS = 64
+# These decode many times slower than JPEG, and only at full size. So the last few are kept, at up
+# to a 12-megapixel camera's size, for the shots that follow their analysis.
+SLOW_FORMATS, KEPT_PHOTOS, KEPT_SIDE = ("HEIF", "AVIF", "JPEG2000"), 6, 4096
 # A HEIF or AVIF file describes its pictures before their data.
 HEADER_BYTES = 1 << 16
 JPEG_END = b"\xff\xd9"
@@ -82,7 +87,7 @@ def read_still(path: Path, *, longest_side: int | None = None, region: Box = WHO
         file.draft(None, size_within(file.size, longest_side or max(file.size)))
         turn, profile = _orientation(file), file.info.get("icc_profile")
         with _huge_photo if file.width * file.height > HUGE_PIXELS else nullcontext():
-            image = _reduced(_loaded(file, path), longest_side)
+            image = _decoded(file, path, longest_side)
         scale = min((longest_side or math.inf) / max(image.size), 1)
         if region != WHOLE:
             image = image.crop(turn.stored(region).pixels(*image.size))
@@ -131,6 +136,20 @@ def _orientation(image: Image.Image) -> Orientation:
 
 def _upright_size(image: Image.Image) -> tuple[int, int]:
     return _orientation(image).size(*image.size)
+
+
+def _decoded(file: Image.Image, path: Path, longest_side: int | None) -> Image.Image:
+    side = max(file.size)
+    factor = math.ceil(side / KEPT_SIDE)
+    if file.format in SLOW_FORMATS and min(longest_side or side, side) <= side / factor:
+        return _kept(path, file_digest(path), factor)
+    return _reduced(_loaded(file, path), longest_side)
+
+
+@lru_cache(KEPT_PHOTOS)
+def _kept(path: Path, digest: str, factor: int) -> Image.Image:
+    with _opened(path) as file:
+        return _eight_bit(file).reduce(factor)
 
 
 def _loaded(file: Image.Image, path: Path) -> Image.Image:

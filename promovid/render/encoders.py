@@ -80,7 +80,7 @@ def add_picture_stream(
     codec.colorspace = codec.color_primaries = codec.color_trc = BT709
     codec.color_range = LIMITED_RANGE
     codec.thread_type = "FRAME"
-    codec.thread_count = min(cores.available() * 3 // 2, 16)
+    codec.thread_count = min(2 * cores.available(), 16)  # x264's threads wait on each other
     return stream
 
 

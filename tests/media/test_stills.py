@@ -116,3 +116,13 @@ def test_a_huge_photo_is_reduced_in_strips_to_the_same_picture(tmp_path, monkeyp
     monkeypatch.setattr(stills, "HUGE_PIXELS", 1000)
     strips = read_still(tmp_path / "a.png", longest_side=90)
     assert cv2.absdiff(strips.on(RED), whole.on(RED)).max() <= 3
+
+
+def test_a_large_heic_reads_the_same_twice_and_anew_once_replaced(tmp_path):
+    path = tmp_path / "wide.heic"
+    for colour in ((200, 40, 40), (40, 70, 200)):
+        Image.new("RGB", (4400, 64), colour).save(path)
+        first, whole, again = (read_still(path, longest_side=side) for side in (1100, None, 1100))
+        assert (first.rgb.shape, whole.rgb.shape) == ((16, 1100, 3), (64, 4400, 3))
+        assert np.array_equal(first.rgb, again.rgb)
+        assert np.abs(first.rgb.astype(int) - colour).max() <= 4
