@@ -28,6 +28,9 @@ Montage = Literal["beats", "peaks", "even"]
 HOOK_SECONDS = 3.0
 # An end card may shrink to this share of its length if that puts its cut on a better beat.
 CLOSING_SLACK = 0.8
+# A promo quickens between these shares of its length. Its early shots grow by this share of the
+# change, and its late ones shrink by the rest, which about keeps their mean.
+QUICKENING_SPAN, EARLY_SHARE = (0.45, 0.7), 0.35
 # Energy that varies less than this is steady, and is not stretched to look like a build.
 STEADY_ENERGY = 0.15
 # This share of a trailer is held at the opening pace, and as much at the climax's.
@@ -88,8 +91,9 @@ def promo_timeline(
         cuts = _even_cuts(passage, shot_seconds, max_slots, closing_seconds, HOOK_SECONDS)
     else:
         end = passage.seconds - closing_seconds
-        early, late = shot_seconds * quickening**-0.35, shot_seconds * quickening**0.65
-        turn = (0.45 * end, 0.7 * end, end - 0.2, end)
+        early = shot_seconds * quickening**-EARLY_SHARE
+        late = early * quickening
+        turn = (*(share * end for share in QUICKENING_SPAN), end - 0.2, end)
         pace = Pace(
             shot_seconds=lambda at: np.interp(at, turn, (early, late, late, early)),
             max_slots=max_slots,

@@ -30,6 +30,13 @@ DISTINCT_SHARE = 1 / 3
 LATENESS_COST = 0.02
 LULL_ENERGY = 0.1
 
+# Priors for a promo, beside a weight of 1 for its mean energy: the first seconds decide whether a
+# viewer stays.
+OPENING_SECONDS, OPENING_WEIGHT, ENTRY_WEIGHT, FIRST_ACCENT_WEIGHT = 2.0, 0.5, 0.3, 0.1
+# Priors for a trailer: the rise, and the seconds before the title, matter more than the level.
+PEAK_SECONDS, PEAK_WEIGHT, RISE_WEIGHT, CLIMAX_WEIGHT = 3.0, 0.7, 0.7, 0.3
+SAG_COST, TITLE_ACCENT_WEIGHT = 0.5, 0.2
+
 # Short music ends a video early, but one shorter than this has no room for a shot and a fade.
 MIN_VIDEO_SECONDS = 2.0
 
@@ -138,13 +145,13 @@ def choose_passage(
 
 def strength(music: Music, passage: Passage) -> float:
     """A promo's merit: energy throughout and at once, best where a new section enters."""
-    opening = music.energy_between(passage.start, passage.start + 2)
-    entry = opening - music.energy_between(passage.start - 2, passage.start)
+    opening = music.energy_between(passage.start, passage.start + OPENING_SECONDS)
+    entry = opening - music.energy_between(passage.start - OPENING_SECONDS, passage.start)
     return (
         music.energy_between(passage.start, passage.end)
-        + 0.5 * opening
-        + 0.3 * max(entry, 0)
-        + 0.1 * _accent(music, passage.start - 0.05, passage.start + 0.1)
+        + OPENING_WEIGHT * opening
+        + ENTRY_WEIGHT * max(entry, 0)
+        + FIRST_ACCENT_WEIGHT * _accent(music, passage.start - 0.05, passage.start + 0.1)
     )
 
 
@@ -155,10 +162,16 @@ def build_up(music: Music, passage: Passage, *, title_seconds: float) -> float:
     opening, middle, climax = (
         music.energy_between(title - back * third, title - (back - 1) * third) for back in (3, 2, 1)
     )
-    peak = music.energy_between(title - 3, title + 0.5)
+    peak = music.energy_between(title - PEAK_SECONDS, title + 0.5)
     sag = max(opening - middle, 0) + max(middle - climax, 0)
     accent = _accent(music, title - 0.5, title + 0.5)
-    return 0.7 * (climax - opening) + 0.3 * climax + 0.7 * peak - 0.5 * sag + 0.2 * accent
+    return (
+        RISE_WEIGHT * (climax - opening)
+        + CLIMAX_WEIGHT * climax
+        + PEAK_WEIGHT * peak
+        - SAG_COST * sag
+        + TITLE_ACCENT_WEIGHT * accent
+    )
 
 
 def fade_seconds(music: Music | None, passage: Passage) -> float:
