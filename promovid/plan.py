@@ -180,6 +180,15 @@ class Fingerprint(Strict):
     digest: str
 
 
+class Revisable(Strict):
+    """The settings of a trailer by which `--keep` chooses new shots and their sound."""
+
+    spoiler_guard: Annotated[float, Field(ge=0, le=0.9)]
+    opening_shot_seconds: Annotated[float, Field(gt=0, le=10)]
+    film_audio: Literal["off", "dialogue", "mix"]
+    audio_track: str | None = None
+
+
 class Notes(Strict):
     """What the planner knew. Nothing here changes the video."""
 
@@ -189,6 +198,7 @@ class Notes(Strict):
     dropped: tuple[Dropped, ...] = ()
     model: dict[str, Any] | None = None
     """The parameters of the model that gave the score."""
+    settings: Revisable | None = None
 
 
 class Plan(Strict):

@@ -25,7 +25,7 @@ from promovid.files.digest import file_key
 from promovid.geometry import WHOLE, Box
 from promovid.media.stills import is_still, read_still
 
-VERSION = (7, PERCEPTION_VERSION, shots.VERSION)
+VERSION = (8, PERCEPTION_VERSION, shots.VERSION)
 THUMBNAIL_PIXELS = 64
 # The paper's "dynamic incentive": lively footage gains this share of what its aesthetics lack.
 MOTION_BONUS = 0.3
@@ -34,6 +34,8 @@ DETAIL_POINTS = 4
 PHOTOS_FOR_CLIPS = 4
 # A clip's backdrop can be extended only if its colour drifts by less than this.
 STEADY_LEVELS = 4
+# A subject that moves between a window's samples goes on before and after them, by this share.
+UNSAMPLED_TRAVEL = 0.75
 
 
 @dataclass(frozen=True)
@@ -156,7 +158,10 @@ def _steady_backdrop(views: Sequence[View]) -> Backdrop | None:
         return None
     if np.ptp([backdrop.colour for backdrop in found], axis=0).max() > STEADY_LEVELS:
         return None
-    return replace(found[0], subject=reduce(Box.union, (backdrop.subject for backdrop in found)))
+    boxes = [backdrop.subject for backdrop in found]
+    beyond = UNSAMPLED_TRAVEL * np.ptp(boxes, axis=0) * (-1, -1, 1, 1)
+    swept = Box(*np.add(reduce(Box.union, boxes), beyond).tolist())
+    return replace(found[0], subject=swept.intersection(WHOLE))
 
 
 def _subjects(items: Sequence[Item]) -> list[Subject]:

@@ -14,6 +14,7 @@ MAX_STRAY_SHARE = 0.02
 SOFT_LINES, MIN_EDGE_SHARE, MAX_EDGE_LEVEL = 2, 0.6, 220
 # Anything wider, if it goes all round, may be the backdrop of a book or a box.
 MAX_KEYLINE_SHARE = 0.03
+MIN_FILLED_SHARE = 0.9
 
 
 def inside_margins(picture: Pixels) -> Box:
@@ -23,10 +24,20 @@ def inside_margins(picture: Pixels) -> Box:
     # A keyline goes on where the photo beside it happens to be white too.
     margins = [share * (is_straight or share <= MAX_KEYLINE_SHARE) for share, is_straight in sides]
     is_object = min(margins) > MAX_KEYLINE_SHARE
-    if not any(is_straight for _, is_straight in sides) or is_object or find_backdrop(picture):
+    if not any(is_straight for _, is_straight in sides) or is_object:
         return WHOLE
     left, top, right, bottom = margins
+    # Upright and as narrow, it might be a book or a phone that was padded to a square.
+    is_landscape = top and bottom and not (left or right) and _fills(luma, top, bottom)
+    if not is_landscape and find_backdrop(picture):
+        return WHOLE
     return Box(left, top, 1 - right, 1 - bottom)
+
+
+def _fills(luma: Pixels, top: float, bottom: float) -> bool:
+    """Whether a picture runs the whole width, just inside one margin; the other may meet sky."""
+    rows = luma[[round(top * len(luma)), -1 - round(bottom * len(luma))]]
+    return bool((rows <= MIN_MARGIN_LEVEL).mean(axis=1).max() >= MIN_FILLED_SHARE)
 
 
 def _margin(lines: Pixels) -> tuple[float, bool]:

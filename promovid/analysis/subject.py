@@ -29,6 +29,7 @@ BOX_MARGIN = 0.5 / PATCH_GRID  # thin ends, such as a strap, may not show in the
 # subject's mean side.
 DETAIL_WINDOW = 0.06
 DETAIL_SPACING = 0.3
+FRAMING_REACH = 0.28  # about what a close-up shows round its point
 # Likewise the widest gap that counts as narrow, and the distance to keep from one.
 GAP_WIDTH = 0.06
 GAP_CLEARANCE = 0.3
@@ -78,15 +79,21 @@ def detail_points(
     silhouette = _silhouette(small)
     inside = _interior(silhouette, subject)
     product = _product_weight(small, look, subject, inside)
-    score = _blur(_fine_detail(small) * inside * product, DETAIL_WINDOW * side)
-    score = score * product * inside * _clearance(silhouette, side)
+    on_product = product * inside
+    score = _blur(_fine_detail(small) * on_product, DETAIL_WINDOW * side)
+    score = score * on_product * _clearance(silhouette, side)
     floor = max(MIN_DETAIL_SHARE * float(score.max()), MIN_DETAIL_LEVELS)
     points: list[tuple[float, float]] = []
     y, x = np.ogrid[:rows, :columns]
     while len(points) < count and score.max() > floor:
         row, column = divmod(int(score.argmax()), columns)
-        points.append(((column + 0.5) / columns, (row + 0.5) / rows))
-        score[np.hypot(x - column, y - row) <= DETAIL_SPACING * side] = 0
+        distance = np.hypot(x - column, y - row) / side
+        # A detail at the product's edge is framed from further in, or the shot is half scenery.
+        near = cv2.moments(on_product * (distance <= FRAMING_REACH))
+        points.append(
+            ((near["m10"] / near["m00"] + 0.5) / columns, (near["m01"] / near["m00"] + 0.5) / rows)
+        )
+        score[distance <= DETAIL_SPACING] = 0
     return points
 
 

@@ -2,17 +2,27 @@
 
 from pathlib import Path
 
-from promovid.analysis.view import opaque_colour
+import cv2
+import numpy as np
+
+from promovid.analysis.view import SOLID_ALPHA
 from promovid.media.stills import read_still
 from promovid.planning.promo.words import Mark
 from promovid.values import to_hex
 
-# Enough for a mean colour.
-PIXELS = 256
+PIXELS = 384
+# Only the outline meets the ground. A colour on less of it than this share may be lost.
+MIN_INK_SHARE = 0.15
 
 
 def read_mark(logo: Path | None) -> Mark | None:
     if logo is None:
         return None
     still = read_still(logo, longest_side=PIXELS)
-    return Mark(logo, None if still.alpha is None else to_hex(opaque_colour(still)))
+    if still.alpha is None:
+        return Mark(logo, ())
+    solid = (still.alpha >= min(SOLID_ALPHA, still.alpha.max())).astype(np.uint8)
+    outline = still.rgb[solid > cv2.erode(solid, np.ones((5, 5)), borderValue=0)]
+    by_level = outline[np.argsort(cv2.cvtColor(outline[None], cv2.COLOR_RGB2GRAY)[0])]
+    rank = int(MIN_INK_SHARE * len(by_level))
+    return Mark(logo, tuple(to_hex(by_level[at].tolist()) for at in (rank, -1 - rank)))

@@ -10,6 +10,7 @@ from promovid import limits, progress
 from promovid.analysis.film.focus import find_focus
 from promovid.analysis.film.survey import survey_film
 from promovid.analysis.music import Music
+from promovid.cue import Cue
 from promovid.errors import InputError
 from promovid.files.digest import file_digest
 from promovid.geometry import WHOLE, Box
@@ -74,6 +75,9 @@ def plan_trailers(film: Path, request: Request, targets: Sequence[Target]) -> li
     with Video(film, threads=1) as video:
         source = _Source(video.duration, video.tags.get("title"), video.has_sound)
     earlier = _earlier_plan(film, request)
+    if earlier and earlier.notes.settings:
+        remembered = Settings().model_copy(update=dict(earlier.notes.settings))
+        settings = settings.overlaid(remembered).overlaid(request.options)
     excluded = footage.excluded_ranges(film, settings, source.duration)
     included = footage.included_ranges(film, settings, source.duration)
     if earlier:
@@ -118,7 +122,9 @@ def plan_trailers(film: Path, request: Request, targets: Sequence[Target]) -> li
         plans.append(sorted(variants, key=lambda plan: (plan.notes.score or 0) / plan.duration))
     if not earlier:
         notices += [n for target in targets for n in cards.colour_notices(settings, target)]
-    for message in dict.fromkeys([*notices, *_sound_notices(settings, source, plans)]):
+    for message in dict.fromkeys(
+        [*notices, *_sound_notices(settings, source, soundtrack.cues, plans)]
+    ):
         progress.notice(message)
     return plans
 
@@ -230,13 +236,17 @@ def _too_little(film: Path, brief: Brief) -> str:
     )
 
 
-def _sound_notices(settings: Settings, source: _Source, plans: list[list[Plan]]) -> list[str]:
+def _sound_notices(
+    settings: Settings, source: _Source, cues: Sequence[Cue], plans: list[list[Plan]]
+) -> list[str]:
     asked = settings.model_fields_set & {"film_audio"} or isinstance(settings.subtitles, Path)
     if settings.keep or not asked or settings.film_audio == "off" or plans[0][0].sounds:
         return []
     if not source.has_sound:
         return ["The film has no sound, so the trailer has none of it."]
+    if not cues:
+        return ["The trailer has no dialogue: that takes --subtitles, or a text track."]
     return [
-        "The trailer has no dialogue: that takes --subtitles, or a text track, "
-        "with a whole sentence said within one shot."
+        "The trailer has no dialogue: that takes a whole sentence said within one shot, and room "
+        "for it. Fewer cards or a longer --duration may help."
     ]

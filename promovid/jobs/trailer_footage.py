@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from promovid.analysis.film.refine import Take, clear_of_transitions, refine
@@ -13,6 +14,7 @@ from promovid.errors import InputError
 from promovid.media.audio import Sound
 from promovid.media.subtitles import embedded_subtitles, read_subtitles
 from promovid.planning.trailer import dialogue, rules
+from promovid.planning.trailer.revise import MOMENT_SECONDS
 from promovid.planning.trailer.rules import MIN_TAKE_SECONDS, Bounds, Leniency, overlaps
 from promovid.planning.trailer.shortlist import (
     LONG_FILM_SECONDS,
@@ -34,7 +36,6 @@ TAKES_A_WINDOW = 4
 TAKES_A_SECOND, SECOND_LOOK = 0.5, 1.35
 # The longest opening slot is about this many times the wanted length.
 OPENING_SPREAD = 1.25
-MOMENT_REACH_SECONDS = 2.0
 MAX_INCLUDED_SECONDS = 10.0
 MIN_INCLUDED_SECONDS = 0.35
 
@@ -133,20 +134,25 @@ def _range(film: Path, option: str, text: str, duration: float) -> Span:
 def _included(film: Path, survey: Survey, span: Span, bounds: Bounds) -> Fixture:
     """The shot at a moment, or the longest shot of a range, whatever the rules say of it."""
     middle, is_moment = sum(span) / 2, span[0] == span[1]
-    half = MOMENT_REACH_SECONDS if is_moment else min(span[1] - span[0], MAX_INCLUDED_SECONDS) / 2
+    half = MOMENT_SECONDS if is_moment else min(span[1] - span[0], MAX_INCLUDED_SECONDS) / 2
     reach = max(half, MIN_TAKE_SECONDS)
     window = round(max(middle - reach, 0), 3), round(middle + reach, 3)
-    (takes,) = refine(film, survey, [window], most=TAKES_A_WINDOW, min_seconds=MIN_INCLUDED_SECONDS)
     around = (middle - 0.01, middle + 0.05) if is_moment else span
-    takes = tuple(take for take in takes if overlaps(take.span, around))
-    if not takes:
+    look = partial(
+        refine, film, survey, [window], most=TAKES_A_WINDOW, min_seconds=MIN_INCLUDED_SECONDS
+    )
+    for cuts_only in (False, True):  # fast motion can pass for a dissolve
+        (found,) = look(cuts_only=cuts_only)
+        if takes := [t for t in found if overlaps(t.span, around) and not t.glance.blank]:
+            break
+    else:
         raise InputError(
             f"{film}: has no shot to include at {middle:.1f} s, only a fade, black or a flash. "
             "Give another time; 'promovid segment' lists the shots."
         )
     take = max(takes, key=lambda t: t.start <= middle + 0.001 < t.end if is_moment else t.seconds)
     take = Bounds(math.inf, math.inf, bounds.excluded).trimmed(take)
-    best = min(take.seconds, MOMENT_REACH_SECONDS) if is_moment else take.seconds
+    best = min(take.seconds, MOMENT_SECONDS) if is_moment else take.seconds
     seconds = (max(best / 2, MIN_INCLUDED_SECONDS), best, take.seconds)
     place = min(middle / bounds.spoiler_start, 1)
     moment = middle if is_moment else sum(take.span) / 2

@@ -46,7 +46,9 @@ class Job:
     def run(self, *, force: bool = False) -> list[Output]:
         for path in (path for files in self.files for path in files.paths):
             claim_output(path, force=force, inputs=self.inputs)
-        outputs = [Output(*pair) for pair in zip(self.make_plans(), self.files, strict=True)]
+        plans = self.make_plans()
+        self.spare_rated(plans)
+        outputs = [Output(*pair) for pair in zip(plans, self.files, strict=True)]
         for output in outputs:
             plan, files = output.plan, output.files
             if files.video:
@@ -60,6 +62,13 @@ class Job:
 
             write_ratings_sheet(self.ratings_sheet, [f.plan for f in self.files if f.plan])
         return outputs
+
+    def spare_rated(self, plans: Sequence[Plan]) -> None:
+        if self.ratings_sheet and self.ratings_sheet.exists():
+            from promovid.jobs.ratings_sheet import spare_rated_plans
+
+            named = zip(self.files, plans, strict=True)
+            spare_rated_plans(self.ratings_sheet, {f.plan: plan for f, plan in named if f.plan})
 
 
 def kind_of(source: Path) -> Kind:

@@ -118,7 +118,7 @@ def _allows(platform: Platform, rules: Iterable[Rule], is_option: object) -> boo
     broken = next((rule for rule in rules if not rule.ok), None)
     if broken and is_option:
         raise InputError(
-            f"{platform.name} wants a {broken.name} of {broken.wanted}, not {broken.found}. "
+            f"{platform.name} wants the {broken.name} to be {broken.wanted}, not {broken.found}. "
             "Leave that option out, or choose another platform."
         )
     return broken is None

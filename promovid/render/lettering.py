@@ -1,5 +1,6 @@
 """Setting a text in its box: wrap, shrink to fit, and draw."""
 
+import math
 import re
 from dataclasses import dataclass
 from functools import lru_cache
@@ -18,8 +19,9 @@ PLATE_PADDING = (0.6, 0.28)
 PLATE_RADIUS = 0.45
 SHADOW_BLUR, SHADOW_OPACITY = 0.12, 0.75
 SHRINK_STEP = 0.93
-# A word is broken only if it does not fit at this share of the wanted size.
-WHOLE_WORD_SHARE = 0.4
+# A word is broken only if it fits neither at this share of the wanted size nor at the size, as a
+# share of the frame's shorter side, that is still easy to read on a phone.
+WHOLE_WORD_SHARE, LEGIBLE_SIZE = 0.4, 0.03
 MIN_PIXELS, MEASURING_PIXELS = 2, 80
 ALIGNMENTS = {"left": 0.0, "centre": 0.5, "right": 1.0, "top": 0.0, "middle": 0.5, "bottom": 1.0}
 
@@ -50,12 +52,13 @@ class _Type:
     def width(self, line: str) -> float:
         return sum(advance for *_, advance in self.pieces(line.rstrip()))
 
-    def wrap(self, text: str, limit: float, *, break_words: bool) -> list[str]:
+    def wrap(self, text: str, limit: float, *, break_over: float) -> list[str]:
+        """Lines of at most `limit`, in which only words wider than `break_over` are broken."""
         lines = []
         for paragraph in text.split("\n"):
             lines.append("")
             for word in _PIECE.findall(paragraph):
-                for part in word if break_words and self.width(word) > limit else [word]:
+                for part in word if self.width(word) > break_over else [word]:
                     if lines[-1] and self.width(lines[-1] + part) > limit:
                         lines.append("")
                     lines[-1] += part
@@ -69,7 +72,7 @@ def letter(text: Text, box: tuple[int, int], short_side: int, font: Path | None)
     padding = (
         PLATE_PADDING if text.plate else (2 * SHADOW_BLUR,) * 2 if text.shadow else (0.04, 0.06)
     )
-    face, lines = _fit(words, fonts, text, box, round(text.size * short_side), padding)
+    face, lines = _fit(words, fonts, text, box, short_side, padding)
     pad_x, pad_y = (share * face.pixels for share in padding)
     widest = max(map(face.width, lines))
     size = (
@@ -96,7 +99,8 @@ def count_lines(text: str, weight: str, width_ems: float, *, font: Path | None) 
     """How many lines the text takes at a width, so that a planner can leave room for it."""
     words = drawable(text).strip()
     face = _Type(fonts_for(words, font, weight), MEASURING_PIXELS, 0)
-    return len(face.wrap(words, width_ems * MEASURING_PIXELS, break_words=True))
+    limit = width_ems * MEASURING_PIXELS
+    return len(face.wrap(words, limit, break_over=limit))
 
 
 def plate(size: tuple[int, int], colour: str, radius: float) -> Image.Image:
@@ -119,23 +123,24 @@ def _fit(
     fonts: dict[str, Path],
     text: Text,
     box: tuple[int, int],
-    wanted: int,
+    short_side: int,
     padding: tuple[float, float],
 ) -> tuple[_Type, list[str]]:
     """The largest type at which the text fits, in lines of about equal length."""
+    wanted = round(text.size * short_side)
     pixels = max(min(wanted, int(box[1] / (LINE_HEIGHT + 2 * padding[1]))), MIN_PIXELS)
-    least_whole = WHOLE_WORD_SHARE * pixels
+    least_whole = min(WHOLE_WORD_SHARE * pixels, LEGIBLE_SIZE * short_side)
     while True:
         face = _Type(fonts, pixels, text.tracking)
         limit = box[0] - 2 * padding[0] * pixels
-        break_words = pixels < least_whole
-        lines = face.wrap(words, limit, break_words=break_words)
+        break_over = limit if pixels < least_whole else math.inf
+        lines = face.wrap(words, limit, break_over=break_over)
         height = (len(lines) * LINE_HEIGHT + 2 * padding[1]) * pixels
         if pixels <= MIN_PIXELS or (height <= box[1] and max(map(face.width, lines)) <= limit):
             break
         pixels = max(int(pixels * SHRINK_STEP), MIN_PIXELS)
     for share in (0.6, 0.7, 0.8, 0.9) if len(lines) > 1 else ():
-        even = face.wrap(words, limit * share, break_words=break_words)
+        even = face.wrap(words, limit * share, break_over=break_over)
         if len(even) == len(lines):
             return face, even
     return face, lines

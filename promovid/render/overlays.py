@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
+from promovid.arrays import Pixels
 from promovid.media.stills import read_still
 from promovid.plan import Logo, Overlay, Plan, Text
 from promovid.render.canvas import Canvas, Rect, resized, yuv_planes
@@ -14,6 +15,7 @@ from promovid.render.lettering import ALIGNMENTS, letter, plate
 ENTER_SECONDS, LEAVE_SECONDS = 0.35, 0.2
 RISE_SHARE = 0.025  # of the frame's shorter side
 LOGO_PADDING = 0.16  # of the height of a logo's plate
+PAPER_LEVELS = 20  # how far compression moves a logo's plain ground
 
 
 class Sprite:
@@ -63,6 +65,8 @@ def _logo(source: Path, box: tuple[int, int], plate_colour: str | None) -> Image
     if still.alpha is not None:
         image.putalpha(Image.fromarray(still.alpha))
         image = image.crop(image.getbbox())  # clear margins would make the logo look small
+    else:
+        image = image.crop(_printed_box(still.rgb))
     pad = round(LOGO_PADDING * min(box)) if plate_colour else 0
     scale = min((box[0] - 2 * pad) / image.width, (box[1] - 2 * pad) / image.height)
     size = max(int(image.width * scale), 1), max(int(image.height * scale), 1)
@@ -72,3 +76,13 @@ def _logo(source: Path, box: tuple[int, int], plate_colour: str | None) -> Image
     under = plate((size[0] + 2 * pad, size[1] + 2 * pad), plate_colour, 1.2 * pad)
     under.alpha_composite(image, (pad, pad))
     return under
+
+
+def _printed_box(rgb: Pixels) -> tuple[int, int, int, int]:
+    """What differs from the corner's colour, with as much margin as a plate would have."""
+    printed = np.abs(rgb.astype(np.int16) - rgb[0, 0]).max(axis=2) > PAPER_LEVELS
+    left, top, width, height = cv2.boundingRect(printed.astype(np.uint8))
+    rows, columns = printed.shape
+    pad = round(LOGO_PADDING * min(width, height)) if width else max(rows, columns)
+    right, bottom = min(left + width + pad, columns), min(top + height + pad, rows)
+    return max(left - pad, 0), max(top - pad, 0), right, bottom

@@ -69,7 +69,7 @@ def _notice_broken_rules(plan: Plan) -> None:
         for rule in (*rules, *platform.rate_rules(float(plan.fps))):
             if not rule.ok:
                 progress.notice(
-                    f"{platform.name} wants a {rule.name} of {rule.wanted}, not {rule.found}."
+                    f"{platform.name} wants the {rule.name} to be {rule.wanted}, not {rule.found}."
                 )
 
 

@@ -20,7 +20,9 @@ def saved(picture):
     return cv2.imdecode(cv2.imencode(".jpg", picture)[1], cv2.IMREAD_COLOR)
 
 
-@pytest.mark.parametrize("box", [Box(0.01, 0.01, 0.99, 0.99), Box(0.12, 0, 0.88, 1)])
+@pytest.mark.parametrize(
+    "box", [Box(0.01, 0.01, 0.99, 0.99), Box(0.12, 0, 0.88, 1), Box(0, 0.22, 1, 0.78)]
+)
 def test_a_keyline_or_padding_is_cut_away(box):
     found = inside_margins(saved(on_white(box)))
     assert box.contains(found)

@@ -368,3 +368,17 @@ def test_the_score_says_why_each_shot_is_barred(film):
     assert "text" in barred[SHOTS[made.CAPTIONED][0]]
     assert "spoiler" in barred[SHOTS[-2][0]]
     assert scores[-1].barred == "credits"
+
+
+def test_a_revision_keeps_the_spoiler_guard_and_obeys_a_stricter_one(film, tmp_path):
+    first = plan_one(film, duration=8, spoiler_guard=0.3)
+    save_plan(first, tmp_path / "first.json")
+    struck = "{:.2f}-{:.2f}".format(*SHOTS[shot_numbers(first)[1]])
+    second = plan_one(film, keep=tmp_path / "first.json", exclude=[struck])
+    assert second.notes.settings == first.notes.settings
+    last = max(end for _, end in spans(second))
+    assert last <= 0.7 * STORY_END + 1.1
+
+    save_plan(second, tmp_path / "second.json")
+    third = plan_one(film, keep=tmp_path / "second.json", spoiler_guard=1 - (last - 2) / STORY_END)
+    assert max(end for _, end in spans(third)) < last

@@ -68,3 +68,9 @@ def test_lines_are_counted_as_they_are_drawn():
     words, pixels = "The everyday classic, in three colours", round(0.07 * 1080)
     lines = count_lines(words, "bold", BOX[0] / pixels, font=None)
     assert lines == round(len(ink(words)) / pixels / 1.2) == 3
+
+
+def test_a_long_word_shrinks_before_it_breaks():
+    rows = ink("Die Weihnachtsgeschichte", size=0.2) > 0
+    first_line = rows[: len(rows) // 2].any(axis=0)
+    assert np.ptp(np.flatnonzero(first_line)) < rows.shape[1] / 4

@@ -69,16 +69,25 @@ class _Sample(NamedTuple):
 
 
 def refine(
-    path: Path, survey: Survey, windows: Sequence[Span], *, most: int, min_seconds: float
+    path: Path,
+    survey: Survey,
+    windows: Sequence[Span],
+    *,
+    most: int,
+    min_seconds: float,
+    cuts_only: bool = False,
 ) -> list[tuple[Take, ...]]:
-    """For each window, its `most` longest takes. Each costs one call of the image models."""
+    """For each window, its `most` longest takes. Each costs one call of the image models.
+
+    With `cuts_only`, a take runs on through what seems a dissolve.
+    """
     versions = (VERSION, shots.VERSION, STIMULI_VERSION, PERCEPTION_VERSION)
-    common = (file_key(path), versions, survey.content, most, min_seconds)
+    common = (file_key(path), versions, survey.content, most, min_seconds, cuts_only)
     found = {span: cache.load(Window, (common, span)) for span in windows}
     missing = [span for span, window in found.items() if window is None]
 
     def examine(video: Video, span: Span, frames: Iterator[Frame]) -> Window:
-        stretches, samples = _read(video, span, frames, survey.content)
+        stretches, samples = _read(video, span, frames, survey.content, cuts_only)
         lit = [_without_fades(stretch, samples) for stretch in stretches]
         lit = sorted(lit, key=lambda stretch: stretch[0] - stretch[1])[:most]
         takes = (_take(part, samples) for part in sorted(lit) if part[1] - part[0] >= min_seconds)
@@ -105,7 +114,7 @@ def clear_of_transitions(found: Sequence[Span], whole: Span) -> list[Span]:
 
 
 def _read(
-    video: Video, span: Span, frames: Iterator[Frame], content: Box
+    video: Video, span: Span, frames: Iterator[Frame], content: Box, cuts_only: bool
 ) -> tuple[list[Span], list[_Sample]]:
     detector, thumbnail = shots.ShotDetector(video.fps), shots.thumbnail_size(video)
     sizes = video.size_within(2 * SAMPLE_WIDTH), video.size_within(PICTURE_SIDE)
@@ -125,6 +134,8 @@ def _read(
         return [], []
     end = min(times[-1] + period, span[1])
     found = clear_of_transitions(detector.shots(end), (times[0], end))
+    if cuts_only:
+        found = list(pairwise(sorted({times[0], end, *(c for c in detector.cuts if c < end)})))
     return [part for shot in found for part in _unbroken(shot, times, period)], samples
 
 

@@ -59,7 +59,7 @@ def run_task(task: Task, notices: list[str]) -> Result:
 def _render(
     task: Task, state: State, old: Record | None, workspace: Path, notices: list[str]
 ) -> Record:
-    job = _prepare(task.entry, f"{state.output}/")
+    job = prepare(task.entry, f"{state.output}/")
     _claim(job, task, state.still_ours(old))
     # Stamped before they are read, so that an edit during the job shows next time.
     known = old.inputs if old else {}
@@ -83,7 +83,7 @@ def _render(
     return record
 
 
-def _prepare(entry: Entry, output: str) -> Job:
+def prepare(entry: Entry, output: str) -> Job:
     source, only, options = entry.source, entry.only, entry.options
     kind = kind_of(source)
     if source.is_dir() and not only and _asks_for_trailer(entry):
@@ -127,6 +127,7 @@ def _stage(job: Job, state: State, workspace: Path) -> list[Plan]:
         for f in job.files
     ]
     plans = [made.plan for made in replace(job, files=aside, ratings_sheet=None).run()]
+    job.spare_rated(plans)
     for plan, files in zip(plans, job.files, strict=True):
         if files.plan:
             text = json.dumps(plan_document(plan, state.output), indent=2)

@@ -78,7 +78,7 @@ def run_batch(
             near = tuple(path for path in spared if path.name.startswith(entry.name))
             tasks.append(Task(entry, order, key, near))
     if dry_run:
-        return Batch(list(results.values()))
+        return Batch(list((results | _refusals(tasks)).values()))
 
     def note(result: Result) -> None:
         cause = results[result.name].cause if result.status == "rendered" else result.cause
@@ -135,6 +135,19 @@ def _check(
         state.refresh(entry.name, record, found)
     outputs = tuple(file.name for file in record.outputs)
     return result_of(entry, "unchanged", outputs=outputs, notices=tuple(record.notices)), key
+
+
+def _refusals(tasks: Sequence[Task]) -> dict[str, Result]:
+    """The jobs that their settings and their files' headers already rule out."""
+    refused = {}
+    for task in tasks:
+        from promovid.jobs.batch.job import prepare  # an unchanged catalogue needs no decoders
+
+        try:
+            prepare(task.entry, f"{task.order.output}/")
+        except InputError as error:
+            refused[task.entry.name] = result_of(task.entry, "failed", cause=str(error))
+    return refused
 
 
 def _hand_out(

@@ -17,6 +17,8 @@ from promovid.media.folder import PHOTOS, SYSTEM_FOLDERS, TRACKS, VIDEOS, list_f
 from promovid.preset import FOLDER_FILES
 
 _WILDCARD = re.compile(r"[*?\[]")
+# A film may come with a poster and a backdrop.
+PHOTOS_A_FILM = 2
 
 
 class Source(NamedTuple):
@@ -38,6 +40,13 @@ class Sources:
     def of_folder(self) -> list[Source]:
         """Every subfolder and film, or else every plan."""
         paths = self._matches("*")
+        photos = sum(path.suffix.lower() in PHOTOS for path in paths)
+        clips = sum(path.suffix.lower() in VIDEOS for path in paths)
+        if photos > PHOTOS_A_FILM * clips > 0 and not any(path.is_dir() for path in paths):
+            raise InputError(
+                f"{self._base}: looks like one product, with its photos and clips. "
+                "Use 'promovid render', or give the folder that holds the products."
+            )
         return _separate(paths, VIDEOS) or _separate(paths, frozenset({".json"}))
 
     def of_cell(self, cell: str) -> list[Source]:

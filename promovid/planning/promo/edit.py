@@ -17,7 +17,7 @@ from promovid.planning.promo.script import (
     middle_lines,
     with_words,
 )
-from promovid.planning.promo.sequence import choose_middle
+from promovid.planning.promo.sequence import choose_middle, rank_openers
 from promovid.planning.promo.stock import Take
 from promovid.planning.promo.supply import Brief, Supply, gather_supply
 from promovid.planning.storyline import CLOSE_UP
@@ -46,6 +46,9 @@ def _book(brief: Brief, supply: Supply, timeline: Timeline, variant: int) -> lis
     opening = supply.opening
     closing = supply.closing if slots > bool(opening) else None
     free = slots - bool(opening) - bool(closing)
+    if not free and closing is opening and not brief.choices.last:  # or it would cut to itself
+        others = rank_openers([take.item for take in supply.views], brief.stock)
+        closing = brief.stock.views[others[0]] if others else closing
     required = [take for take in supply.views if take.item in brief.choices.required]
     if len(required) > free:
         raise InputError(
@@ -55,9 +58,8 @@ def _book(brief: Brief, supply: Supply, timeline: Timeline, variant: int) -> lis
         )
     reserved = max(len(required), len(middle_lines(brief.settings, brief.choices)))
     spare = len(supply.views) + len(supply.close_ups)
-    for_run = min(
-        run_slots(len(supply.colours)), max(min(free - reserved, free // 2), free - spare)
-    )
+    affordable = max(min(free - reserved, free // 2), free - spare, 0)
+    for_run = min(run_slots(len(supply.colours)), affordable)
     free -= for_run
     # Real photos come first. Close-ups fill what is left, and give a listing of whole views detail.
     lacks_detail = free > len(required) + 2 and not any(

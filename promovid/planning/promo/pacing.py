@@ -24,6 +24,8 @@ from promovid.planning.promo.supply import Brief, Supply
 # With few shots each is held this much longer than the preset's pace; then the video ends sooner.
 LONGEST_HOLD = 1.4
 MIN_SECONDS = 4.0
+# A short video quickens a slow preset, so as to show about this many shots.
+MIN_SHOTS = 3.5
 # Details take less time to see than overviews: a late shot's length as a share of an early one's.
 QUICKENING = 0.6
 END_CARD_SECONDS, CLOSING_SECONDS = 3.0, 2.0
@@ -53,6 +55,8 @@ def plan_timeline(brief: Brief, supply: Supply, variant: int) -> Timeline:
     slots = min(supply.slots, settings.max_shots or supply.slots)
     if said:
         slots = min(slots, 2 + reserved + max(round((seconds - needed) / pace), 0))
+    if not brief.is_paper:
+        pace = min(pace, max(seconds / MIN_SHOTS, MIN_PACE_SECONDS))
     is_tight = reserved and needed > seconds - pace
     return promo_timeline(
         brief.music,
@@ -126,7 +130,7 @@ def paced(brief: Brief, bookings: list[Booking], timeline: Timeline) -> list[Boo
     if (frames[is_held] > LONG_HOLD_SECONDS * rate).any():
         wanted[is_held] = frames[is_held].mean()
         if wanted[is_held].max() > LONG_HOLD_SECONDS * rate:
-            progress.notice("Each photo is held for long. More of them would be livelier.")
+            progress.notice("Each photo is held for long. More photos or fewer words would help.")
     if (frames < READABLE_SHARE * reading).any():
         # The shots without words give up the time.
         wanted, silent = np.maximum(wanted, reading), reading == 0

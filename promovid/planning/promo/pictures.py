@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from promovid.analysis.items import Item, Subject
+from promovid.analysis.view import PERSON
 from promovid.geometry import Box
 from promovid.planning.promo.casting import TEXT_PANEL
 from promovid.planning.promo.framing import (
@@ -17,7 +18,6 @@ ALL_WALLS, NO_WALLS = (True, True, True, True), (False, False, False, False)
 # A detail photo may be cropped freely, so a whole view must not be taken for one: the model must
 # be sure, or fairly sure of a picture that the product fills or runs out of.
 SURE_DETAIL, LIKELY_DETAIL, FILLED_SHARE = 0.85, 0.55, 0.75
-PERSON = 0.5
 # What already runs off the photo may lose this much more, which leaves the camera room to move.
 BLEED = 0.03
 STUDIO_FILL, SCENE_FILL = 0.9, 0.7

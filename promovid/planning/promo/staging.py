@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from promovid.analysis.items import Item
+from promovid.analysis.view import PERSON
 from promovid.geometry import WHOLE, Box
 from promovid.planning.promo import layout
 from promovid.planning.promo.casting import TEXT_PANEL
 from promovid.planning.promo.framing import Picture
 from promovid.planning.promo.layout import Layout, Pane
 from promovid.planning.promo.palette import Palette
-from promovid.planning.promo.pictures import PERSON
 from promovid.planning.promo.schedule import Booking
 from promovid.planning.promo.stock import Spot, Stock, Take
 from promovid.planning.promo.words import Block
@@ -40,6 +40,7 @@ class Stager:
             shown for take in takes for shown in take.spots or [take.item]
         )
         self._splits = self._sparse = 0
+        self._pairs: set[frozenset[Item]] = set()
 
     def lay_out(self, booking: Booking, block: Block, neighbours: list[Item]) -> Layout:
         take, target = booking.take, self._target
@@ -128,6 +129,7 @@ class Stager:
             other
             for other in self._photos
             if other is not item
+            and frozenset((item, other)) not in self._pairs
             and self._stock.is_whole_photo(other)
             and (other.features.backdrop is not None) == is_studio
         ]
@@ -136,6 +138,7 @@ class Stager:
             for other in others if main.size_on_screen >= least_size else ():
                 if second := layout.pane(other, self._stock.whole(other), rest, self._target):
                     self._shown[other] += 1
+                    self._pairs.add(frozenset((item, other)))
                     return main, second
         return None
 

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from promovid.geometry import Box
 from promovid.plan import Logo, Span, Text
-from promovid.planning.promo.palette import VISIBLE, Palette, contrast, readable_on
+from promovid.planning.promo.palette import DARK, LIGHT, VISIBLE, Palette, contrast
 from promovid.planning.target import Target
 
 Style = Literal["title", "point", "caption", "price", "cta"]
@@ -23,7 +23,9 @@ SIZES: dict[Style, float] = {
     "cta": 0.054,
 }
 MIN_SIZE = 0.03
-MAX_LINES = 3
+# A column beside the picture has the height for more.
+MAX_LINES, MAX_COLUMN_LINES = 3, 6
+COLUMN_WIDTH = 0.5
 LOGO_HEIGHT = 0.105
 MAX_LOGO_WIDTH = 0.5
 GAP = 0.026
@@ -45,10 +47,21 @@ class Line(NamedTuple):
 
 
 class Mark(NamedTuple):
-    """A logo, with the mean colour of its opaque part if it has transparency."""
+    """A logo, with the dark and the light colour along its outline if it has transparency."""
 
     source: Path
-    ink: str | None
+    inks: tuple[str, ...]
+
+    def plate_on(self, ground: str | None) -> str | None:
+        """The colour to put behind it where a part would be lost. None is a picture."""
+
+        def visibility(colour: str) -> float:
+            return min(contrast(ink, colour) for ink in self.inks)
+
+        if not self.inks or (ground and visibility(ground) >= VISIBLE):
+            return None
+        plate = max(LIGHT, DARK, key=visibility)
+        return None if ground and visibility(ground) >= visibility(plate) else plate
 
 
 @dataclass(frozen=True)
@@ -113,13 +126,15 @@ class Block:
         """Each part's type size, and its height as a fraction of the frame."""
         short = min(target.width, target.height)
         scale = 1 if target.is_wide or target.ratio < 0.7 else SQUARE_SCALE
+        across = width * target.width / short
+        most = MAX_COLUMN_LINES if width < COLUMN_WIDTH else MAX_LINES
         rows = []
         for part in self._parts():
             if isinstance(part, Mark):
                 size, height = 0.0, LOGO_HEIGHT * scale
             else:
                 pad = PLATE_EMS if plated or part.style == "cta" else 0.12
-                size, count = _set(part, scale, width * target.width / short, pad, self.count_lines)
+                size, count = _set(part, scale, across, pad, most, self.count_lines)
                 height = size * (count * LINE_EMS + pad)
             rows.append((size, (height + GAP * scale) * short / target.height))
         return rows
@@ -130,17 +145,17 @@ def lines(style: Style, texts: Sequence[str | None]) -> tuple[Line, ...]:
 
 
 def _is_column(area: Box) -> bool:
-    return area.width < 0.5
+    return area.width < COLUMN_WIDTH
 
 
 def _set(
-    line: Line, scale: float, width: float, pad: float, count_lines: LineCounter
+    line: Line, scale: float, width: float, pad: float, most: int, count_lines: LineCounter
 ) -> tuple[float, int]:
     """A type size, and the lines that the text then takes. The renderer makes sure that it fits."""
     size = SIZES[line.style] * scale
     while True:
         count = count_lines(line.text, line.weight, WIDTH_SLACK * width / size - 2 * pad)
-        if count <= MAX_LINES or size <= MIN_SIZE:
+        if count <= most or size <= MIN_SIZE:
             return size, count
         size *= 0.92
 
@@ -159,6 +174,4 @@ def _logo(mark: Mark, row: Box, ground: str | None, target: Target) -> dict[str,
     width = min(MAX_LOGO_WIDTH * short / target.width, row.width)
     left = row.left if _is_column(row) else row.centre[0] - width / 2
     box = Box(left, row.top, left + width, row.top + row.height * LOGO_HEIGHT / (LOGO_HEIGHT + GAP))
-    is_lost = mark.ink and (ground is None or contrast(mark.ink, ground) < VISIBLE)
-    plate = readable_on(mark.ink) if mark.ink and is_lost else None
-    return {"source": mark.source, "box": box, "plate": plate}
+    return {"source": mark.source, "box": box, "plate": mark.plate_on(ground)}

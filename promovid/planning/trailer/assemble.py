@@ -6,13 +6,13 @@ from pathlib import Path
 
 from promovid.analysis.film.refine import Take
 from promovid.analysis.film.survey import Survey
-from promovid.plan import Clip, Dropped, Music, Notes, Plan, Sound
+from promovid.plan import Clip, Dropped, Music, Notes, Plan, Revisable, Sound
 from promovid.planning.promo.words import Mark
 from promovid.planning.trailer import cards, sound
 from promovid.planning.trailer.costs import Excerpt, Judge
 from promovid.planning.trailer.cut import Brief, Cut, by_appeal
 from promovid.planning.trailer.reframe import centre_crop, crop_shares
-from promovid.planning.trailer.rules import EXCLUDED, Bounds
+from promovid.planning.trailer.rules import EXCLUDED
 from promovid.planning.trailer.slots import Slot
 
 # Where the acts end, as shares of the trailer before its title.
@@ -69,7 +69,7 @@ def assemble(
         logos=tuple(logos),
         sounds=tuple(sounds),
         platform=target.platform and target.platform.name,
-        notes=notes(film, clips, cut.dropped, brief.bounds, brief.judge),
+        notes=notes(film, clips, cut.dropped, brief),
     )
 
 
@@ -106,11 +106,9 @@ def clip_sounds(film: Film, clip: Clip, slot: Slot, brief: Brief) -> list[Sound]
     return sound.shot_sound(clip, brief.target.fps, film.soundtrack)
 
 
-def notes(
-    film: Film, clips: Sequence[Clip], dropped: Mapping[Take, str], bounds: Bounds, judge: Judge
-) -> Notes:
+def notes(film: Film, clips: Sequence[Clip], dropped: Mapping[Take, str], brief: Brief) -> Notes:
     """The total loss, the ranges that were barred, and the best takes that a rule kept out."""
-    survey = film.survey
+    survey, bounds, judge = film.survey, brief.bounds, brief.judge
     ranges = [(*span, EXCLUDED) for span in bounds.excluded]
     ranges += [(bounds.spoiler_start, survey.story_end, "the end of the story (--spoiler-guard)")]
     ranges += [(survey.story_end, survey.duration, "credits")]
@@ -123,6 +121,12 @@ def notes(
             Dropped(source=film.path, start=round(start, 3), end=round(end, 3), why=why)
             for start, end, why in sorted(ranges)
             if end > start
+        ),
+        settings=Revisable(
+            spoiler_guard=brief.settings.spoiler_guard,
+            opening_shot_seconds=brief.settings.opening_shot_seconds,
+            film_audio=film.soundtrack.mode,
+            audio_track=film.soundtrack.track,
         ),
     )
 

@@ -120,8 +120,7 @@ def title_overlays(
     if mark:
         box = Box(0.35, below + 0.13, 0.65, min(below + 0.25, 1)).within(stage)
         span = {"start_frame": later.start_frame, "frames": later.frames}
-        is_lost = mark.ink and (over_film or contrast(mark.ink, background) < VISIBLE)
-        plate = readable_on(mark.ink) if mark.ink and is_lost else None
+        plate = mark.plate_on(None if over_film else background)
         logos.append(Logo(source=mark.source, box=box, plate=plate, leave="none", **span))
     return texts, logos
 

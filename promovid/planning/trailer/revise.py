@@ -15,6 +15,8 @@ from promovid.planning.trailer.slots import Fixture, Slot
 from promovid.span import Span
 
 KEPT = Fixture("kept", 0, (0, 0, 0))
+# The length wanted for a shot that is included by a single time.
+MOMENT_SECONDS = 2.0
 
 
 def excluded_before(plan: Plan) -> list[Span]:
@@ -27,6 +29,9 @@ def revise(plan: Plan, film: Film, brief: Brief, history: History) -> Plan:
     """`plan` names the film as `film.path`. Its cuts, music and words stay as they are."""
     shown = {n: _span(clip, plan) for n, clip in enumerate(plan.clips) if clip.source == film.path}
     struck = {n for n in shown if any(overlaps(shown[n], span) for span in brief.bounds.excluded)}
+    if plan.notes.settings and brief.settings.spoiler_guard > plan.notes.settings.spoiler_guard:
+        late = {n for n in shown if shown[n][1] > brief.bounds.spoiler_start}
+        struck |= {number for number in late if plan.clips[number].role != "included"}
     struck = {number for number in struck if plan.clips[number].role != "title"}
     slots = []
     for number, clip in enumerate(plan.clips):
@@ -58,7 +63,7 @@ def revise(plan: Plan, film: Film, brief: Brief, history: History) -> Plan:
     if music and music.gain_db == sound.ducking(plan.sounds, plan.fps):
         music = music.model_copy(update={"gain_db": sound.ducking(sounds, plan.fps)})
     changes = {"clips": tuple(clips), "sounds": tuple(sounds), "music": music}
-    known = notes(film, clips, dropped, brief.bounds, brief.judge)
+    known = notes(film, clips, dropped, brief)
     return Plan.model_validate({**dict(plan), **changes, "notes": known})
 
 
@@ -85,13 +90,17 @@ def _refill(
 
 
 def _make_room(fixture: Fixture, plan: Plan, slots: list[Slot], shown: dict[int, Span]) -> None:
-    """Use a slot of the same shot, else an emptied one, else the one nearest in the story."""
+    """Use a slot of the same shot, else an emptied one, else the one nearest in the story.
+
+    A range that is wanted whole first asks for one of the longer slots.
+    """
     take, moment = fixture.take, fixture.moment
     assert take and moment is not None
     if any(start <= moment < end and slots[n].fixture is KEPT for n, (start, end) in shown.items()):
         return
     options = [
         (
+            -round(plan.seconds(slots[n].frames)) if fixture.seconds[1] > MOMENT_SECONDS else 0,
             not overlaps(shown[n], take.span),
             slots[n].fixture is KEPT,
             plan.clips[n].role == "dialogue",

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Literal
 
 from promovid.cue import Cue
 from promovid.plan import Clip, Envelope, Sound
@@ -23,7 +24,7 @@ FADED_DB = -30.0
 class Soundtrack:
     """What a trailer may take from the film's sound."""
 
-    mode: str = "off"  # off, dialogue or mix
+    mode: Literal["off", "dialogue", "mix"] = "off"
     track: str | None = None
     cues: Sequence[Cue] = ()
 

@@ -185,3 +185,30 @@ def test_a_folder_can_ask_for_a_trailer(tmp_path, out):
     (tmp_path / "film").mkdir()
     (tmp_path / "film/promovid.yaml").write_text("preset: teaser\n")
     assert "For a trailer, keep one film" in run_batch(tmp_path, out).results[0].cause
+
+
+def test_a_rated_variant_is_never_replaced_by_another_video(tmp_path, out):
+    photos = sorted(SAMPLES.glob("dress/*.jpg"))
+    (tmp_path / "p").mkdir()
+    for photo in photos[:3]:
+        shutil.copy(photo, tmp_path / "p")
+    options = {"variants": 2, "size": "90x160", "music": "none", "force": True}
+    assert run_batch(tmp_path, out, **options).ok
+    (out / "p-ratings.csv").write_text("source,rating,clicks,impressions\np-v1.json,5,,\n")
+    rated = (out / "p-v1.json").read_bytes()
+    assert run_batch(tmp_path, out, **options).ok
+    (result,) = run_batch(tmp_path, out, title="New", **options).results
+    assert "has a result in p-ratings.csv" in result.cause
+    assert (out / "p-v1.json").read_bytes() == rated
+
+
+def test_a_dry_run_finds_settings_that_conflict(tmp_path, out):
+    catalogue = tmp_path / "c.csv"
+    catalogue.write_text(f"source,aspect\n{SAMPLES / 'dress'},1:1\n")
+    (result,) = run_batch(catalogue, out, platform="tiktok", dry_run=True).results
+    assert (result.status, "to be 9:16" in result.cause) == ("failed", True)
+
+
+def test_one_product_is_not_a_catalogue(out):
+    with pytest.raises(InputError, match="looks like one product"):
+        run_batch(SAMPLES / "dress", out)

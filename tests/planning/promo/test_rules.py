@@ -21,10 +21,12 @@ from promovid.geometry import WHOLE, Box
 from promovid.planning.promo.casting import cast_items
 from promovid.planning.promo.choices import read_choices
 from promovid.planning.promo.framing import find_room
+from promovid.planning.promo.palette import LIGHT
 from promovid.planning.promo.pictures import BLEED, close_up
 from promovid.planning.promo.planner import plan_variants
 from promovid.planning.promo.stock import Stock
 from promovid.planning.promo.supply import Brief
+from promovid.planning.promo.words import Mark
 from promovid.planning.target import targets
 from promovid.planning.topics import find_topics
 from promovid.planning.wundt import PRIOR
@@ -231,3 +233,24 @@ def test_a_loose_close_up_of_a_model_keeps_the_head(height, shows_head):
     crop = find_room(close_up(item, Subject(figure, (), ()), point, size, 0.7), size).settled
     assert crop.contains(point)
     assert (crop.top <= figure.top) == shows_head
+
+
+@pytest.mark.parametrize("points", range(1, 7))
+@pytest.mark.parametrize("duration", [4, 6, 10])
+def test_more_points_than_slots_all_show(duration, points):
+    said = [f"Point {number}" for number in range(points)]
+    (plan,), _ = plans(listing(1, 5), preset="home", duration=duration, title="Pot", points=said)
+    assert set(said) <= {text.text for text in plan.texts}
+    assert plan.duration == duration
+
+
+@pytest.mark.parametrize("duration", [2, 3, 5, 6])
+def test_a_short_promo_never_cuts_from_a_photo_to_itself(duration):
+    (plan,), _ = plans(listing(1, 5), preset="home", duration=duration, **WORDS)
+    assert plan.clips[0].source != plan.clips[1].source
+
+
+def test_a_logo_gets_a_plate_where_any_of_its_colours_would_be_lost():
+    mark = Mark(Path("logo.png"), ("#000000", "#e04020"))
+    assert mark.plate_on("#401828") == LIGHT
+    assert mark.plate_on("#ffffff") is None
