@@ -33,6 +33,8 @@ END_CARD_SECONDS, CLOSING_SECONDS = 3.0, 2.0
 FOOTAGE_SHARE = 0.85
 # Words may have this share of their reading time before a cut is moved, and this before a notice.
 READABLE_SHARE, HURRIED_SHARE = 0.9, 0.65
+# However much the words need, a shot keeps this share of the mean length.
+MIN_SHARE_OF_MEAN = 0.35
 # Held longer than this, a photo has outstayed its welcome.
 LONG_HOLD_SECONDS = 5.0
 MIN_PACE_SECONDS = 0.5
@@ -124,7 +126,9 @@ def paced(brief: Brief, bookings: list[Booking], timeline: Timeline) -> list[Boo
     frames = np.array([booking.frames for booking in bookings], float)
     most = np.array([available_frames(booking.take.item, fps) for booking in bookings])
     reading = rate * np.array([reading_seconds(booking.lines) for booking in bookings])
-    wanted = frames.copy() if len(bookings) == len(timeline.slots) else np.ones_like(frames)
+    total = timeline.cuts[-1]
+    # Shots that were added for want of footage have no slots, so all start level.
+    wanted = frames.copy() if frames.sum() == total else np.full_like(frames, total / len(frames))
     is_held = np.array([booking.role not in ("opening", "colourway") for booking in bookings])
     is_held &= np.isinf(most)
     if (frames[is_held] > LONG_HOLD_SECONDS * rate).any():
@@ -134,9 +138,10 @@ def paced(brief: Brief, bookings: list[Booking], timeline: Timeline) -> list[Boo
     if (frames < READABLE_SHARE * reading).any():
         # The shots without words give up the time.
         wanted, silent = np.maximum(wanted, reading), reading == 0
-        excess = (wanted.sum() - timeline.cuts[-1]) / max(wanted[silent].sum(), 1)
+        excess = (wanted.sum() - total) / max(wanted[silent].sum(), 1)
         wanted[silent] *= np.clip(1 - excess, 0.5, 1)
-    if (wanted != frames).any() or (frames > most).any() or frames.sum() != timeline.cuts[-1]:
+        wanted = np.maximum(wanted, MIN_SHARE_OF_MEAN * wanted.mean())
+    if (wanted != frames).any() or (frames > most).any() or frames.sum() != total:
         bookings = retimed(bookings, wanted, timeline, fps)
     if any(b.frames < HURRIED_SHARE * needed for b, needed in zip(bookings, reading, strict=True)):
         progress.notice("Some words pass too quickly to read. Give fewer words, or more time.")

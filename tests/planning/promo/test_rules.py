@@ -18,7 +18,7 @@ from promovid.analysis.music import describe_music
 from promovid.analysis.shots import Shot
 from promovid.errors import InputError
 from promovid.geometry import WHOLE, Box
-from promovid.planning.promo.casting import cast_items
+from promovid.planning.promo.casting import Cast, cast_items
 from promovid.planning.promo.choices import read_choices
 from promovid.planning.promo.framing import find_room
 from promovid.planning.promo.palette import LIGHT
@@ -254,3 +254,18 @@ def test_a_logo_gets_a_plate_where_any_of_its_colours_would_be_lost():
     mark = Mark(Path("logo.png"), ("#000000", "#e04020"))
     assert mark.plate_on("#401828") == LIGHT
     assert mark.plate_on("#ffffff") is None
+
+
+@pytest.mark.parametrize("points", [0, 6])
+def test_a_colour_run_is_quick_and_no_colour_is_a_flash(monkeypatch, points):
+    subjects = listing(3, 7)
+    leader, *others = list(subjects)[:4]
+
+    def cast(items, choices):
+        return Cast([item for item in items if item not in others], {leader: [leader, *others]})
+
+    monkeypatch.setitem(globals(), "cast_items", cast)
+    (plan,), _ = plans(subjects, duration=15, points=["Padded sleeve for a laptop"] * points)
+    run = [clip.frames for clip in plan.clips if clip.role == "colourway"]
+    assert min(clip.frames for clip in plan.clips) >= 10
+    assert points or (len(run) > 1 and max(run) < plan.clips[0].frames)
