@@ -93,24 +93,29 @@ def row(name, cost, peers=None, floor=None):
     print(f"| {name} | {seconds:.2f} | {memory} | {faster} | {share} |", flush=True)
 
 
+def in_turns(*jobs, rounds=5):
+    """Each job's median. Taking turns spreads a shared machine's slow minutes over all of them."""
+    results = [[job() for job in jobs] for _ in range(rounds)]
+    return [sorted(costs)[rounds // 2] for costs in zip(*results, strict=True)]
+
+
 def promo(b):
     six = b.input("six")
-    peers = {
-        name: b.peer(name, six, b.music, f"{name}.mp4").seconds for name in ("moviepy", "zoompan")
-    }
-    cold = b.render(six, cold=True, repeats=3)
-    floor = ("encoding", b.encoder())
-    row("Promo, 6 photos, cold", cold, peers, floor)
-    row("Promo, warm", b.render(six, repeats=3), peers, floor)
     options = json.dumps(
         {"music": str(b.music), "duration": 15, "output": "api.mp4", "force": True}
     )
-    row(
-        "Promo, warm, through the API",
-        b.probe("second_call", "make_promo", six, options),
-        peers,
-        floor,
+    moviepy, zoompan, cold, warm, api, encoding = in_turns(
+        lambda: b.peer("moviepy", six, b.music, "moviepy.mp4").seconds,
+        lambda: b.peer("zoompan", six, b.music, "zoompan.mp4").seconds,
+        lambda: b.render(six, cold=True),
+        lambda: b.render(six),
+        lambda: b.probe("second_call", "make_promo", six, options),
+        b.encoder,
     )
+    peers, floor = {"moviepy": moviepy, "zoompan": zoompan}, ("encoding", encoding)
+    row("Promo, 6 photos, cold", cold, peers, floor)
+    row("Promo, warm", warm, peers, floor)
+    row("Promo, warm, through the API", api, peers, floor)
     shakes = [
         f"{name} {b.probe('first_shot_shake', f'{name}.mp4'):.2f}" for name in ("out", *peers)
     ]
@@ -220,9 +225,13 @@ def music(b):
 
 def shots(b):
     detect = ("-m", "scenedetect", "-q", "-i", b.film, "detect-adaptive")
-    peers = {"PySceneDetect": b.run(b.given.peer_python.absolute(), *detect).seconds}
-    floor = ("decoding", b.decode(b.film, "-an"))
-    row("`segment`, the film", b.ours("segment", b.film, "--json", cold=True), peers, floor)
+    peer, cost, decoding = in_turns(
+        lambda: b.run(b.given.peer_python.absolute(), *detect).seconds,
+        lambda: b.ours("segment", b.film, "--json", cold=True),
+        lambda: b.decode(b.film, "-an"),
+        rounds=3,
+    )
+    row("`segment`, the film", cost, {"PySceneDetect": peer}, ("decoding", decoding))
     trailer(b, "the film", b.film)
 
 
