@@ -28,7 +28,7 @@ def frames_of(plan):
     cuts = {clip.start_frame for clip in plan.clips if not clip.transition}
     with Compositor(plan, plan.width, plan.height) as compositor:
         for number in range(plan.frames):
-            frame = av.VideoFrame.from_ndarray(compositor.frame(number).data.copy(), "yuv420p")
+            frame = av.VideoFrame.from_numpy_buffer(compositor.frame(number).data, "yuv420p")
             frame.pts, frame.pict_type = number, int(number in cuts)
             yield frame
 

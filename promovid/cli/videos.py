@@ -1,5 +1,6 @@
 """`promovid render`, `trailer` and `plan`."""
 
+import gc
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -54,6 +55,7 @@ def render(
     job = prepare_job(
         source, "plan" if is_plan else "promo", settings, output=output, save_plan=save_plan
     )
+    gc.freeze()  # the renderer's collections need not walk the imports
     _report(job.run(force=force), json=json)
 
 

@@ -44,12 +44,12 @@ class _Shot:
 
 
 class Compositor:
-    """Draws frames in rising order; frames may be skipped. The canvas that it returns is reused."""
+    """Draws frames in rising order; frames may be skipped."""
 
     def __init__(self, plan: Plan, width: int, height: int) -> None:
         self._plan, self._size = plan, (width, height)
         self._starts = [clip.start_frame for clip in plan.clips]
-        self._canvas, self._spare = Canvas(width, height), Canvas(width, height)
+        self._spare = Canvas(width, height)
         self._opener = ThreadPoolExecutor(1)
         self._shots: dict[int, Future[_Shot]] = {}
         self._overlays: list[Text | Logo] = [*plan.logos, *plan.texts]
@@ -64,27 +64,27 @@ class Compositor:
         self._close_before(len(self._starts))
 
     def frame(self, number: int) -> Canvas:
-        plan = self._plan
+        plan, canvas = self._plan, Canvas(*self._size)
         index = bisect_right(self._starts, number) - 1
         clip = plan.clips[index]
         before, after = plan.handles(index)
         if number < clip.start_frame + before:
-            self._transition(index, number)
+            self._transition(canvas, index, number)
         elif number >= clip.end_frame - after:
-            self._transition(index + 1, number)
+            self._transition(canvas, index + 1, number)
         else:
             self._close_before(index)
-            self._shot(index, number).result().draw(self._canvas, number)
+            self._shot(index, number).result().draw(canvas, number)
         if number == self._last + 1 and index + 1 < len(self._starts):
             self._shot(index + 1, number)  # opens while this one is encoded
         self._last = number
-        self._draw_overlays(number)
+        self._draw_overlays(canvas, number)
         rising = (number - clip.start_frame) / clip.fade_in if clip.fade_in else 1
         falling = (clip.end_frame - 1 - number) / clip.fade_out if clip.fade_out else 1
         if min(rising, falling) < 1:
             fill(self._spare.planes, BLACK)
-            self._mix(1 - min(rising, falling))
-        return self._canvas
+            self._mix(canvas, 1 - min(rising, falling))
+        return canvas
 
     def _shot(self, index: int, number: int) -> Future[_Shot]:
         if index not in self._shots:
@@ -97,34 +97,33 @@ class Compositor:
             if not opened.cancelled() and not opened.exception():
                 opened.result().close()
 
-    def _transition(self, index: int, number: int) -> None:
+    def _transition(self, canvas: Canvas, index: int, number: int) -> None:
         clip = self._plan.clips[index]
         assert clip.transition
         self._close_before(index - 1)
-        self._shot(index - 1, number).result().draw(self._canvas, number)
+        self._shot(index - 1, number).result().draw(canvas, number)
         self._shot(index, number).result().draw(self._spare, number)
         share = 0.5 + (number - clip.start_frame + 0.5) / (2 * clip.transition.handle)
         eased = share * share * (3 - 2 * share)
         if clip.transition.kind == "dissolve":
-            self._mix(eased)
+            self._mix(canvas, eased)
             return
-        half_shift = round(eased * self._canvas.width / 2)
-        for old, new, step in zip(self._canvas.planes, self._spare.planes, (2, 1, 1), strict=True):
+        half_shift = round(eased * canvas.width / 2)
+        for old, new, step in zip(canvas.planes, self._spare.planes, (2, 1, 1), strict=True):
             shift = half_shift * step
             kept = old.shape[1] - shift
             old[:, :kept] = old[:, shift:]
             old[:, kept:] = new[:, :shift]
 
-    def _mix(self, share: float) -> None:
-        data = self._canvas.data
-        cv2.addWeighted(data, 1 - share, self._spare.data, share, 0, data)
+    def _mix(self, canvas: Canvas, share: float) -> None:
+        cv2.addWeighted(canvas.data, 1 - share, self._spare.data, share, 0, canvas.data)
 
-    def _draw_overlays(self, number: int) -> None:
+    def _draw_overlays(self, canvas: Canvas, number: int) -> None:
         for key, overlay in enumerate(self._overlays):
             if overlay.start_frame <= number < overlay.end_frame:
                 if key not in self._sprites:
                     self._sprites[key] = Sprite(overlay, self._plan, *self._size)
-                self._sprites[key].draw(self._canvas, number)
+                self._sprites[key].draw(canvas, number)
             else:
                 self._sprites.pop(key, None)
 

@@ -26,6 +26,8 @@ DRAFT_SHORT_SIDE = 360
 MP4_OPTIONS = {"movflags": "+faststart+negative_cts_offsets", "use_editlist": "0"}
 # Picture packets wait for the sound to be ready, but only this many.
 MAX_WAITING_PACKETS = 300
+# x264 takes frames in bursts, a group of B-frames at a time, and would wait for each to be drawn.
+FRAMES_AHEAD = 4
 # PyAV's filter graphs lie in reference cycles and hold megabytes, which Python takes for a few
 # small objects. They are collected this often, and after each video.
 COLLECT_EVERY_FRAMES = 500
@@ -74,21 +76,30 @@ def _encode(
     picture = encoders.add_picture_stream(mp4, plan, size, tuning, platform)
     floor = encoders.RateFloor(platform.min_video_kbps if platform else None, plan.fps)
     cuts = {clip.start_frame for clip in plan.clips if not clip.transition}
+
+    def encode(frame: av.VideoFrame | None) -> "list[av.Packet[Any]]":
+        return [floor.padded(packet) for packet in picture.encode(frame)]
+
     with (
         ThreadPoolExecutor(1) as background,
+        ThreadPoolExecutor(1) as encoding,
         Compositor(plan, *size) as compositor,
         progress.task(label, plan.frames) as advance,
     ):
         muxer = _Muxer(mp4, background.submit(lambda: encoders.encode_sound(mix(plan))))
+        queued: deque[Future[list[av.Packet[Any]]]] = deque()
         for number in range(plan.frames):
             frame = av.VideoFrame.from_numpy_buffer(compositor.frame(number).data, "yuv420p")
             frame.pts = number
             frame.pict_type = PictureType.I if number in cuts else PictureType.NONE
-            muxer.add([floor.padded(packet) for packet in picture.encode(frame)])
+            queued.append(encoding.submit(encode, frame))
+            if len(queued) > FRAMES_AHEAD:
+                muxer.add(queued.popleft().result())
             advance(1)
             if (number + 1) % COLLECT_EVERY_FRAMES == 0:
                 gc.collect()
-        muxer.add([floor.padded(packet) for packet in picture.encode(None)], last=True)
+        queued.append(encoding.submit(encode, None))
+        muxer.add([packet for packets in queued for packet in packets.result()], last=True)
 
 
 class _Muxer:
