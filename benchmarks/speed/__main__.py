@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from statistics import median_high
 from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -53,7 +54,7 @@ class Bench:
             if status:
                 sys.exit(f"failed: {command}")
             costs.append(Cost(time.perf_counter() - start, usage.ru_maxrss / 1024))
-        return sorted(costs)[repeats // 2]
+        return median_high(costs)
 
     def ours(self, *arguments, **how):
         return self.run(sys.executable, "-m", "promovid", *arguments, **how)
@@ -96,7 +97,7 @@ def row(name, cost, peers=None, floor=None):
 def in_turns(*jobs, rounds=5):
     """Each job's median. Taking turns spreads a shared machine's slow minutes over all of them."""
     results = [[job() for job in jobs] for _ in range(rounds)]
-    return [sorted(costs)[rounds // 2] for costs in zip(*results, strict=True)]
+    return [median_high(costs) for costs in zip(*results, strict=True)]
 
 
 def promo(b):

@@ -20,7 +20,7 @@ from promovid.cli.options import (
 from promovid.errors import InputError
 
 if TYPE_CHECKING:
-    from promovid.jobs.videos import Output
+    from promovid.jobs.videos import Job, Output
 
 Out = Annotated[
     str | None,
@@ -55,8 +55,7 @@ def render(
     job = prepare_job(
         source, "plan" if is_plan else "promo", settings, output=output, save_plan=save_plan
     )
-    gc.freeze()  # the renderer's collections need not walk the imports
-    _report(job.run(force=force), json=json)
+    _make_videos(job, force=force, json=json)
 
 
 @with_settings(*PLANNING, *TRAILER, *RENDERING)
@@ -78,7 +77,7 @@ def trailer(
 
     console.start(quiet=quiet)
     job = prepare_job(film, "trailer", settings, output=output, save_plan=save_plan)
-    _report(job.run(force=force), json=json)
+    _make_videos(job, force=force, json=json)
 
 
 @with_settings(*PLANNING, *PROMO, *TRAILER, RENDERING[0])
@@ -118,7 +117,9 @@ def plan(
         _print_plan(made)
 
 
-def _report(outputs: "list[Output]", *, json: bool) -> None:
+def _make_videos(job: "Job", *, force: bool, json: bool) -> None:
+    gc.freeze()  # the renderer's collections need not walk the imports
+    outputs = job.run(force=force)
     if not json:
         print(*(console.printable(path) for made in outputs for path in made.files.paths), sep="\n")
         return
