@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
-from promovid.analysis.music import describe_music
+from promovid.analysis.music.features import describe_music
 from tests import generated_music as made
 
 SECONDS = 30

@@ -11,7 +11,7 @@ from pathlib import Path
 from PIL import Image
 
 import promovid
-from promovid.platforms import safe_area
+from promovid.formats.platforms import safe_area
 from promovid.render.compositor import pictures_at
 
 ASPECTS = ("9:16", "1:1", "16:9")

@@ -18,7 +18,7 @@ from typing import NamedTuple
 import numpy as np
 import scenedetect
 
-from promovid.analysis.shots import find_shots
+from promovid.analysis.film.shots import find_shots
 from promovid.media.video import Video
 from tests import generated_video as made
 

@@ -15,7 +15,7 @@ import av
 import numpy as np
 from scipy.signal import fftconvolve
 
-from promovid.analysis.content import content_of
+from promovid.analysis.speech.content import content_of
 from promovid.media.audio import mono_blocks
 from tests.generated_music import RATE, noise
 

@@ -12,8 +12,8 @@ from pathlib import Path
 import numpy as np
 from scipy.stats import spearmanr
 
-from promovid.analysis.perception import perceive
-from promovid.analysis.quality import soundness
+from promovid.analysis.picture.condition import measure_condition
+from promovid.analysis.picture.perception import perceive
 from promovid.media.stills import read_still
 
 TARGETS = {"arousal": 0.52, "beauty": 0.72}
@@ -24,7 +24,7 @@ def measure(path):
     still = read_still(path, longest_side=768)
     picture = still.on((255, 255, 255))
     (seen,) = perceive([picture])
-    quality = soundness(picture, source_size=(still.width, still.height))
+    quality = measure_condition(picture, source_size=(still.width, still.height))
     return seen.arousal, seen.aesthetics, seen.aesthetics * quality.factor
 
 
@@ -49,7 +49,7 @@ def main():
     for name, scores, column in (
         ("arousal", arousal, "arousal"),
         ("aesthetics", aesthetics, "beauty"),
-        ("aesthetics x soundness", merit, "beauty"),
+        ("aesthetics x condition", merit, "beauty"),
     ):
         ratings = np.array([float(row[column]) for row in rows])
         found = spearmanr(scores, ratings).statistic

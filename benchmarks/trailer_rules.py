@@ -16,16 +16,16 @@ import cv2
 import numpy as np
 
 from promovid.analysis.film.survey import survey_film
-from promovid.analysis.music import analyse_music
+from promovid.analysis.music.features import analyse_music
+from promovid.formats.plan import Plan
+from promovid.formats.preset import gather
+from promovid.formats.settings import Settings
 from promovid.jobs import trailer_footage
 from promovid.jobs.trailer import plan_trailers, trailer_targets
 from promovid.media.video import Video
-from promovid.plan import Plan
 from promovid.planning.trailer.costs import fits
 from promovid.planning.trailer.rules import Leniency, overlaps, sift
-from promovid.preset import gather
 from promovid.render.video import render_plan
-from promovid.settings import Settings
 from promovid.values import parse_range
 
 TILE_WIDTH, COLUMNS = 160, 12

@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from transformers import AutoTokenizer, SiglipTextModel
 
-from promovid.analysis.models.catalogue import SIGLIP
+from promovid.models.registry import SIGLIP
 
 DATA = Path(__file__).parent.parent / "promovid" / "data"
 

@@ -10,7 +10,7 @@ import torch
 from PIL import Image, ImageDraw
 from transformers import Dinov2Model, SiglipVisionModel
 
-from promovid.analysis.models.catalogue import DINO, INPUT_PIXELS, SIGLIP
+from promovid.models.registry import DINO, INPUT_PIXELS, SIGLIP
 
 OUTPUT = Path(__file__).parent.parent / "tests" / "data" / "reference_outputs.npz"
 SIZE = (INPUT_PIXELS * 2,) * 2  # drawn large and reduced, for smooth edges

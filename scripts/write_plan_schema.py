@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from promovid.files.atomic import write_text
-from promovid.plan_file import plan_schema
+from promovid.formats.plan_file import plan_schema
 
 if __name__ == "__main__":
     path = Path(__file__).parent.parent / "docs" / "plan.schema.json"

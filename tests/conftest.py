@@ -45,10 +45,10 @@ def awkward(shared_media, tmp_path_factory):
 @pytest.fixture
 def batch_in_process(monkeypatch):
     """A batch's jobs run in this process, to save start-up."""
-    from promovid.jobs.batch.__main__ import run_guarded
+    from promovid.batch.__main__ import run_guarded
 
     monkeypatch.setattr(
-        "promovid.jobs.batch.run.run_here", lambda tasks, jobs: (run_guarded(t) for t in tasks)
+        "promovid.batch.run.run_here", lambda tasks, jobs: (run_guarded(t) for t in tasks)
     )
 
 
@@ -61,4 +61,4 @@ def music_in_turn(monkeypatch):
             wait([future := super().submit(*work)])
             return future
 
-    monkeypatch.setattr("promovid.analysis.music.ThreadPoolExecutor", InTurn)
+    monkeypatch.setattr("promovid.analysis.music.features.ThreadPoolExecutor", InTurn)

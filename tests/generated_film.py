@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 
 from promovid.analysis.film import focus, refine, survey
-from promovid.analysis.perception import Look, Perception
+from promovid.analysis.picture.perception import DinoFeatures, ModelFeatures
+from promovid.formats.preset import gather
 from promovid.jobs.trailer import plan_trailers, trailer_targets
 from promovid.media.video import Video
-from promovid.preset import gather
 from tests import generated_video as made
 
 FPS, SIZE = 10, (192, 108)
@@ -75,13 +75,16 @@ def cheap_models(patch, cache_folder):
     """Stand-ins that see colours and where the picture is reddest. Returns counts of the work."""
     counts = Counter()
 
-    def look(pictures):
-        return [_look(picture) for picture in pictures]
+    def dino_features(pictures):
+        return [_dino_features(picture) for picture in pictures]
 
     def perceive(pictures):
         counts["perceive"] += len(pictures)
         scores = {"aesthetics": 0.5, "arousal": 0.5, "text": 0, "detail": 0, "person": 0}
-        return [Perception(seen, np.zeros(768), character=1, **scores) for seen in look(pictures)]
+        return [
+            ModelFeatures(seen, np.zeros(768), character=1, **scores)
+            for seen in dino_features(pictures)
+        ]
 
     def decode(video, packets, decode=Video._decode):
         for frame in decode(video, packets):
@@ -91,17 +94,17 @@ def cheap_models(patch, cache_folder):
     patch.setenv("PROMOVID_CACHE", str(cache_folder))
     patch.setattr(refine, "perceive", perceive)
     patch.setattr(survey, "perceive", perceive)
-    patch.setattr(focus, "look", look)
+    patch.setattr(focus, "dino_features", dino_features)
     patch.setattr(focus, "perceive", perceive)
     patch.setattr(Video, "_decode", decode)
     return counts
 
 
-def _look(picture):
+def _dino_features(picture):
     cells = cv2.resize(picture, (16, 8), interpolation=cv2.INTER_AREA).astype(np.float32)
     embedding = (cells - cells.mean(axis=(0, 1))).ravel() + 1e-3
     grid = cv2.resize(picture, (16, 16), interpolation=cv2.INTER_AREA).astype(np.float32)
     red = (grid[..., 0] - grid[..., 1]) > 100
     attention = (red + 0.01) / (red + 0.01).sum()
     patches = np.eye(384, dtype=np.float16)[red.astype(int)]
-    return Look(embedding / np.linalg.norm(embedding), patches, attention)
+    return DinoFeatures(embedding / np.linalg.norm(embedding), patches, attention)

@@ -9,7 +9,7 @@ import numpy as np
 from hypothesis import strategies as st
 from PIL import Image
 
-from promovid.plan import Plan
+from promovid.formats.plan import Plan
 from tests.generated_video import scene, write_video
 
 RATES = (1, Fraction(25, 2), Fraction(24000, 1001), 25, Fraction(30000, 1001), 60, 120)

@@ -3,15 +3,15 @@
 import cv2
 import numpy as np
 
-from promovid.analysis.perception import Look
-from promovid.analysis.stimuli import SAMPLE_FPS, stimuli
+from promovid.analysis.film.stimuli import SAMPLE_FPS, stimuli
+from promovid.analysis.picture.perception import DinoFeatures
 
 
 def subject_look(side):
     """A picture whose subject is a square of `side` patches."""
     patches = np.zeros((16, 16, 384), np.float16)
     patches[:side, :side, 0] = 1
-    return Look(np.eye(384)[0], patches, np.full((16, 16), 1 / 256))
+    return DinoFeatures(np.eye(384)[0], patches, np.full((16, 16), 1 / 256))
 
 
 def spot(x, y, *, clutter=0, seed=0):

@@ -9,9 +9,9 @@ import pytest
 from PIL import Image
 
 from promovid.cli import run
-from promovid.preset import gather
+from promovid.formats.preset import gather
+from promovid.formats.settings import Settings
 from promovid.render import video
-from promovid.settings import Settings
 from promovid.values import builtin_music
 from tests.conftest import ROOT
 from tests.generated_video import scene

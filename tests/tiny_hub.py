@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import numpy as np
 from huggingface_hub import close_session, constants
 
-from promovid.analysis.models.catalogue import Model
+from promovid.models.registry import Model
 
 WEIGHT = np.linspace(-1, 1, 64 * 64, dtype=np.float32).reshape(64, 64)
 UNWANTED = bytes(400)

@@ -13,7 +13,7 @@ from promovid.cli.options import PLANNING, PROMO, RENDERING, TRAILER, Json, Quie
 from promovid.errors import InputError, PromovidError
 
 if TYPE_CHECKING:
-    from promovid.jobs.batch import Result
+    from promovid.batch import Result
 
 STATUSES = ("rendered", "unchanged", "failed", "pending")
 
@@ -51,7 +51,7 @@ def batch(
 
     Example: promovid batch catalog.csv -o videos --platform tiktok
     """
-    from promovid.jobs.batch import run_batch
+    from promovid.batch import run_batch
     from promovid.values import parse_seconds
 
     def tell(result: "Result") -> None:

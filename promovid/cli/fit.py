@@ -11,7 +11,7 @@ from promovid.cli.options import ENCODING, PRESET, Force, Json, Quiet, Setting, 
 
 if TYPE_CHECKING:
     from promovid.jobs.fit import Fit
-    from promovid.planning.model_card import Result
+    from promovid.planning.model_card import HeldOutScore
 
 app = typer.Typer(help="Learn a model from your own ratings or gaze data.", no_args_is_help=True)
 
@@ -151,7 +151,7 @@ def _show(fit: "Fit", *, rows: str, key: str, json: bool) -> None:
         )
 
 
-def _print_results(title: str, results: Iterable["Result"]) -> None:
+def _print_results(title: str, results: Iterable["HeldOutScore"]) -> None:
     rows = [
         (r.method, r.error, r.spearman, r.interval and "{:.2f} to {:.2f}".format(*r.interval))
         for r in results

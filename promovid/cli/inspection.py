@@ -127,7 +127,7 @@ def check(
 
     Example: promovid check dress.mp4 --platform tiktok
     """
-    from promovid.render.check import check as test
+    from promovid.checks.report import check as test
 
     console.start(quiet=quiet)
     report = test(video, platform)

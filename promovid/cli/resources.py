@@ -20,8 +20,8 @@ def presets(
     """
     from promovid.files.documents import read_yaml
     from promovid.files.text import read_text
-    from promovid.platforms import platforms
-    from promovid.preset import builtin_presets, find_preset
+    from promovid.formats.platforms import platforms
+    from promovid.formats.preset import builtin_presets, find_preset
 
     console.start(quiet=quiet)
     if name:
@@ -50,7 +50,7 @@ def setup(json: Json = False, quiet: Quiet = False) -> None:
 
     Example: PROMOVID_MODELS=/srv/models promovid setup
     """
-    from promovid.analysis.models import prepare_models
+    from promovid.models import prepare_models
 
     console.start(quiet=quiet)
     files = prepare_models()

@@ -94,8 +94,8 @@ def plan(
 
     Example: promovid plan ./dress -o dress.json && promovid render dress.json
     """
+    from promovid.formats.plan_file import plan_document
     from promovid.jobs.videos import kind_of, prepare_job
-    from promovid.plan_file import plan_document
 
     console.start(quiet=quiet)
     kind = kind_of(source)

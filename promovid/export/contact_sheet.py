@@ -6,18 +6,20 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
-from promovid.analysis.shots import Shot
+from promovid.analysis.film.shots import SourceShot
 from promovid.files.atomic import write_output
+from promovid.media.fonts import BUNDLED
 from promovid.media.provenance import photo_signature
 from promovid.media.video import Video
-from promovid.render.fonts import BUNDLED
 
 TILE_PIXELS, CAPTION_PIXELS, GAP_PIXELS = 240, 22, 4
 MIN_COLUMNS = 6
 FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}
 
 
-def write_contact_sheet(source: Path, shots: Sequence[Shot], path: Path, *, replace: bool) -> None:
+def write_contact_sheet(
+    source: Path, shots: Sequence[SourceShot], path: Path, *, replace: bool
+) -> None:
     font = ImageFont.truetype(BUNDLED["regular"], 13)
     columns = max(min(len(shots), max(MIN_COLUMNS, round(math.sqrt(len(shots) / 2)))), 1)
     with Video(source) as video:

@@ -12,7 +12,7 @@ from fractions import Fraction
 
 from opentimelineio import opentime
 
-from promovid.export.edit import Edit, Event, Media
+from promovid.export.tracks import Event, Media, Tracks
 
 Channels = tuple[int, ...]
 
@@ -24,7 +24,7 @@ MAX_EVENTS = 999
 MAX_TITLE_CHARACTERS = 70
 
 
-def edl_text(edit: Edit) -> str:
+def edl_text(edit: Tracks) -> str:
     fps = edit.plan.fps
     writer = _Writer(fps, any(_drops(media, fps) for media in edit.media))
     lines = [f"TITLE: {edit.name[:MAX_TITLE_CHARACTERS]}", _mode(writer.record_drops)]
@@ -41,7 +41,7 @@ def edl_text(edit: Edit) -> str:
     return "\n".join([*lines, ""])
 
 
-def edl_sound(edit: Edit) -> dict[Channels, list[Event]]:
+def edl_sound(edit: Tracks) -> dict[Channels, list[Event]]:
     """The tracks that there is room for, by their channels in the list."""
     placed: dict[Channels, list[Event]] = {}
     for track in edit.sound:
@@ -52,7 +52,7 @@ def edl_sound(edit: Edit) -> dict[Channels, list[Event]]:
     return placed
 
 
-def edl_events(edit: Edit) -> Iterator[tuple[Channels, Event | None, Event, int]]:
+def edl_events(edit: Tracks) -> Iterator[tuple[Channels, Event | None, Event, int]]:
     """Each event's sound channels, what it dissolves from, itself, and the next event's handle."""
     for channels, track in [((), edit.picture[0]), *edl_sound(edit).items()]:
         for index, event in enumerate(track):

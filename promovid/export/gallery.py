@@ -15,7 +15,7 @@ TONES = {"failed": "bad", "pending": "", "rendered": "good", "unchanged": ""}
 STYLE = ".card video, .card img { aspect-ratio: 4 / 5; object-fit: contain; }"
 
 
-class Card(NamedTuple):
+class Tile(NamedTuple):
     name: str
     status: str
     videos: dict[str, str]
@@ -23,7 +23,7 @@ class Card(NamedTuple):
     remarks: list[str]
 
 
-def gallery_page(title: str, cards: Sequence[Card]) -> str:
+def gallery_page(title: str, cards: Sequence[Tile]) -> str:
     counts = Counter(card.status for card in cards)
     plays = sum(len(card.videos) for card in cards) <= MAX_PLAYERS
     failed = [_failure(card) for card in cards if card.status == "failed"]
@@ -43,11 +43,11 @@ def gallery_page(title: str, cards: Sequence[Card]) -> str:
     )
 
 
-def _failure(card: Card) -> Markup:
+def _failure(card: Tile) -> Markup:
     return tag("section", _body(card), class_="panel", style="padding: 0")
 
 
-def _tile(card: Card, video: str | None, *, plays: bool) -> Markup:
+def _tile(card: Tile, video: str | None, *, plays: bool) -> Markup:
     if video is None:
         return tag("article", _body(card), class_="card")
     url, still = _url(video), _url(card.videos[video])
@@ -60,7 +60,7 @@ def _tile(card: Card, video: str | None, *, plays: bool) -> Markup:
     return tag("article", picture, _body(card, link), class_="card")
 
 
-def _body(card: Card, link: Markup | None = None) -> Markup:
+def _body(card: Tile, link: Markup | None = None) -> Markup:
     status = tag("span", card.status, class_=f"tag {TONES[card.status]}")
     remarks = [tag("p", remark, class_="muted small") for remark in card.remarks]
     return tag("div", tag("h3", card.name), status, link, remarks, class_="body")

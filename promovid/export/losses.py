@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 
-from promovid.export.edit import Edit, Event
 from promovid.export.edl import MAX_EVENTS, edl_events, edl_sound
+from promovid.export.tracks import Event, Tracks
 from promovid.export.xmeml import on_sequence_grid
 from promovid.geometry import WHOLE
 
@@ -13,12 +13,12 @@ from promovid.geometry import WHOLE
 MIN_SHIFT_SECONDS = 0.001
 
 
-def losses(edit: Edit, suffix: str) -> list[str]:
+def losses(edit: Tracks, suffix: str) -> list[str]:
     found = [*_of_picture(edit, suffix), *_of_sound(edit, suffix), *_of_counting(edit, suffix)]
     return [words for is_lost, words in found if is_lost]
 
 
-def _of_picture(edit: Edit, suffix: str) -> Iterator[tuple[object, str]]:
+def _of_picture(edit: Tracks, suffix: str) -> Iterator[tuple[object, str]]:
     plan, shots, is_edl = edit.plan, edit.picture[0], suffix == ".edl"
     layers = [layer for clip in plan.clips for layer in clip.pictures]
     yield (
@@ -50,7 +50,7 @@ def _of_picture(edit: Edit, suffix: str) -> Iterator[tuple[object, str]]:
     yield is_edl and any(not s.media and s.colour != "#000000" for s in shots), "cards' colours"
 
 
-def _of_sound(edit: Edit, suffix: str) -> Iterator[tuple[object, str]]:
+def _of_sound(edit: Tracks, suffix: str) -> Iterator[tuple[object, str]]:
     plan = edit.plan
     yield edit.sound, "the sound's levels and fades"
     heard = [event.channels for track in edit.sound for event in track]
@@ -69,7 +69,7 @@ def _of_sound(edit: Edit, suffix: str) -> Iterator[tuple[object, str]]:
     )
 
 
-def _of_counting(edit: Edit, suffix: str) -> Iterator[tuple[object, str]]:
+def _of_counting(edit: Tracks, suffix: str) -> Iterator[tuple[object, str]]:
     fps = edit.plan.fps
     for media in edit.media:
         rate = fps if suffix == ".edl" else media.rate

@@ -7,18 +7,18 @@ from typing import Any
 from opentimelineio import adapters, opentime, schema
 
 from promovid.export import xmeml
-from promovid.export.edit import Edit, Event, Media
+from promovid.export.tracks import Event, Media, Tracks
 from promovid.export.words import one_line
 from promovid.values import to_rgb
 
 XML_ADAPTER = "fcp_xml"
 
 
-def otio_text(edit: Edit) -> str:
+def otio_text(edit: Tracks) -> str:
     return str(adapters.write_to_string(_timeline(edit), "otio_json"))
 
 
-def xml_text(edit: Edit) -> str:
+def xml_text(edit: Tracks) -> str:
     timeline = _timeline(xmeml.flattened(edit))
     # The adapter counts a clip in the rate of its start, and editors count in the sequence's.
     for clip in timeline.find_clips():
@@ -27,17 +27,17 @@ def xml_text(edit: Edit) -> str:
     return xmeml.with_channels_linked(adapters.write_to_string(timeline, XML_ADAPTER), edit)
 
 
-def _timeline(edit: Edit) -> Any:
+def _timeline(edit: Tracks) -> Any:
     plan = edit.plan
     rate = {"timebase": math.ceil(plan.fps), "ntsc": str(plan.fps.denominator > 1).upper()}
     frame = {"width": plan.width, "height": plan.height}
-    look = {**frame, "rate": rate, "pixelaspectratio": "square", "fielddominance": "none"}
+    picture = {**frame, "rate": rate, "pixelaspectratio": "square", "fielddominance": "none"}
     timeline = schema.Timeline(
         edit.name,
         global_start_time=opentime.RationalTime(0, float(plan.fps)),
         metadata={
             "promovid": frame,
-            XML_ADAPTER: {"media": {"video": {"format": {"samplecharacteristics": look}}}},
+            XML_ADAPTER: {"media": {"video": {"format": {"samplecharacteristics": picture}}}},
         },
     )
     for kind, tracks in (("Video", edit.picture), ("Audio", edit.sound)):

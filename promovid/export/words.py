@@ -1,7 +1,7 @@
 """Users' words on their way into timelines and storyboards."""
 
 from promovid.export.html import legible
-from promovid.plan import Clip, Plan, Text
+from promovid.formats.plan import Clip, Plan, Text
 
 
 def one_line(text: object) -> str:

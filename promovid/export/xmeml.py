@@ -5,10 +5,10 @@ from dataclasses import replace
 from fractions import Fraction
 from xml.etree import ElementTree
 
-from promovid.export.edit import Edit, Event
+from promovid.export.tracks import Event, Tracks
 
 
-def flattened(edit: Edit) -> Edit:
+def flattened(edit: Tracks) -> Tracks:
     """With a track for each channel of sound, and every start on a frame of the sequence."""
     channels = [single for track in edit.sound for single in _by_channel(track)]
     picture, sound = (
@@ -18,7 +18,7 @@ def flattened(edit: Edit) -> Edit:
     return replace(edit, picture=picture, sound=sound)
 
 
-def with_channels_linked(xml: str, edit: Edit) -> str:
+def with_channels_linked(xml: str, edit: Tracks) -> str:
     """`xml` is that of the flattened `edit`."""
     root = ElementTree.fromstring(xml)
     _link_channels(root.findall(".//sequence/media/audio/track"), edit.sound)

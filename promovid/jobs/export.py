@@ -9,9 +9,9 @@ from promovid.arrays import Floats
 from promovid.errors import InputError, PromovidError
 from promovid.files.atomic import write_text
 from promovid.files.validation import validated
+from promovid.formats.plan import Plan
+from promovid.formats.plan_file import load_plan
 from promovid.jobs.guard import Guard
-from promovid.plan import Plan
-from promovid.plan_file import load_plan
 from promovid.planning.wundt import PRIOR, WundtCurve
 from promovid.render.sources import check_sources
 
@@ -56,17 +56,17 @@ def export_plan(plan_file: Path | str, output: Path | str, *, force: bool = Fals
 
 
 def _timeline(plan: Plan, path: Path, suffix: str) -> tuple[str, list[str]]:
-    from promovid.export.edit import TIMECODE_RATES, edit_of
     from promovid.export.edl import edl_text
     from promovid.export.losses import losses
     from promovid.export.timeline import otio_text, xml_text
+    from promovid.export.tracks import TIMECODE_RATES, tracks_of
 
     if suffix != ".otio" and plan.fps not in TIMECODE_RATES:
         raise InputError(
             f"{path}: {float(plan.fps):.5g} fps has no timecode, which {suffix} needs. "
             "Export .otio, or plan again with --fps 24, 25 or 30."
         )
-    edit = edit_of(plan, path.stem)
+    edit = tracks_of(plan, path.stem)
     for media in edit.media:
         if media.path.suffix.lower() == ".opus":
             progress.notice(
@@ -77,8 +77,8 @@ def _timeline(plan: Plan, path: Path, suffix: str) -> tuple[str, list[str]]:
 
 
 def _page(plan: Plan, path: Path) -> str:
-    from promovid.analysis.music import analyse_music
-    from promovid.export.storyboard import storyboard
+    from promovid.analysis.music.features import analyse_music
+    from promovid.export.review import storyboard
 
     music = analyse_music(plan.music.source) if plan.music else None
     return storyboard(plan, path.stem, music=music, storyline=_storyline(plan, path))

@@ -9,11 +9,13 @@ from typing import Any, TypeVar
 import numpy as np
 
 from promovid import progress
-from promovid.analysis.items import Features, analyse_file
+from promovid.analysis.picture.items import ItemFeatures, analyse_file
 from promovid.errors import InputError
 from promovid.files.atomic import write_text
 from promovid.files.table import column_name, label
 from promovid.files.text import UNICODE_ONLY
+from promovid.formats.preset import gather, parse_settings
+from promovid.formats.settings import Settings
 from promovid.jobs.guard import Guard
 from promovid.jobs.models import with_taste
 from promovid.jobs.product import worker_pool
@@ -21,10 +23,8 @@ from promovid.jobs.score import storyline_of
 from promovid.media.stills import is_still
 from promovid.planning.attention import AttentionModel
 from promovid.planning.curve_model import CurveModel
-from promovid.planning.model_card import Card
+from promovid.planning.model_card import ModelCard
 from promovid.planning.taste import Scale, TasteModel, taste_features
-from promovid.preset import gather, parse_settings
-from promovid.settings import Settings
 from promovid.training import attention, curve, taste
 from promovid.training.charts import attention_chart, curve_chart
 from promovid.training.comparisons import Comparison, paper_tables
@@ -44,7 +44,7 @@ MIN_GROUPS = 4
 class Fit:
     model: Path
     plot: Path
-    card: Card
+    card: ModelCard
     comparisons: Sequence[Comparison] = ()
 
 
@@ -179,7 +179,7 @@ def _checked(encoding: str | None) -> str | None:
     return parse_settings({"encoding": encoding}, folder=Path(), origin="").encoding
 
 
-def _photo(path: Path) -> Features:
+def _photo(path: Path) -> ItemFeatures:
     if not is_still(path):
         raise InputError(f"{path}: is no photo. Rate videos with 'promovid fit curve'.")
     return analyse_file(path)[0].features
@@ -195,7 +195,7 @@ def _need_groups(sheet: Path, count: int, what: str, column: str | None = None) 
 
 def _save(
     model: CurveModel | TasteModel | AttentionModel,
-    card: Card,
+    card: ModelCard,
     charts: list[Chart],
     output: Path,
     *,

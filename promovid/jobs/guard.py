@@ -11,7 +11,7 @@ from promovid.files.atomic import already_exists
 from promovid.files.names import system_fault
 
 if TYPE_CHECKING:
-    from promovid.plan import Plan
+    from promovid.formats.plan import Plan
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from promovid.analysis.view import SOLID_ALPHA
+from promovid.analysis.picture.sample import SOLID_ALPHA
 from promovid.media.stills import read_still
 from promovid.planning.promo.words import Mark
 from promovid.values import to_hex

@@ -4,13 +4,13 @@ import dataclasses
 from pathlib import Path
 
 from promovid import progress
-from promovid.analysis.items import Item
+from promovid.analysis.picture.items import Item
 from promovid.errors import InputError
+from promovid.formats.settings import Settings
 from promovid.planning.curve_model import CurveModel
-from promovid.planning.model_card import Card
+from promovid.planning.model_card import ModelCard
 from promovid.planning.taste import TasteModel, apply_taste
 from promovid.planning.wundt import PRIOR, WundtCurve
-from promovid.settings import Settings
 from promovid.training.model_file import load_model
 
 
@@ -36,6 +36,6 @@ def with_taste(items: list[Item], settings: Settings) -> list[Item]:
     return items
 
 
-def _notice_no_gain(path: Path, card: Card | None) -> None:
+def _notice_no_gain(path: Path, card: ModelCard | None) -> None:
     if card and not card.gain:
         progress.notice(f"{path}: this model did not beat its baselines when it was fitted.")

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from promovid import progress
-from promovid.analysis.music import Music, analyse_music
+from promovid.analysis.music.features import MusicFeatures, analyse_music
 from promovid.errors import InputError
+from promovid.formats.settings import Settings
 from promovid.jobs.unreadable import skip_or_refuse
-from promovid.settings import Settings
 
 
 def music_path(settings: Settings, tracks: Sequence[Path] = ()) -> Path | None:
@@ -24,13 +24,13 @@ def music_path(settings: Settings, tracks: Sequence[Path] = ()) -> Path | None:
     return music[0]
 
 
-def choose_music(settings: Settings) -> tuple[Path, Music] | None:
+def choose_music(settings: Settings) -> tuple[Path, MusicFeatures] | None:
     path = music_path(settings)
     return (path, analyse_music(path, bpm=settings.bpm)) if path else None
 
 
 def _is_music(track: Path, settings: Settings) -> bool:
-    from promovid.analysis.content import content_of
+    from promovid.analysis.speech.content import content_of
 
     try:
         content = content_of(track)

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from promovid import progress
-from promovid.analysis.items import Item
-from promovid.plan import Plan
+from promovid.analysis.picture.items import Item
+from promovid.formats.plan import Plan
+from promovid.formats.settings import Settings
 from promovid.planning.promo.framing import MAX_WHOLE_ENLARGEMENT
 from promovid.render.camera import Camera
-from promovid.settings import Settings
 
 # A camera move may take a picture this far past the planner's limit.
 ENLARGEMENT_SLACK = 1.15

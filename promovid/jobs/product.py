@@ -9,9 +9,11 @@ from itertools import filterfalse
 from pathlib import Path
 
 from promovid import cores, progress
-from promovid.analysis.items import Item, analyse_file
+from promovid.analysis.picture.items import Item, analyse_file
 from promovid.errors import InputError
 from promovid.files.digest import file_digest
+from promovid.formats.plan import EXCLUDED
+from promovid.formats.settings import Settings
 from promovid.jobs.models import with_taste
 from promovid.jobs.unreadable import skip_or_refuse
 from promovid.media.folder import ORIGINAL_OF, OWN_OUTPUT, VIDEOS, Listing, list_files, list_folder
@@ -22,9 +24,7 @@ from promovid.media.provenance import (
     is_own_output,
     is_sound_only,
 )
-from promovid.plan import EXCLUDED
 from promovid.planning.promo.choices import matches
-from promovid.settings import Settings
 
 # Each worker holds one decoded photo, and the models keep several cores busy by themselves.
 MAX_WORKERS = 4

@@ -7,16 +7,20 @@ from functools import partial
 from pathlib import Path
 
 from promovid import progress
-from promovid.analysis.items import Item, find_subjects
-from promovid.analysis.music import analyse_music
+from promovid.analysis.music.features import analyse_music
+from promovid.analysis.picture.items import Item, find_subjects
 from promovid.errors import InputError
+from promovid.formats.plan import Dropped, Plan
+from promovid.formats.preset import Request
+from promovid.formats.settings import Settings
 from promovid.jobs.logo import read_mark
 from promovid.jobs.models import load_curve
 from promovid.jobs.music import music_path
 from promovid.jobs.notices import notice_enlargements, notice_unused_backdrop
 from promovid.jobs.product import Product, read_product, worker_pool
+from promovid.lettering import count_lines
 from promovid.media.folder import Listing
-from promovid.plan import Dropped, Plan
+from promovid.media.fonts import find_font
 from promovid.planning.promo.casting import Cast, cast_items
 from promovid.planning.promo.choices import read_choices
 from promovid.planning.promo.planner import plan_variants, shortlist
@@ -24,10 +28,6 @@ from promovid.planning.promo.stock import Stock
 from promovid.planning.promo.supply import Brief
 from promovid.planning.target import Target, targets
 from promovid.planning.topics import find_topics
-from promovid.preset import Request
-from promovid.render.fonts import find_font
-from promovid.render.lettering import count_lines
-from promovid.settings import Settings
 
 DEFAULT_SIZE, DEFAULT_FPS = (1080, 1920), Fraction(30)
 

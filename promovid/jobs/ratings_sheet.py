@@ -12,9 +12,9 @@ from promovid import progress
 from promovid.errors import InputError
 from promovid.files.names import find_path, folded
 from promovid.files.table import Row, read_table, write_table
+from promovid.formats.plan import Plan
+from promovid.formats.plan_file import load_plan, plan_digest
 from promovid.jobs.outputs import VIDEO_SUFFIXES
-from promovid.plan import Plan
-from promovid.plan_file import load_plan, plan_digest
 from promovid.values import relative_path
 
 COLUMNS = ("source", "rating", "clicks", "impressions")

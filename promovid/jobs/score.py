@@ -5,22 +5,22 @@ from pathlib import Path
 
 import numpy as np
 
-from promovid.analysis.items import Item, analyse_file
-from promovid.analysis.shots import find_shots
+from promovid.analysis.film.shots import find_shots
+from promovid.analysis.picture.items import Item, analyse_file
 from promovid.arrays import Floats
 from promovid.errors import InputError
 from promovid.files.validation import validated
+from promovid.formats.plan import Clip, Plan
+from promovid.formats.plan_file import load_plan
+from promovid.formats.preset import Request, gather
+from promovid.formats.settings import Settings
 from promovid.jobs.models import load_curve, with_taste
 from promovid.jobs.product import list_product
 from promovid.jobs.promo import plan_promos, promo_targets
 from promovid.jobs.videos import kind_of
-from promovid.plan import Clip, Plan
-from promovid.plan_file import load_plan
-from promovid.planning.storyline import Scene, topic_runs
+from promovid.planning.storyline import Sight, topic_runs
 from promovid.planning.topics import find_topics
 from promovid.planning.wundt import WundtCurve, storyline_score
-from promovid.preset import Request, gather
-from promovid.settings import Settings
 
 # Longer videos are not promos, and each shot costs model calls.
 MAX_RATED_SHOTS = 120
@@ -72,7 +72,7 @@ def storyline_of(path: Path, settings: Settings | None = None) -> list[Floats]:
         raise InputError(f"{path}: has {len(shots)} shots, and a promo has 1 to {MAX_RATED_SHOTS}.")
     items = with_taste(analyse_file(path, shots), settings)
     topics = find_topics(items, settings.topics)
-    return topic_runs([Scene(item, topics[item]) for item in items])
+    return topic_runs([Sight(item, topics[item]) for item in items])
 
 
 def _score_folder(folder: Path, request: Request) -> Scores:
@@ -160,7 +160,7 @@ def _score_film(film: Path, request: Request) -> Scores:
     )
 
 
-def _scenes(plan: Plan, settings: Settings) -> list[tuple[Clip, Scene]]:
+def _scenes(plan: Plan, settings: Settings) -> list[tuple[Clip, Sight]]:
     """Topics are the plan's own where every clip has one; else the clips are clustered."""
     clips = [(clip, clip.source) for clip in plan.clips if clip.source]
     analysed = {
@@ -169,8 +169,8 @@ def _scenes(plan: Plan, settings: Settings) -> list[tuple[Clip, Scene]]:
     shown = [(clip, _item_at(clip, analysed[source])) for clip, source in clips]
     if any(clip.topic is None for clip, _ in shown):
         topics = find_topics(list(dict.fromkeys(item for _, item in shown)), settings.topics)
-        return [(clip, Scene.of(clip, item, topics[item])) for clip, item in shown]
-    return [(clip, Scene.of(clip, item, clip.topic or 0)) for clip, item in shown]
+        return [(clip, Sight.of(clip, item, topics[item])) for clip, item in shown]
+    return [(clip, Sight.of(clip, item, clip.topic or 0)) for clip, item in shown]
 
 
 def _item_at(clip: Clip, items: list[Item]) -> Item:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from promovid.analysis.shots import Shots, find_shots
+from promovid.analysis.film.shots import Shots, find_shots
 from promovid.errors import InputError
 from promovid.media.container import moving_streams, open_container
 from promovid.media.stills import is_photograph
@@ -36,9 +36,9 @@ def segment(source: Path | str, **settings: object) -> Shots | Rhythm:
 
 
 def _rhythm(path: Path, options: dict[str, object]) -> Rhythm:
-    from promovid.analysis.music import analyse_music
-    from promovid.planning.montage import montage_points
-    from promovid.preset import gather
+    from promovid.analysis.music.features import analyse_music
+    from promovid.formats.preset import gather
+    from promovid.planning.rhythm.montage import montage_points
 
     settings = gather(path, "promo", options).settings
     music = analyse_music(path, bpm=settings.bpm)

@@ -9,18 +9,22 @@ from pathlib import Path
 from promovid import limits, progress
 from promovid.analysis.film.focus import find_focus
 from promovid.analysis.film.survey import survey_film
-from promovid.analysis.music import Music
+from promovid.analysis.music.features import MusicFeatures
 from promovid.errors import InputError
 from promovid.files.digest import file_digest
+from promovid.formats.plan import Plan
+from promovid.formats.plan_file import load_plan
+from promovid.formats.platforms import find_platform
+from promovid.formats.preset import Request
+from promovid.formats.settings import Settings
 from promovid.geometry import WHOLE, Box
 from promovid.jobs import trailer_footage as footage
 from promovid.jobs.logo import read_mark
 from promovid.jobs.music import choose_music
 from promovid.jobs.trailer_sound import read_soundtrack, sound_notices
+from promovid.media.fonts import check_glyphs, find_font
 from promovid.media.video import Video
-from promovid.plan import Plan
-from promovid.plan_file import load_plan
-from promovid.planning.cuts import MAX_TITLE_STRETCH
+from promovid.planning.rhythm.cuts import MAX_TITLE_STRETCH
 from promovid.planning.target import Target, targets
 from promovid.planning.trailer import cards, dialogue, reframe
 from promovid.planning.trailer.assemble import Film, assemble
@@ -29,10 +33,6 @@ from promovid.planning.trailer.cut import Brief, History, concessions, fill, fix
 from promovid.planning.trailer.revise import excluded_before, revise
 from promovid.planning.trailer.shortlist import free_parts
 from promovid.planning.trailer.titles import folder_title
-from promovid.platforms import find_platform
-from promovid.preset import Request
-from promovid.render.fonts import check_glyphs, find_font
-from promovid.settings import Settings
 from promovid.span import Span
 from promovid.training.model_file import load_attention
 from promovid.values import parse_rate
@@ -136,7 +136,7 @@ def _cut(
     film: Film,
     brief: Brief,
     found: footage.Footage,
-    music: tuple[Path, Music] | None,
+    music: tuple[Path, MusicFeatures] | None,
     history: History,
     notices: list[str],
 ) -> Plan:

@@ -7,10 +7,11 @@ from functools import partial
 from pathlib import Path
 
 from promovid.analysis.film.refine import Take, clear_of_transitions, refine
+from promovid.analysis.film.shots import find_shots
 from promovid.analysis.film.survey import Survey
-from promovid.analysis.shots import find_shots
 from promovid.cue import Cue
 from promovid.errors import InputError
+from promovid.formats.settings import Settings
 from promovid.planning.trailer import dialogue, rules
 from promovid.planning.trailer.revise import MOMENT_SECONDS
 from promovid.planning.trailer.rules import MIN_TAKE_SECONDS, Bounds, Leniency, overlaps
@@ -21,7 +22,6 @@ from promovid.planning.trailer.shortlist import (
     window_count,
 )
 from promovid.planning.trailer.slots import Fixture
-from promovid.settings import Settings
 from promovid.span import Span
 from promovid.values import parse_range, parse_seconds
 
@@ -126,7 +126,7 @@ def _included(film: Path, survey: Survey, span: Span, bounds: Bounds) -> Fixture
     )
     for cuts_only in (False, True):  # fast motion can pass for a dissolve
         (found,) = look(cuts_only=cuts_only)
-        if takes := [t for t in found if overlaps(t.span, around) and not t.glance.blank]:
+        if takes := [t for t in found if overlaps(t.span, around) and not t.condition.blank]:
             break
     else:
         raise InputError(

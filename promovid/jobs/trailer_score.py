@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from promovid.analysis.film.refine import Take, refine
+from promovid.analysis.film.shots import SourceShot, find_shots
 from promovid.analysis.film.survey import survey_film
-from promovid.analysis.shots import Shot, find_shots
+from promovid.formats.preset import Request
 from promovid.jobs.trailer_footage import excluded_ranges, film_bounds
 from promovid.planning.attention import AttentionModel, loss
 from promovid.planning.trailer.rules import Bounds, flaw, text_limit, with_text_marked
-from promovid.preset import Request
 from promovid.training.model_file import load_attention
 
 # Every shot is judged over as long a time, so that losses compare.
@@ -45,12 +45,14 @@ def score_film(film: Path, request: Request) -> list[ShotScore]:
     return scores
 
 
-def _middle(shot: Shot) -> tuple[float, float]:
+def _middle(shot: SourceShot) -> tuple[float, float]:
     spare = max(shot.end - shot.start - JUDGED_SECONDS, 0) / 2
     return round(shot.start + spare, 6), round(shot.end - spare, 6)
 
 
-def _score(shot: Shot, takes: tuple[Take, ...], bounds: Bounds, model: AttentionModel) -> ShotScore:
+def _score(
+    shot: SourceShot, takes: tuple[Take, ...], bounds: Bounds, model: AttentionModel
+) -> ShotScore:
     if not takes:
         return ShotScore(*shot, None, None, None, "black or blank")
     (take,) = takes

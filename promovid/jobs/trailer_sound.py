@@ -7,14 +7,14 @@ from pathlib import Path
 from promovid import progress
 from promovid.cue import Cue
 from promovid.errors import InputError
-from promovid.media.audio import Sound
+from promovid.formats.plan import Plan
+from promovid.formats.settings import Settings
+from promovid.media.audio import Audio
 from promovid.media.subtitles import embedded_subtitles, read_subtitles, why_no_track
 from promovid.media.video import Video
-from promovid.plan import Plan
 from promovid.planning.trailer.dialogue import why_no_lines
 from promovid.planning.trailer.rules import Bounds
 from promovid.planning.trailer.sound import Soundtrack
-from promovid.settings import Settings
 
 HOUR_SECONDS = 3600
 # A subtitler's credit may follow the film's end. A greater share of the cues cannot.
@@ -25,7 +25,7 @@ def read_soundtrack(film: Path, settings: Settings, *, has_sound: bool) -> Sound
     """`--music none` is silence, unless the film's sound is asked for too."""
     asked = settings.model_fields_set & {"film_audio", "subtitles"}
     if settings.audio_track is not None:
-        with Sound(film, settings.audio_track):
+        with Audio(film, settings.audio_track):
             pass  # a wrong track is refused before any work
     is_heard = has_sound and settings.film_audio != "off" and (settings.music != "none" or asked)
     cues = []

@@ -2,7 +2,7 @@
 
 from promovid import progress
 from promovid.errors import InputError
-from promovid.settings import Settings
+from promovid.formats.settings import Settings
 
 
 def skip_or_refuse(error: InputError, settings: Settings) -> None:

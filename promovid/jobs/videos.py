@@ -10,16 +10,16 @@ from promovid.errors import InputError
 from promovid.files.atomic import write_text
 from promovid.files.digest import file_digest
 from promovid.files.names import FOLDER_FILES
+from promovid.formats.plan import Fingerprint, Plan
+from promovid.formats.plan_file import load_plan, plan_text
+from promovid.formats.preset import Request, gather, parse_settings, stacked
+from promovid.formats.settings import ONLY_FOR, Settings
 from promovid.jobs.guard import Guard
 from promovid.jobs.outputs import Files, name_files
 from promovid.media.folder import Listing
-from promovid.plan import Fingerprint, Plan
-from promovid.plan_file import load_plan, plan_text
+from promovid.media.fonts import check_glyphs, find_font
 from promovid.planning.target import Target
-from promovid.preset import Request, gather, parse_settings, stacked
-from promovid.render.fonts import check_glyphs, find_font
 from promovid.render.video import render_plan, render_poster
-from promovid.settings import ONLY_FOR, Settings
 from promovid.values import BUILTIN_MUSIC
 
 Kind = Literal["promo", "trailer", "plan"]

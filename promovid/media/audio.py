@@ -43,7 +43,7 @@ BLOCK_SAMPLES = 1 << 15
 def mono_blocks(path: Path, *, rate: int) -> Iterator[Floats]:
     """All of a track, in pieces of shape (samples,)."""
     count = 0
-    with Sound(path) as sound:
+    with Audio(path) as sound:
         for left, right in sound.blocks(0, rate):
             count += len(left)
             if max(count / rate, sound.claimed_seconds) > limits.MAX_MUSIC_SECONDS:
@@ -57,7 +57,7 @@ def mono_blocks(path: Path, *, rate: int) -> Iterator[Floats]:
 def mono_excerpts(path: Path, *, rate: int, count: int, seconds: float) -> list[Floats]:
     """Up to `count` excerpts spread over a track, without decoding the rest. All of a short one."""
     length, excerpts = round(seconds * rate), []
-    with Sound(path, by_timestamps=True) as sound:
+    with Audio(path, by_timestamps=True) as sound:
         step = max((sound.claimed_seconds - seconds) / (count - 1), seconds)
         for number in range(count):
             stereo = np.hstack([_silence(0), *_first(length, sound.blocks(number * step, rate))])
@@ -65,7 +65,7 @@ def mono_excerpts(path: Path, *, rate: int, count: int, seconds: float) -> list[
     return [excerpt for excerpt in excerpts if len(excerpt)]
 
 
-class Sound:
+class Audio:
     """One open sound track. `track` is its number from 0, or its language; else the default.
 
     `by_timestamps` lets a music file be sought in as a video is, which is quick but less exact.
@@ -87,7 +87,7 @@ class Sound:
         self._readers = [_Reader(path, first, origin, container)]
         self._readers += [_Reader(path, part, origin) for part in others]
 
-    def __enter__(self) -> "Sound":
+    def __enter__(self) -> "Audio":
         return self
 
     def __exit__(self, *exception: object) -> None:

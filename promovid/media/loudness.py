@@ -8,7 +8,7 @@ import av
 import numpy as np
 
 from promovid.arrays import Floats
-from promovid.media.audio import RATE, Sound
+from promovid.media.audio import RATE, Audio
 from promovid.media.container import drain
 
 SILENT_LUFS = -70.0
@@ -34,7 +34,7 @@ def loudness_lufs(blocks: Iterable[Floats]) -> float:
     return float(_meter(blocks, "").get("lavfi.r128.I", SILENT_LUFS))
 
 
-def measure_track(sound: Sound) -> tuple[float, float]:
+def measure_track(sound: Audio) -> tuple[float, float]:
     """A whole track's loudness in LUFS and its true peak in dBTP, in flat memory."""
     found = _meter(sound.blocks(0, RATE), ":peak=true")
     peak = float(found.get("lavfi.r128.true_peak", 0))

@@ -9,12 +9,12 @@ from typing import Annotated, Literal, NamedTuple, Self
 import numpy as np
 from pydantic import Field, NonNegativeFloat, PositiveFloat, model_validator
 
-from promovid.analysis.perception import PATCH_GRID
-from promovid.analysis.saliency import divergence, scatter
-from promovid.analysis.stimuli import Patches, Stimuli
+from promovid.analysis.film.stimuli import Patches, Stimuli
+from promovid.analysis.picture.perception import PATCH_GRID
+from promovid.analysis.picture.saliency import divergence, scatter
 from promovid.arrays import Floats
 from promovid.files.validation import Strict
-from promovid.planning.model_card import Card
+from promovid.planning.model_card import ModelCard
 
 SHOT_FEATURE_LENGTH = 64  # eq. 11
 PATCH_FEATURES = 387
@@ -59,7 +59,7 @@ class AttentionModel(Strict):
 
     kind: Literal["attention"] = "attention"
     version: Literal[1] = 1
-    card: Card | None = None
+    card: ModelCard | None = None
     gamma: PositiveFloat
     """Fixation variance for an intensity of 1 (eq. 8)."""
     mean_intensity: PositiveFloat = 1.0

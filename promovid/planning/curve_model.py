@@ -3,7 +3,7 @@
 from typing import Literal
 
 from promovid.files.validation import Strict
-from promovid.planning.model_card import Card
+from promovid.planning.model_card import ModelCard
 from promovid.planning.wundt import WundtCurve
 
 
@@ -12,7 +12,7 @@ class CurveModel(Strict):
 
     kind: Literal["curve"] = "curve"
     version: Literal[1] = 1
-    card: Card | None = None
+    card: ModelCard | None = None
     curve: WundtCurve
     offset: float = 0.0
     gain: float = 1.0

@@ -3,7 +3,7 @@
 from promovid.files.validation import Strict
 
 
-class Result(Strict):
+class HeldOutScore(Strict):
     """How one method predicted rows that it was not fitted on."""
 
     method: str
@@ -17,13 +17,13 @@ class Result(Strict):
     """Of a baseline: whether the model's error is lower by more than chance."""
 
 
-class Card(Strict):
+class ModelCard(Strict):
     data: str
     credit: str | None = None
     rows: int
     groups: int
     unit: str
-    held_out: tuple[Result, ...]
+    held_out: tuple[HeldOutScore, ...]
     """The model first, then its baselines."""
     gain: bool
     """Whether every baseline is beaten."""

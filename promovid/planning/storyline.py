@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from promovid.analysis.items import Item
+from promovid.analysis.picture.items import Item
 from promovid.arrays import Floats, Pixels
+from promovid.formats.plan import Clip
 from promovid.geometry import WHOLE, Box
-from promovid.plan import Clip
 from promovid.planning.dissimilarity import dissimilarities, glimpse
 
 CLOSE_UP = "close-up"
 
 
-class Scene(NamedTuple):
+class Sight(NamedTuple):
     """What one shot shows: a region of an item, as fractions of its source."""
 
     item: Item
@@ -23,7 +23,7 @@ class Scene(NamedTuple):
     region: Box | None = None
 
     @classmethod
-    def of(cls, clip: Clip, item: Item, topic: int) -> "Scene":
+    def of(cls, clip: Clip, item: Item, topic: int) -> "Sight":
         return cls(item, topic, clip.crop if clip.role == CLOSE_UP else None)
 
     @property
@@ -36,7 +36,7 @@ class Scene(NamedTuple):
         return glimpse(features.thumbnail, region)
 
 
-def topic_runs(scenes: Sequence[Scene]) -> list[Floats]:
+def topic_runs(scenes: Sequence[Sight]) -> list[Floats]:
     """For each run of one topic, rows of dissimilarity, aesthetics and arousal.
 
     Equation 1 scores each run alone, so a run's first shot has nothing to differ from.

@@ -7,10 +7,10 @@ from fractions import Fraction
 
 from promovid import limits
 from promovid.errors import InputError
+from promovid.formats.platforms import ASPECT_TOLERANCE, Platform, Rule, find_platform, safe_area
+from promovid.formats.preset import Request
+from promovid.formats.settings import Aspect
 from promovid.geometry import Box
-from promovid.platforms import ASPECT_TOLERANCE, Platform, Rule, find_platform, safe_area
-from promovid.preset import Request
-from promovid.settings import Aspect
 from promovid.values import NTSC_RATES
 
 SHORT_SIDE = 1080

@@ -6,11 +6,11 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
-from promovid.analysis.items import MOTION_BONUS, Features
-from promovid.analysis.perception import scores
+from promovid.analysis.picture.items import MOTION_BONUS, ItemFeatures
+from promovid.analysis.picture.perception import scores
 from promovid.arrays import Floats
 from promovid.files.validation import Strict
-from promovid.planning.model_card import Card
+from promovid.planning.model_card import ModelCard
 
 Scale = Literal["aesthetics", "arousal"]
 
@@ -22,7 +22,7 @@ class TasteModel(Strict):
 
     kind: Literal["taste"] = "taste"
     version: Literal[1] = 1
-    card: Card | None = None
+    card: ModelCard | None = None
     scale: Scale
     intercept: float
     weights: Annotated[
@@ -31,17 +31,17 @@ class TasteModel(Strict):
     """On the built-in score, the SigLIP vector and the DINOv2 vector."""
 
 
-def taste_features(features: Features, scale: Scale) -> Floats:
+def taste_features(features: ItemFeatures, scale: Scale) -> Floats:
     return np.concatenate([[scores(features.meaning)[scale]], features.meaning, features.embedding])
 
 
-def apply_taste(features: Features, head: TasteModel) -> Features:
+def apply_taste(features: ItemFeatures, head: TasteModel) -> ItemFeatures:
     """`features` with the head's score, from 0 to 1, in place of the built-in one."""
     inputs = taste_features(features, head.scale)
     score = float(1 + np.tanh((head.intercept + inputs @ np.array(head.weights)) / 2)) / 2
     if head.scale == "arousal":
         return dataclasses.replace(features, arousal=score)
     # A blurred photo still loses by it, and lively footage keeps its bonus.
-    share = features.soundness * (1 - MOTION_BONUS * features.motion * features.soundness)
+    share = features.condition * (1 - MOTION_BONUS * features.motion * features.condition)
     aesthetics = features.aesthetics + share * (score - float(inputs[0]))
     return dataclasses.replace(features, aesthetics=min(max(aesthetics, 0.0), 1.0))

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from promovid.formats.plan import Layer
 from promovid.geometry import Box
-from promovid.plan import Layer
 
 # "smooth" keeps some speed at both ends: a move that stops dead at each cut looks mechanical.
 EASINGS: dict[str, Callable[[float], float]] = {

@@ -8,8 +8,8 @@ from typing import Self
 import cv2
 
 from promovid.arrays import Pixels
+from promovid.formats.plan import Logo, Plan, Text
 from promovid.geometry import WHOLE
-from promovid.plan import Logo, Plan, Text
 from promovid.render.canvas import Canvas, Rect, fill, yuv_colour
 from promovid.render.layers import open_layer
 from promovid.render.overlays import Sprite

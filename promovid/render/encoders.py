@@ -6,9 +6,9 @@ from fractions import Fraction
 import av
 
 from promovid import cores, progress
+from promovid.formats.plan import Plan
+from promovid.formats.platforms import Platform, least_kbps
 from promovid.media.convert import BT709, LIMITED_RANGE
-from promovid.plan import Plan
-from promovid.platforms import Platform, least_kbps
 from promovid.render.aac import AAC_BITS_PER_SECOND
 from promovid.render.levels import MAX_PLAYABLE_LEVEL, Level, LevelMeter, lowest_level
 from promovid.render.rate_floors import RATE_MARGIN

@@ -9,11 +9,11 @@ from typing import Protocol
 import cv2
 
 from promovid.errors import InputError
+from promovid.formats.plan import Layer
 from promovid.geometry import WHOLE, Box
 from promovid.media.convert import Planes, Size
 from promovid.media.stills import is_still, read_still, still_size
 from promovid.media.video import TIME_SLACK, Frame, Video
-from promovid.plan import Layer
 from promovid.render.backdrops import blurred, extended
 from promovid.render.camera import Camera
 from promovid.render.canvas import Yuv, fill, yuv_colour, yuv_planes

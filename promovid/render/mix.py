@@ -9,11 +9,11 @@ import numpy as np
 
 from promovid.arrays import Floats
 from promovid.errors import InputError
+from promovid.formats.plan import Envelope, Music, Plan, Sound
 from promovid.media import audio
 from promovid.media.audio import RATE
 from promovid.media.loudness import SILENT_LUFS, decibels, gain, loudness_lufs, true_peaks
 from promovid.media.spool import BLOCK_LENGTH, Spool
-from promovid.plan import Envelope, Music, Plan, Sound
 
 TARGET_LUFS = -14.0
 LOUDNESS_TOLERANCE = 0.2
@@ -51,7 +51,7 @@ def mix(plan: Plan) -> Iterator[Spool]:
 
 
 def _read_music(music: Music, count: int, into: Spool) -> None:
-    with audio.Sound(music.source) as track:
+    with audio.Audio(music.source) as track:
         into.extend(track.stretch(music.start, count))
         is_silent = not any(block.any() for block in into.blocks())
         if is_silent and next(track.blocks(music.start, RATE), None) is None:
@@ -60,7 +60,7 @@ def _read_music(music: Music, count: int, into: Spool) -> None:
 
 def _stretch(sound: Sound, count: int, reference_lufs: float) -> Iterator[tuple[int, Floats]]:
     with Spool(2) as samples:
-        with audio.Sound(sound.source, sound.track) as track:
+        with audio.Audio(sound.source, sound.track) as track:
             samples.extend(track.stretch(sound.source_start, count))
         gain_db = 0.0
         if sound.level_db is not None and (lufs := loudness_lufs(samples.blocks())) > SILENT_LUFS:

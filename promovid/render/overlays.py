@@ -7,10 +7,10 @@ import numpy as np
 from PIL import Image
 
 from promovid.arrays import Pixels
+from promovid.formats.plan import Logo, Overlay, Plan, Text
+from promovid.lettering import ALIGNMENTS, letter, plate
 from promovid.media.stills import read_still
-from promovid.plan import Logo, Overlay, Plan, Text
 from promovid.render.canvas import Canvas, Rect, resized, yuv_planes
-from promovid.render.lettering import ALIGNMENTS, letter, plate
 
 ENTER_SECONDS, LEAVE_SECONDS = 0.35, 0.2
 RISE_SHARE = 0.025  # of the frame's shorter side

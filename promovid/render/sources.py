@@ -5,12 +5,12 @@ from pathlib import Path
 from promovid import progress
 from promovid.errors import InputError
 from promovid.files.digest import file_digest
-from promovid.media.audio import Sound
+from promovid.formats.plan import Plan
+from promovid.formats.platforms import find_platform
+from promovid.media.audio import Audio
+from promovid.media.fonts import check_glyphs, find_font
 from promovid.media.stills import is_still, still_size
 from promovid.media.video import Video
-from promovid.plan import Plan
-from promovid.platforms import find_platform
-from promovid.render.fonts import check_glyphs, find_font
 
 # A plan written by hand may run a little past a video's end; its last frame is then held.
 OVERRUN_SECONDS = 0.05
@@ -35,7 +35,7 @@ def check_sources(plan: Plan) -> int:
     for source, track in dict.fromkeys(
         tracks + ([(plan.music.source, None)] if plan.music else [])
     ):
-        with Sound(source, track):
+        with Audio(source, track):
             pass
     check_glyphs((text.text for text in plan.texts), find_font(plan.font))
     durations: dict[Path, float | None] = {}

@@ -13,11 +13,11 @@ from PIL import Image
 from promovid import progress
 from promovid.errors import InputError, PromovidError
 from promovid.files.atomic import write_output
+from promovid.formats.plan import Plan
+from promovid.formats.plan_file import plan_digest
+from promovid.formats.platforms import find_platform, least_kbps
 from promovid.media.container import open_container
 from promovid.media.provenance import SIGNATURE, photo_signature
-from promovid.plan import Plan
-from promovid.plan_file import plan_digest
-from promovid.platforms import find_platform, least_kbps
 from promovid.render import aac, encoders
 from promovid.render.compositor import Compositor, frame_size, pictures_at
 from promovid.render.levels import OverLevel

@@ -11,7 +11,7 @@ from scipy import sparse
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from promovid.analysis.stimuli import Patches, Stimuli
+from promovid.analysis.film.stimuli import Patches, Stimuli
 from promovid.arrays import Flags, Floats, Ints
 from promovid.planning import attention
 from promovid.planning.attention import AttentionModel, Regression, TrainingShot

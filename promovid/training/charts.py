@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from promovid.analysis.stimuli import SAMPLE_FPS
+from promovid.analysis.film.stimuli import SAMPLE_FPS
 from promovid.arrays import Floats
 from promovid.planning.attention import AttentionModel, predicted_variance
 from promovid.planning.curve_model import CurveModel

@@ -10,7 +10,7 @@ import numpy as np
 from promovid import progress
 from promovid.arrays import Flags, Floats, Ints
 from promovid.files.validation import Strict
-from promovid.planning.model_card import Result
+from promovid.planning.model_card import HeldOutScore
 from promovid.planning.wundt import FEATURES
 from promovid.training.curve import FOLDS, Features, Rated, fit_curve
 from promovid.training.held_out import cross_validate
@@ -25,12 +25,12 @@ EPOCHS, LEARNING_RATE, WEIGHT_DECAY = 150, 0.03, 0.003
 
 class Comparison(Strict):
     title: str
-    held_out: tuple[Result, ...]
+    held_out: tuple[HeldOutScore, ...]
     weights: dict[str, float] = {}  # noqa: RUF012 (pydantic copies it)
 
 
 def paper_tables(rated: Rated, ratings: Ratings, groups: Ints) -> list[Comparison]:
-    def results(methods: Mapping[str, Callable[[Flags], Floats]]) -> tuple[Result, ...]:
+    def results(methods: Mapping[str, Callable[[Flags], Floats]]) -> tuple[HeldOutScore, ...]:
         held_out = cross_validate(
             rated.values, methods, groups=groups, folds=FOLDS, weights=rated.weights
         )

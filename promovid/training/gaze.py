@@ -9,9 +9,8 @@ import numpy as np
 
 from promovid import progress
 from promovid.analysis.cache import cached
-from promovid.analysis.perception import PATCH_GRID, PERCEPTION_VERSION, look
-from promovid.analysis.shots import Shot, find_shots
-from promovid.analysis.stimuli import (
+from promovid.analysis.film.shots import SourceShot, find_shots
+from promovid.analysis.film.stimuli import (
     SAMPLE_FPS,
     SAMPLE_WIDTH,
     STIMULI_VERSION,
@@ -21,6 +20,7 @@ from promovid.analysis.stimuli import (
     patches,
     stimuli,
 )
+from promovid.analysis.picture.perception import PATCH_GRID, PERCEPTION_VERSION, dino_features
 from promovid.arrays import Floats, Ints
 from promovid.errors import InputError, did_you_mean
 from promovid.files.digest import file_key
@@ -189,12 +189,12 @@ def _watched_shots(path: Path, fixations: Fixations) -> Iterator[tuple[WatchedSh
         previous = footage.stimuli
 
 
-def _footage(path: Path, shot: Shot) -> _Footage:
+def _footage(path: Path, shot: SourceShot) -> _Footage:
     key = (file_key(path), *map(float, shot), STIMULI_VERSION, PERCEPTION_VERSION)
     return cached(_Footage, key, lambda: _read_footage(path, shot))
 
 
-def _read_footage(path: Path, shot: Shot) -> _Footage:
+def _read_footage(path: Path, shot: SourceShot) -> _Footage:
     look_times = shot.start + np.array(LOOKS_AT) * (shot.end - shot.start)
     with Video(path) as video:
         times: list[float] = []
@@ -206,7 +206,7 @@ def _read_footage(path: Path, shot: Shot) -> _Footage:
                 due = sample + 1
         images = [next(video.frames(time)).image for time in look_times]
         size = video.size_within(LOOK_SIDE)
-        looks = look([video.convert.rgb(image, size) for image in images])
-    embedding = np.mean([one.embedding for one in looks], axis=0)
-    measured = stimuli(np.array(times), frames, looks[0])
-    return _Footage(measured, look_times, tuple(map(patches, looks)), embedding)
+        dinos = dino_features([video.convert.rgb(image, size) for image in images])
+    embedding = np.mean([one.embedding for one in dinos], axis=0)
+    measured = stimuli(np.array(times), frames, dinos[0])
+    return _Footage(measured, look_times, tuple(map(patches, dinos)), embedding)

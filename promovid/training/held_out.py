@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from promovid.arrays import Flags, Floats, Ints
-from promovid.planning.model_card import Card, Result
+from promovid.planning.model_card import HeldOutScore, ModelCard
 from promovid.planning.ranks import ranks
 
 RESAMPLES = 1000
@@ -24,9 +24,9 @@ class HeldOut:
     groups: Ints
     weights: Floats
 
-    def card(self, *, data: str, unit: str, credit: str | None = None) -> Card:
+    def card(self, *, data: str, unit: str, credit: str | None = None) -> ModelCard:
         results = self.results()
-        return Card(
+        return ModelCard(
             data=data,
             credit=credit,
             rows=len(self.observed),
@@ -36,23 +36,23 @@ class HeldOut:
             gain=all(baseline.beaten for baseline in results[1:]),
         )
 
-    def results(self) -> tuple[Result, ...]:
+    def results(self) -> tuple[HeldOutScore, ...]:
         samples = list(self._samples())
         errors = np.array([[self._error(m, rows) for rows in samples] for m in self.predictions])
         ahead = (errors[0] < errors[1:] * (1 - LEAST_GAIN)).mean(axis=1) >= GAIN_CONFIDENCE
         verdicts = zip(self.predictions, [None, *ahead.tolist()], strict=True)
         return tuple(self._result(method, samples, beaten) for method, beaten in verdicts)
 
-    def _result(self, method: str, samples: list[Ints], beaten: bool | None) -> Result:
+    def _result(self, method: str, samples: list[Ints], beaten: bool | None) -> HeldOutScore:
         error = self._error(method, np.arange(len(self.observed)))
         predicted = self.predictions[method]
         # A constant differs between folds, but that is no ranking.
         if np.abs(predicted - self.predictions["constant"]).max() < 1e-9 * np.ptp(self.observed):
-            return Result(method=method, error=error, beaten=beaten)
+            return HeldOutScore(method=method, error=error, beaten=beaten)
         resampled = [spearman(predicted[rows], self.observed[rows]) for rows in samples]
         low, high = np.percentile(resampled, [2.5, 97.5])
         rank = spearman(predicted, self.observed)
-        return Result(
+        return HeldOutScore(
             method=method, error=error, spearman=rank, interval=(low, high), beaten=beaten
         )
 

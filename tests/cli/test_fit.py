@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from promovid.analysis.items import analyse_file
+from promovid.analysis.picture.items import analyse_file
 from promovid.cli import run
+from promovid.formats.settings import Settings
 from promovid.jobs.models import load_curve, with_taste
 from promovid.jobs.score import storyline_of
 from promovid.planning.wundt import PRIOR, storyline_score
-from promovid.settings import Settings
 from promovid.training.held_out import spearman
 from promovid.training.model_file import load_attention
 from tests.generated_video import FPS, scene, write_video

@@ -8,8 +8,8 @@ import av
 import pytest
 from PIL import Image
 
+from promovid.formats.settings import Settings
 from promovid.jobs.product import list_product
-from promovid.settings import Settings
 from promovid.values import builtin_music
 from tests.commands import promovid
 from tests.generated_video import scene, write_video

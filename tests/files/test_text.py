@@ -4,7 +4,7 @@ from promovid.errors import InputError
 from promovid.files.documents import read_json
 from promovid.files.table import read_table
 from promovid.files.text import read_text
-from promovid.settings import Settings
+from promovid.formats.settings import Settings
 
 
 def saved(folder, data):

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from promovid.errors import InputError
+from promovid.formats.settings import Settings
 from promovid.jobs.music import music_path
-from promovid.settings import Settings
 from promovid.values import builtin_music
 from tests.commands import promovid
 from tests.generated_music import RATE, Track, band, chimes, noise, silence

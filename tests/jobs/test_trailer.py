@@ -10,12 +10,12 @@ import pytest
 
 from promovid import save_plan
 from promovid.errors import InputError
+from promovid.formats.preset import gather
 from promovid.jobs import trailer_footage
 from promovid.jobs.trailer_score import score_film
 from promovid.media.subtitles import read_subtitles
 from promovid.media.video import Video
 from promovid.planning.trailer import shortlist
-from promovid.preset import gather
 from promovid.render.compositor import pictures_at
 from tests import generated_film as made
 from tests import generated_music

@@ -3,7 +3,7 @@ import pytest
 
 from promovid.errors import InputError
 from promovid.geometry import Box
-from promovid.media.audio import RATE, Sound, mono_blocks
+from promovid.media.audio import RATE, Audio, mono_blocks
 from promovid.media.stills import is_still, read_still, still_size
 from promovid.media.video import Video
 from promovid.render.canvas import Canvas, fill
@@ -56,7 +56,7 @@ def test_a_seek_finds_the_frame_that_reading_through_finds(awkward):
 def test_a_video_s_sound_is_in_step_with_its_picture(awkward):
     for path, answer in of_kind(awkward, "video"):
         if answer["beeps"]:
-            with Sound(path) as sound:
+            with Audio(path) as sound:
                 for start in (1.3, 0.0):
                     heard = start + onsets(samples_at(sound, start, 2 * RATE + 4800)[0], RATE)
                     wanted = [beep for beep in answer["beeps"] if beep > start]
@@ -70,7 +70,7 @@ def test_music_is_on_time(awkward):
         assert onsets(np.concatenate(list(mono_blocks(path, rate=22050))), 22050) == wanted, (
             path.name
         )
-        with Sound(path) as sound:
+        with Audio(path) as sound:
             assert 0.25 + onsets(samples_at(sound, 0.25, 3 * RATE)[1], RATE) == wanted, path.name
 
 

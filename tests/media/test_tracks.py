@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from promovid.errors import InputError
-from promovid.media.audio import RATE, Sound
+from promovid.media.audio import RATE, Audio
 from promovid.media.tracks import choose_track
 from tests.commands import promovid, write_plan
 from tests.measure import samples_at
@@ -60,7 +60,7 @@ def tones_in(stereo):
 
 
 def played(path, track=None):
-    with Sound(path, track) as sound:
+    with Audio(path, track) as sound:
         return tones_in(samples_at(sound, 0, RATE))
 
 
@@ -140,7 +140,7 @@ def test_a_language_takes_its_pair_and_a_number_one_unlabelled_track(tmp_path):
     assert played(master, "ita") == STEREO
     assert played(master, "3") == ({R}, {R})
     with pytest.raises(InputError, match="--audio-track one of: 0"):
-        Sound(master, "4")
+        Audio(master, "4")
 
 
 def test_a_number_takes_the_whole_of_a_labelled_mix(tmp_path):
@@ -174,7 +174,7 @@ def test_ambisonics_is_heard_to_the_left_and_right(tmp_path):
 
 
 def test_a_stretch_of_joined_tracks_is_in_step(tmp_path):
-    with Sound(write_master(tmp_path / "master.mxf", [L + 1, R + 1])) as sound:
+    with Audio(write_master(tmp_path / "master.mxf", [L + 1, R + 1])) as sound:
         for start in (0.5, 0.25):
             wanted = tones(L + 1, R + 1)[:, round(start * RATE) :][:, :1000]
             assert np.abs(samples_at(sound, start, 1000) - wanted).max() < 0.001

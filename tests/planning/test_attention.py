@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from promovid.analysis.saliency import divergence
+from promovid.analysis.picture.saliency import divergence
 from promovid.planning.attention import (
     AttentionModel,
     Parameters,

@@ -5,8 +5,8 @@ from fractions import Fraction
 import pytest
 
 from promovid.errors import InputError
+from promovid.formats.preset import gather
 from promovid.planning.target import targets
-from promovid.preset import gather
 
 NTSC_FILM, NTSC = Fraction(24000, 1001), Fraction(30000, 1001)
 

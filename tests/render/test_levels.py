@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from promovid.platforms import platforms
+from promovid.formats.platforms import platforms
 from tests.commands import promovid, write_plan
 
 

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from promovid.formats.plan import Plan
 from promovid.media.audio import RATE
-from promovid.plan import Plan
 from promovid.render.compositor import pictures_at
 from promovid.render.video import render_plan
 from tests.generated_plans import plans, write_files

@@ -10,9 +10,9 @@ import pytest
 from PIL import ExifTags, Image, ImageOps
 
 from promovid.errors import InputError
-from promovid.media.audio import RATE, Sound
+from promovid.formats.plan import Plan
+from promovid.media.audio import RATE, Audio
 from promovid.media.loudness import measure_track
-from promovid.plan import Plan
 from promovid.render.compositor import pictures_at
 from promovid.render.video import render_plan
 from tests.generated_music import band, clicks
@@ -139,7 +139,7 @@ def test_music_is_brought_to_loudness_and_fades(tmp_path, level):
     track = band(10).shaped([0, 10], [level, level]).write(tmp_path / "band.wav")
     plan = make_plan({"source": None, "frames": 240}, music={"source": track, "fade_out": 1})
     render_plan(plan, tmp_path / "out.mp4")
-    with Sound(tmp_path / "out.mp4") as sound:
+    with Audio(tmp_path / "out.mp4") as sound:
         lufs, peak_db = measure_track(sound)
         assert np.abs(samples_at(sound, 7.95, 2400)).max() < 0.02
     assert lufs == pytest.approx(-14, abs=0.5) and peak_db <= -1

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from promovid.analysis.stimuli import Patches
+from promovid.analysis.film.stimuli import Patches
 from promovid.planning.attention import Parameters, intensity, loss
 from promovid.training.attention import (
     GazeFrame,

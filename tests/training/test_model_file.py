@@ -3,16 +3,16 @@ import json
 import pytest
 
 from promovid.errors import InputError
+from promovid.formats.settings import Settings
 from promovid.jobs.models import load_curve
 from promovid.planning.curve_model import CurveModel
-from promovid.planning.model_card import Card
+from promovid.planning.model_card import ModelCard
 from promovid.planning.wundt import PRIOR
-from promovid.settings import Settings
 from promovid.training.model_file import load_attention, load_model, save_model
 
 
 def test_a_model_survives_saving_and_says_when_it_showed_no_gain(tmp_path, caplog):
-    card = Card(data="[\n1,\n2]", rows=8, groups=8, unit="rating", held_out=(), gain=False)
+    card = ModelCard(data="[\n1,\n2]", rows=8, groups=8, unit="rating", held_out=(), gain=False)
     model = CurveModel(curve=PRIOR.model_copy(update={"weights": (1, 0, 0)}), card=card)
     save_model(model, tmp_path / "m.json")
     assert load_model(CurveModel, tmp_path / "m.json") == model

@@ -8,10 +8,15 @@ import numpy as np
 
 from promovid import progress
 from promovid.analysis import cache
-from promovid.analysis.film.glance import PICTURE_SIDE, inside
+from promovid.analysis.film.frame_condition import PICTURE_SIDE, inside
 from promovid.analysis.film.survey import Survey
-from promovid.analysis.perception import PATCH_GRID, PERCEPTION_VERSION, look, perceive
-from promovid.analysis.subject import locate_product
+from promovid.analysis.picture.perception import (
+    PATCH_GRID,
+    PERCEPTION_VERSION,
+    dino_features,
+    perceive,
+)
+from promovid.analysis.picture.subject import locate_product
 from promovid.arrays import Floats, Pixels
 from promovid.files.digest import file_key
 from promovid.media.sampling import map_spans
@@ -63,7 +68,7 @@ def find_focus(path: Path, survey: Survey, spans: Sequence[Span]) -> dict[Span, 
 
 def _weights(picture: Pixels) -> Floats:
     """The subject's box holds the whole figure; attention gathers on its face."""
-    (seen,) = look([picture])
+    (seen,) = dino_features([picture])
     left, top, right, bottom = locate_product([seen])[0].pixels(PATCH_GRID, PATCH_GRID)
     weights = BACKGROUND_WEIGHT * seen.attention**ATTENTION_POWER
     weights[top:bottom, left:right] /= BACKGROUND_WEIGHT

@@ -10,12 +10,25 @@ import cv2
 import numpy as np
 
 from promovid import progress
-from promovid.analysis import cache, shots
-from promovid.analysis.film.glance import PICTURE_SIDE, Glance, glance, inside, is_blank
+from promovid.analysis import cache
+from promovid.analysis.film import shots
+from promovid.analysis.film.frame_condition import (
+    PICTURE_SIDE,
+    FrameCondition,
+    frame_condition,
+    inside,
+    is_blank,
+)
 from promovid.analysis.film.lettering import lines_of_type
+from promovid.analysis.film.stimuli import (
+    SAMPLE_FPS,
+    SAMPLE_WIDTH,
+    STIMULI_VERSION,
+    Stimuli,
+    stimuli,
+)
 from promovid.analysis.film.survey import Survey
-from promovid.analysis.perception import PERCEPTION_VERSION, perceive
-from promovid.analysis.stimuli import SAMPLE_FPS, SAMPLE_WIDTH, STIMULI_VERSION, Stimuli, stimuli
+from promovid.analysis.picture.perception import PERCEPTION_VERSION, perceive
 from promovid.arrays import Floats, Pixels
 from promovid.files.digest import file_key
 from promovid.geometry import Box
@@ -39,7 +52,7 @@ class Take:
     start: float
     end: float
     moment: float
-    glance: Glance
+    condition: FrameCondition
     lettered: bool  # anywhere in the take
     embedding: Floats
     aesthetics: float
@@ -58,7 +71,7 @@ class Take:
 
 
 @dataclass(frozen=True)
-class Window:
+class _Takes:
     takes: tuple[Take, ...]
 
 
@@ -83,15 +96,15 @@ def refine(
     """
     versions = (VERSION, shots.VERSION, STIMULI_VERSION, PERCEPTION_VERSION)
     common = (file_key(path), versions, survey.content, most, min_seconds, cuts_only)
-    found = {span: cache.load(Window, (common, span)) for span in windows}
+    found = {span: cache.load(_Takes, (common, span)) for span in windows}
     missing = [span for span, window in found.items() if window is None]
 
-    def examine(video: Video, span: Span, frames: Iterator[Frame]) -> Window:
+    def examine(video: Video, span: Span, frames: Iterator[Frame]) -> _Takes:
         stretches, samples = _read(video, span, frames, survey.content, cuts_only)
         lit = [_without_fades(stretch, samples) for stretch in stretches]
         lit = sorted(lit, key=lambda stretch: stretch[0] - stretch[1])[:most]
         takes = (_take(part, samples) for part in sorted(lit) if part[1] - part[0] >= min_seconds)
-        window = Window(tuple(take for take in takes if take))
+        window = _Takes(tuple(take for take in takes if take))
         cache.store((common, span), window)
         advance(1)
         return window
@@ -181,19 +194,19 @@ def _take(span: Span, samples: Sequence[_Sample]) -> Take | None:
         return None
     large = large or [(own[0].time, own[0].small)]
     moment, picture = min(large, key=lambda pair: abs(pair[0] - sum(span) / 2))
-    seen, perceived = glance(picture), perceive([picture])[0]
+    seen, perceived = frame_condition(picture), perceive([picture])[0]
     others = (other for _, other in (*large[:-1:2], large[-1]) if other is not picture)
     lumas = (np.asarray(cv2.cvtColor(other, cv2.COLOR_RGB2GRAY), np.uint8) for other in others)
     return Take(
         start=float(span[0]),
         end=float(span[1]),
         moment=moment,
-        glance=seen,
+        condition=seen,
         lettered=bool(seen.lines) or any(map(lines_of_type, lumas)),
-        embedding=perceived.look.embedding,
+        embedding=perceived.dino.embedding,
         aesthetics=perceived.aesthetics,
         arousal=perceived.arousal,
         text=perceived.text,
         character=perceived.character,
-        stimuli=stimuli(np.array([s.time for s in own]), [s.small for s in own], perceived.look),
+        stimuli=stimuli(np.array([s.time for s in own]), [s.small for s in own], perceived.dino),
     )

@@ -9,11 +9,16 @@ import cv2
 import numpy as np
 
 from promovid import progress
-from promovid.analysis.bars import content_box
 from promovid.analysis.cache import cached
 from promovid.analysis.film.credits import TAIL_SHARE, find_story_end
-from promovid.analysis.film.glance import PICTURE_SIDE, Glance, glance, inside
-from promovid.analysis.perception import PERCEPTION_VERSION, perceive, squash
+from promovid.analysis.film.frame_condition import (
+    PICTURE_SIDE,
+    FrameCondition,
+    frame_condition,
+    inside,
+)
+from promovid.analysis.picture.bars import content_box
+from promovid.analysis.picture.perception import PERCEPTION_VERSION, perceive, squash
 from promovid.arrays import Floats, Pixels
 from promovid.files.digest import file_key
 from promovid.geometry import Box
@@ -23,7 +28,7 @@ from promovid.span import Span
 
 T = TypeVar("T")
 
-VERSION = 5
+VERSION = 6
 MAX_PROBES = 240
 MIN_PROBE_SPACING_SECONDS = 2.0
 # Probes ask in turn for a shot this long, since a trailer needs both long shots and short ones.
@@ -42,7 +47,7 @@ PAGE_LINES, CREDIT_CHANCES = 3, (0.9, 0.1)
 @dataclass(frozen=True)
 class Probe:
     time: float
-    glance: Glance
+    condition: FrameCondition
 
 
 @dataclass(frozen=True)
@@ -72,10 +77,12 @@ def _survey(path: Path) -> Survey:
             list(_probe(path, index, for_bars, BAR_SIDE, lambda p, _: p).values())
         )
 
-        def measure(picture: Pixels, time: float) -> tuple[Glance, Pixels | None]:
+        def measure(picture: Pixels, time: float) -> tuple[FrameCondition, Pixels | None]:
             advance(1)
             picture = inside(picture, content)
-            return glance(picture), squash(picture) if time > duration * (1 - TAIL_SHARE) else None
+            return frame_condition(picture), squash(picture) if time > duration * (
+                1 - TAIL_SHARE
+            ) else None
 
         seen = _probe(path, index, times, PICTURE_SIDE, measure)
     tail = {t: (g, p) for t, (g, p) in seen.items() if p is not None and (g.lines or not g.blank)}

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from promovid.plan import Clip, Logo, Span, Text, Transition
+from promovid.formats.plan import Clip, Logo, Span, Text, Transition
 from promovid.planning.promo.casting import TEXT_PANEL
 from promovid.planning.promo.edit import Edit
 from promovid.planning.promo.layout import Layout

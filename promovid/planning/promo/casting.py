@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 
-from promovid.analysis.items import Item
+from promovid.analysis.picture.items import Item
 from promovid.arrays import Floats
 from promovid.planning.promo.choices import Choices
 
 # As the paper's table 2 weighs emotion against attractiveness.
 AROUSAL_SHARE = 0.25
 TEXT_PANEL = 0.5
-# A photo with less than this share of the best one's soundness would let the video down.
-MIN_SOUNDNESS_SHARE = 0.4
+# A photo with less than this share of the best one's condition would let the video down.
+MIN_CONDITION_SHARE = 0.4
 # DINOv2 alone leaves a thin margin between recolours and other views, so edges must agree too.
 SAME_LOOK, SAME_EDGES = 0.86, 0.88
 # Compression and resizing move a thumbnail by less than this; a new colour moves it by more.
@@ -22,7 +22,7 @@ SAME_LEVELS = 16
 # Of the pixels of a copy, and of the cells of a recolour.
 SAME_SHARE, RECOLOURED_SHARE = 0.98, 0.05
 # A copy that is only darker or paler is a fault, not a colourway.
-MIN_COLOURWAY_SOUNDNESS_SHARE = 0.75
+MIN_COLOURWAY_CONDITION_SHARE = 0.75
 EDGE_GRID, COLOUR_GRID = 32, (8, 8)
 MAX_LOOKALIKES = 8
 
@@ -44,9 +44,9 @@ def cast_items(items: Sequence[Item], choices: Choices) -> Cast:
     pinned = set(choices.pinned)
     pictures = [i for i in items if i in pinned or i.features.text < TEXT_PANEL] or list(items)
     cast.dropped = dict.fromkeys(set(items) - set(pictures), "a label, chart or other text panel")
-    least = MIN_SOUNDNESS_SHARE * max(item.features.soundness for item in pictures)
+    least = MIN_CONDITION_SHARE * max(item.features.condition for item in pictures)
     for item in pictures:
-        if item.features.soundness < least and item not in pinned:
+        if item.features.condition < least and item not in pinned:
             cast.dropped[item] = "blurred, badly exposed or too small"
     photos = [i for i in pictures if i not in cast.dropped and not i.features.window]
     _merge_copies(sorted(photos, key=lambda item: (item not in pinned, -merit(item))), pinned, cast)
@@ -61,7 +61,7 @@ def _merge_copies(best_first: list[Item], pinned: set[Item], cast: Cast) -> None
         if other in pinned or other in cast.dropped or better in cast.dropped:
             continue
         is_poorer = (
-            other.features.soundness < MIN_COLOURWAY_SOUNDNESS_SHARE * better.features.soundness
+            other.features.condition < MIN_COLOURWAY_CONDITION_SHARE * better.features.condition
         )
         if is_poorer or _is_same(better, other):
             cast.dropped[other] = f"a {'poorer ' * is_poorer}copy of {better.source.name}"

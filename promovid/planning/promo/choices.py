@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from promovid.analysis.items import Item
+from promovid.analysis.picture.items import Item
 from promovid.errors import InputError, did_you_mean
 from promovid.files.names import fits, folded
-from promovid.settings import Settings
+from promovid.formats.settings import Settings
 
 
 @dataclass(frozen=True)

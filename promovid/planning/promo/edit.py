@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 
 from promovid.errors import InputError
-from promovid.planning.montage import Timeline
 from promovid.planning.promo.pacing import paced, plan_timeline, with_enough_footage
 from promovid.planning.promo.schedule import (
     Booking,
@@ -20,6 +19,7 @@ from promovid.planning.promo.script import (
 from promovid.planning.promo.sequence import choose_middle, rank_openers
 from promovid.planning.promo.stock import Take
 from promovid.planning.promo.supply import Brief, Supply, gather_supply
+from promovid.planning.rhythm.montage import Timeline
 from promovid.planning.storyline import CLOSE_UP
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from promovid.analysis.items import Item
+from promovid.analysis.picture.items import Item
 from promovid.geometry import WHOLE, Box
 from promovid.planning.promo.framing import Picture, Room, Size, find_room
 from promovid.planning.promo.words import Block

@@ -7,7 +7,6 @@ import numpy as np
 
 from promovid import progress
 from promovid.errors import InputError
-from promovid.planning.montage import Timeline, promo_timeline
 from promovid.planning.promo.schedule import (
     Booking,
     available_frames,
@@ -20,6 +19,7 @@ from promovid.planning.promo.script import (
     reading_seconds,
 )
 from promovid.planning.promo.supply import Brief, Supply
+from promovid.planning.rhythm.montage import Timeline, promo_timeline
 
 # With few shots each is held this much longer than the preset's pace; then the video ends sooner.
 LONGEST_HOLD = 1.4

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from promovid.analysis.items import Item, Subject
-from promovid.analysis.view import WHITE
-from promovid.settings import Settings
+from promovid.analysis.picture.items import Item, Subject
+from promovid.analysis.picture.sample import WHITE
+from promovid.formats.settings import Settings
 from promovid.values import to_hex, to_rgb
 
 DARK, LIGHT = "#16171a", "#ffffff"

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from promovid.analysis.items import Item, Subject
-from promovid.analysis.view import PERSON
+from promovid.analysis.picture.items import Item, Subject
+from promovid.analysis.picture.sample import PERSON
 from promovid.geometry import Box
 from promovid.planning.promo.casting import TEXT_PANEL
 from promovid.planning.promo.framing import (

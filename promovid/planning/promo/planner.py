@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import chain, zip_longest
 from pathlib import Path
 
-from promovid.analysis.items import Item
+from promovid.analysis.picture.items import Item
 from promovid.errors import InputError
-from promovid.plan import Dropped, Logo, Music, Notes, Plan, Text
+from promovid.formats.plan import Dropped, Logo, Music, Notes, Plan, Text
 from promovid.planning.promo.assembly import assemble
 from promovid.planning.promo.casting import Cast, merit
 from promovid.planning.promo.choices import Choices
@@ -15,7 +15,7 @@ from promovid.planning.promo.palette import choose_palette
 from promovid.planning.promo.schedule import MAX_COLOURS
 from promovid.planning.promo.stock import Take
 from promovid.planning.promo.supply import Brief, openings
-from promovid.planning.storyline import Scene, topic_runs
+from promovid.planning.storyline import Sight, topic_runs
 from promovid.planning.wundt import storyline_score
 
 # The backpack chooses among this many items for each slot; more would only be slower.
@@ -59,7 +59,7 @@ def plan_variants(brief: Brief, *, track: Path | None, everything: Sequence[Item
         used += [edit.bookings[0].take, *([opening] if opening and variant else [])]
         clips, overlays = assemble(brief, edit, palette, variant)
         scenes = [
-            Scene.of(c, b.take.item, b.take.scene.topic)
+            Sight.of(c, b.take.item, b.take.scene.topic)
             for c, b in zip(clips, edit.bookings, strict=True)
         ]
         notes = Notes(

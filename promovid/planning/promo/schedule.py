@@ -6,11 +6,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from promovid.analysis.items import Item
+from promovid.analysis.picture.items import Item
 from promovid.arrays import Floats, Ints
-from promovid.planning.montage import Timeline
 from promovid.planning.promo.stock import Take
 from promovid.planning.promo.words import Line
+from promovid.planning.rhythm.montage import Timeline
 
 # A colour must be on screen this long to register, and a run this long at most to stay quick.
 MIN_COLOUR_SECONDS = 0.33

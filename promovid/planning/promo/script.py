@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from promovid.formats.settings import Settings
 from promovid.planning.promo.choices import Choices
 from promovid.planning.promo.schedule import Booking
 from promovid.planning.promo.words import Line, lines
-from promovid.settings import Settings
 
 # Time to find the words, then to read them.
 GLANCE_SECONDS, LETTERS_PER_SECOND, MAX_READING_SECONDS = 0.7, 22, 6.0

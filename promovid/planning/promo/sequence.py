@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from promovid.analysis.items import Item
+from promovid.analysis.picture.items import Item
 from promovid.planning.backpack import Run, backpack, best_runs
 from promovid.planning.dissimilarity import dissimilarities
 from promovid.planning.promo.casting import merit
@@ -15,7 +15,7 @@ from promovid.planning.wundt import WundtCurve
 # Sellers say which view matters: by a file's name, and by listing it first.
 MAIN_NAME = re.compile(r"(^|[^a-z])(main|front|hero|cover)([^a-z]|$)")
 MINOR_NAME = re.compile(r"(^|[^a-z])(back|rear|side|alt|alternate|detail|size|inside)([^a-z]|$)")
-NAME_WEIGHT, FIRST_LISTED_WEIGHT, SOUNDNESS_WEIGHT, SIZE_WEIGHT = 0.2, 0.05, 0.5, 0.15
+NAME_WEIGHT, FIRST_LISTED_WEIGHT, CONDITION_WEIGHT, SIZE_WEIGHT = 0.2, 0.05, 0.5, 0.15
 DETAIL_WEIGHT, FULL_FRAME_WEIGHT = 0.4, 0.1
 # How far a variant or a seed moves the items' merits, so that near ties fall differently.
 JITTER = 0.12
@@ -32,7 +32,7 @@ def rank_openers(items: Sequence[Item], stock: Stock) -> list[Item]:
             + FIRST_LISTED_WEIGHT * (item is items[0])
             - DETAIL_WEIGHT * item.features.detail
             + FULL_FRAME_WEIGHT * stock.fills_frame(item)
-            + SOUNDNESS_WEIGHT * item.features.soundness
+            + CONDITION_WEIGHT * item.features.condition
             + SIZE_WEIGHT * min(stock.subjects[item].box.area * 4, 1)
         )
         return stock.is_whole_photo(item), worth

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from promovid.analysis.items import Item
-from promovid.analysis.view import PERSON
+from promovid.analysis.picture.items import Item
+from promovid.analysis.picture.sample import PERSON
 from promovid.geometry import WHOLE, Box
 from promovid.planning.promo import layout
 from promovid.planning.promo.casting import TEXT_PANEL

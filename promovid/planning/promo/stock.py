@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from promovid.analysis.items import Item, Subject
+from promovid.analysis.picture.items import Item, Subject
 from promovid.geometry import WHOLE, Box
 from promovid.planning.promo.casting import TEXT_PANEL, merit
 from promovid.planning.promo.choices import Choices
 from promovid.planning.promo.framing import Picture
 from promovid.planning.promo.layout import Pane, halves, pane, pixels
 from promovid.planning.promo.pictures import close_up, focused, is_detail, whole_view
-from promovid.planning.storyline import Scene
+from promovid.planning.storyline import Sight
 from promovid.planning.target import Target
 
 # Two close-ups of one photo that share more than this of a crop are the same shot.
@@ -34,7 +34,7 @@ class Spot(NamedTuple):
 class Take:
     """A shot that a storyline may use. A close-up has its panes; a whole view is laid out later."""
 
-    scene: Scene
+    scene: Sight
     spots: tuple[Spot, ...] = ()
     panes: tuple[Pane, ...] = ()
 
@@ -53,7 +53,7 @@ class Stock:
     ) -> None:
         self.subjects, self.target = subjects, target
         self._focus = choices.focus
-        self.views = {item: Take(Scene(item, topics[item])) for item in subjects}
+        self.views = {item: Take(Sight(item, topics[item])) for item in subjects}
         details = [topics[item] for item in subjects if self.is_detail(item)]
         self._close_up_topic = max(details) if details else max(topics.values()) + 1
 
@@ -144,7 +144,7 @@ class Stock:
             found.append(pane(item, self.whole(item), boxes[-1], self.target))
         panes = [each for each in found if each]
         region = panes[0].room.settled if panes[0].room else None
-        return Take(Scene(spots[0].item, self._close_up_topic, region), tuple(spots), tuple(panes))
+        return Take(Sight(spots[0].item, self._close_up_topic, region), tuple(spots), tuple(panes))
 
 
 def _overlaps(one: Pane, other: Pane) -> bool:

@@ -3,9 +3,10 @@
 import math
 from dataclasses import dataclass
 
-from promovid.analysis.items import Item
-from promovid.analysis.music import Music
+from promovid.analysis.music.features import MusicFeatures
+from promovid.analysis.picture.items import Item
 from promovid.errors import InputError
+from promovid.formats.settings import Settings
 from promovid.planning.promo.casting import Cast
 from promovid.planning.promo.choices import Choices
 from promovid.planning.promo.schedule import (
@@ -18,7 +19,6 @@ from promovid.planning.promo.stock import Stock, Take
 from promovid.planning.promo.words import LineCounter, Mark
 from promovid.planning.target import Target
 from promovid.planning.wundt import WundtCurve
-from promovid.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Brief:
     cast: Cast
     stock: Stock
     choices: Choices
-    music: Music | None
+    music: MusicFeatures | None
     settings: Settings
     curve: WundtCurve
     mark: Mark | None

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from promovid.formats.plan import Logo, Span, Text
 from promovid.geometry import Box
-from promovid.plan import Logo, Span, Text
 from promovid.planning.promo.palette import DARK, LIGHT, VISIBLE, Palette, contrast
 from promovid.planning.target import Target
 

@@ -6,7 +6,17 @@ from pathlib import Path
 
 from promovid.analysis.film.refine import Take
 from promovid.analysis.film.survey import Survey
-from promovid.plan import EXCLUDED, SPOILERS, Clip, Dropped, Music, Notes, Plan, Revisable, Sound
+from promovid.formats.plan import (
+    EXCLUDED,
+    SPOILERS,
+    Clip,
+    Dropped,
+    Music,
+    Notes,
+    Plan,
+    Revisable,
+    Sound,
+)
 from promovid.planning.promo.words import Mark
 from promovid.planning.trailer import cards, sound
 from promovid.planning.trailer.costs import Excerpt, Judge

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
+from promovid.formats.plan import Logo, Text
+from promovid.formats.settings import Settings
 from promovid.geometry import Box
-from promovid.plan import Logo, Text
 from promovid.planning.promo.palette import VISIBLE, contrast, readable_on
 from promovid.planning.promo.words import Mark
 from promovid.planning.target import Target
 from promovid.planning.trailer.slots import Fixture, Slot
 from promovid.planning.trailer.titles import is_file_name, is_makeshift, title_in_name, title_in_tag
-from promovid.settings import Settings
 
 TITLE_SECONDS, CTA_SECONDS = 3.2, 0.8
 # A card is read at about this speed, after a moment to notice it.

@@ -12,7 +12,7 @@ from fractions import Fraction
 import numpy as np
 
 from promovid.analysis.film.refine import Take
-from promovid.analysis.stimuli import Stimuli
+from promovid.analysis.film.stimuli import Stimuli
 from promovid.arrays import Floats
 from promovid.planning.attention import AttentionModel, loss
 from promovid.planning.ranks import ranks
@@ -24,7 +24,7 @@ LOSS_WEIGHT, MAX_LOG_LOSS = 0.6, 1.5
 BEAUTY_WEIGHT = 0.6
 CAST_WEIGHT = 1.0
 CHARACTER_WEIGHT = 1.0
-SOUNDNESS_WEIGHT = 0.8
+CONDITION_WEIGHT = 0.8
 ENERGY_WEIGHT = 1.0
 # A trailer that follows the story loosely reads as one, and draws on all of it.
 ORDER_WEIGHT = 1.6
@@ -72,7 +72,7 @@ class Judge:
             BEAUTY_WEIGHT * self._beauty[take]
             + CAST_WEIGHT * self._cast[take]
             + CHARACTER_WEIGHT * take.character
-            + SOUNDNESS_WEIGHT * take.glance.sharpness * take.glance.exposure
+            + CONDITION_WEIGHT * take.condition.sharpness * take.condition.exposure
         )
 
     def excerpt(self, take: Take, frames: int) -> Excerpt:

@@ -10,9 +10,10 @@ from functools import partial
 import numpy as np
 
 from promovid.analysis.film.refine import Take
-from promovid.analysis.music import Music
-from promovid.planning.montage import Timeline, trailer_timeline
-from promovid.planning.passage import Length, caveat, trials
+from promovid.analysis.music.features import MusicFeatures
+from promovid.formats.settings import Settings
+from promovid.planning.rhythm.montage import Timeline, trailer_timeline
+from promovid.planning.rhythm.passage import Length, caveat, trials
 from promovid.planning.target import Target
 from promovid.planning.trailer.cards import title_seconds
 from promovid.planning.trailer.costs import Excerpt, Judge
@@ -27,7 +28,6 @@ from promovid.planning.trailer.rules import (
 )
 from promovid.planning.trailer.slots import Fixture, Layout, Slot
 from promovid.planning.trailer.trellis import cheapest_path
-from promovid.settings import Settings
 
 # No rule yields for a trailer that has this share of its length.
 ENOUGH_OF_WANTED = 0.75
@@ -93,7 +93,7 @@ class Brief:
     fixtures: Sequence[Fixture]
     bounds: Bounds
     judge: Judge
-    music: Music | None
+    music: MusicFeatures | None
     settings: Settings
     target: Target
     variant: int

@@ -6,8 +6,8 @@ import numpy as np
 
 from promovid.analysis.film.focus import Focus
 from promovid.arrays import Floats
+from promovid.formats.plan import Clip
 from promovid.geometry import WHOLE, Box
-from promovid.plan import Clip
 
 # A crop that keeps this much of the picture stays in the middle.
 FOLLOW_BELOW_SHARE = 0.85

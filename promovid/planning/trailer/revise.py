@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from promovid.analysis.film.refine import Take
 from promovid.errors import InputError
-from promovid.plan import EXCLUDED, Clip, Plan
+from promovid.formats.plan import EXCLUDED, Clip, Plan
 from promovid.planning.trailer import sound
 from promovid.planning.trailer.assemble import Film, notes, shot_clip
 from promovid.planning.trailer.costs import Excerpt, fits

@@ -7,8 +7,8 @@ from enum import IntEnum
 import numpy as np
 
 from promovid.analysis.film.refine import Take
-from promovid.analysis.saliency import divergence
-from promovid.plan import EXCLUDED
+from promovid.analysis.picture.saliency import divergence
+from promovid.formats.plan import EXCLUDED
 from promovid.planning.trailer.shortlist import free_parts
 from promovid.span import Span
 
@@ -99,15 +99,15 @@ def flaw(take: Take, leniency: Leniency = Leniency.NONE) -> str | None:
     """Why a take may not be used, whatever its place in the film."""
     if take.lettered and leniency < Leniency.CAPTIONS:
         return "text, a logo or credits"
-    if take.glance.blank:
+    if take.condition.blank:
         return "black or blank"
     if take.seconds < MIN_TAKE_SECONDS:
         return "too short"
     if leniency >= Leniency.SCENERY:
         return None
-    if take.glance.exposure < MIN_EXPOSURE:
+    if take.condition.exposure < MIN_EXPOSURE:
         return "too dark or too bright"
-    if take.glance.sharpness < MIN_SHARPNESS:
+    if take.condition.sharpness < MIN_SHARPNESS:
         return "blurred"
     return "no subject" if take.character < MIN_CHARACTER_CHANCE else None
 
@@ -118,7 +118,7 @@ def look_alike(one: Take, other: Take) -> bool:
     if is_next and _runs_on(first, second):
         return True
     likeness = float(one.embedding @ other.embedding)
-    layout = float(one.glance.layout @ other.glance.layout)
+    layout = float(one.condition.layout @ other.condition.layout)
     limit = SAME_SHOT_LIKENESS if is_next else LOOK_ALIKE
     return likeness >= limit or likeness + LAYOUT_WEIGHT * layout >= SAME_SET_UP
 

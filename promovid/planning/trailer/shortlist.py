@@ -116,13 +116,13 @@ def _merits(survey: Survey, windows: Sequence[Span]) -> Floats:
 
 def _layouts(survey: Survey, starts: Floats) -> Floats:
     """Of the probe at each window's start; zero where there is none."""
-    known = {round(probe.time, 2): probe.glance.layout for probe in survey.probes}
+    known = {round(probe.time, 2): probe.condition.layout for probe in survey.probes}
     unknown = 0 * next(iter(known.values()), np.zeros(1, np.float32))
     return np.array([known.get(round(start, 2), unknown) for start in starts.tolist()])
 
 
 def _picture_merit(survey: Survey, place: int) -> float:
-    seen = survey.probes[place].glance
+    seen = survey.probes[place].condition
     if seen.blank or seen.lines:
         return -0.5
     return 0.4 * seen.sharpness + 0.3 * seen.exposure + 0.3 * min(seen.contrast / 50, 1)

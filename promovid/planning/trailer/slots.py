@@ -9,7 +9,7 @@ import numpy as np
 
 from promovid.analysis.film.refine import Take
 from promovid.cue import Cue
-from promovid.planning.montage import Timeline
+from promovid.planning.rhythm.montage import Timeline
 
 # A remnant shorter than this joins its neighbour.
 MIN_REMNANT_SECONDS = 0.5

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Literal
 
 from promovid.cue import Cue
-from promovid.plan import Clip, Envelope, Sound
+from promovid.formats.plan import Clip, Envelope, Sound
 from promovid.planning.trailer.dialogue import LEAD_SECONDS, TAIL_SECONDS
 from promovid.planning.trailer.rules import overlaps
 

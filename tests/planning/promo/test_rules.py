@@ -12,12 +12,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from promovid.analysis.backdrop import Backdrop
-from promovid.analysis.items import Features, Item, Subject
-from promovid.analysis.music import describe_music
-from promovid.analysis.shots import Shot
+from promovid.analysis.film.shots import SourceShot
+from promovid.analysis.music.features import describe_music
+from promovid.analysis.picture.backdrop import Backdrop
+from promovid.analysis.picture.items import Item, ItemFeatures, Subject
 from promovid.errors import InputError
+from promovid.formats.preset import gather
 from promovid.geometry import WHOLE, Box
+from promovid.lettering import count_lines
 from promovid.planning.promo.casting import Cast, cast_items
 from promovid.planning.promo.choices import read_choices
 from promovid.planning.promo.framing import find_room
@@ -30,8 +32,6 @@ from promovid.planning.promo.words import Mark
 from promovid.planning.target import targets
 from promovid.planning.topics import find_topics
 from promovid.planning.wundt import PRIOR
-from promovid.preset import gather
-from promovid.render.lettering import count_lines
 from tests.generated_music import band
 
 FOLDER = Path("listing")
@@ -52,15 +52,15 @@ def simulated(rng, name, *, seconds=None):
     width, height = SIZES[rng.integers(len(SIZES))]
     box = Box(*rng.uniform(0.02, 0.4, 2), *rng.uniform(0.6, 0.98, 2))
     is_studio = rng.random() < 0.5
-    features = Features(
+    features = ItemFeatures(
         width=width,
         height=height,
         content=WHOLE,
-        window=Shot(1.0, 1.0 + seconds) if seconds else None,
+        window=SourceShot(1.0, 1.0 + seconds) if seconds else None,
         best_time=1 + rng.random() * (seconds or 0),
         aesthetics=rng.random(),
         arousal=rng.random(),
-        soundness=1.0,
+        condition=1.0,
         motion=0.0,
         text=0.0,
         detail=0.0,

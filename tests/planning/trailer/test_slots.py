@@ -4,7 +4,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from promovid.planning.montage import Timeline
+from promovid.planning.rhythm.montage import Timeline
 from promovid.planning.trailer.cards import card_fixtures
 from promovid.planning.trailer.slots import Layout
 

@@ -1,0 +1,164 @@
+"""Beats and bars. The tracker is Ellis's dynamic programme (2007) with a period that varies."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from promovid.analysis.music.onsets import (
+    CURVE_RATE,
+    Hearing,
+    Samples,
+    attack_time,
+    highest_near,
+    smooth,
+)
+from promovid.analysis.music.tempo import TEMPI, best_path, find_pulse
+from promovid.arrays import Flags, Floats, Ints
+
+# The price of a gap that differs from the period, in standard deviations of the onset curve.
+TIGHTNESS = 120.0
+MIN_BEATS = 4
+# An onset under this share of its neighbours' is no event; one within this share is the same event.
+EMPTY_SHARE = 0.05
+ALIKE_SHARE = 0.15
+# A struck note raises the loudness by this share. Steady noise of any colour stays below it.
+STRUCK_RISE = 0.15
+# A weaker onset is the shimmer of a chord that is dying away.
+STRUCK_ONSET = 0.1
+# Legato playing strikes nothing, but repeats at least this clearly, which noise never does.
+LEGATO_CLARITY = 0.2
+# A pulse is felt through a short rest, and for two bars under a held note.
+MAX_SILENT_BEATS = 1
+MAX_UNSTRUCK_BEATS = 8
+
+# The price of a bar of another length, in standard deviations of the downbeat evidence.
+ODD_BAR_COST = 8.0
+# Most music is in four; three must fit this much better, per downbeat (a prior).
+TRIPLE_TIME_MARGIN = 0.3
+
+
+def track_beats(
+    samples: Samples, hearing: Hearing, audible: Flags, *, bpm: float | None = None
+) -> Floats:
+    """Beat times in seconds: none in silence or steady noise, and none at all without a pulse.
+
+    `bpm` replaces the tempo estimate, and with it the test for a pulse.
+    """
+    pulse = find_pulse(hearing.onsets, bpm=bpm)
+    if pulse is None:
+        return np.empty(0)
+    periods = _at(pulse.periods, np.arange(len(hearing.onsets)) / CURVE_RATE)
+    times = _best_chain(hearing.onsets, periods) / CURVE_RATE
+    if not bpm and (scale := _period_correction(times, hearing)) != 1:
+        times = _best_chain(hearing.onsets, scale * periods) / CURVE_RATE
+    sounding = highest_near(audible.astype(np.float32), times, before=0, after=0.05) > 0
+    keep = _bridge(sounding, MAX_SILENT_BEATS)
+    if not bpm:
+        struck = _struck(times, hearing)
+        legato = (_at(pulse.clarity, times) > LEGATO_CLARITY) & _bridge(struck, len(times))
+        keep &= _bridge(struck | legato, MAX_UNSTRUCK_BEATS)
+    beats = np.array([attack_time(samples, time) for time in times[keep]])
+    return beats if len(beats) >= MIN_BEATS else np.empty(0)
+
+
+def find_bar_starts(beats: Floats, hearing: Hearing, accents: Floats) -> Floats:
+    """The beats that begin a bar: where bass, a change of harmony and an accent recur."""
+    if len(beats) == 0:
+        return beats
+    bass = highest_near(hearing.bass, beats, before=0.02, after=0.08)
+    evidence = _contrast(bass) + _contrast(_chord_change(beats, hearing)) + _contrast(accents) / 2
+    four, three = (_downbeats(evidence, beats_per_bar) for beats_per_bar in (4, 3))
+    lead = (evidence[three].sum() * 3 - evidence[four].sum() * 4) / len(beats)
+    return beats[three if lead > TRIPLE_TIME_MARGIN else four]
+
+
+def _best_chain(onsets: Floats, periods: Floats) -> Ints:
+    """The frames that collect most onset strength while keeping to the local period."""
+    strength = smooth(onsets, seconds=0.012)
+    # Against the local level, so that a quiet passage holds the beat as firmly as a loud one.
+    level = np.sqrt(smooth(strength**2, seconds=2))
+    total = (strength / (level + 0.2 * level.mean() + 1e-9)).astype(float)
+    previous = np.full(len(total), -1)
+    start = 0
+    while start < len(total):
+        period = periods[start]
+        gaps = np.arange(round(period / 2), round(period * 2))
+        frames = np.arange(start, min(start + gaps[0], len(total)))  # none can follow another
+        origins = frames[:, None] - gaps
+        options = np.where(origins < 0, 0, total.take(origins, mode="clip"))
+        options -= TIGHTNESS * np.log(gaps / period) ** 2
+        total[frames] += options.max(axis=1)
+        previous[frames] = frames - gaps[options.argmax(axis=1)]
+        start += len(frames)
+    last_beat_from = max(len(total) - round(periods[-1]), 0)
+    chain = [last_beat_from + int(total[last_beat_from:].argmax())]
+    while previous[chain[-1]] >= 0:
+        chain.append(previous[chain[-1]])
+    return np.array(chain[::-1])
+
+
+def _period_correction(times: Floats, hearing: Hearing) -> float:
+    """2 if every other beat is empty, 1/2 if the same hit lies midway between all, else 1.
+
+    There the sound leaves no doubt, so it overrules the preference for a moderate tempo.
+    """
+    if len(times) < 2 * MIN_BEATS:
+        return 1
+    gaps = np.diff(times)
+
+    def heard(curve: Floats, phase: float) -> Floats:
+        return highest_near(curve, times[:-1] + phase * gaps, before=0.03, after=0.05)
+
+    onsets = heard(hearing.onsets, 0)
+    weaker, stronger = np.sort([onsets[1:], onsets[:-1]], axis=0)
+    if np.mean(weaker < EMPTY_SHARE * stronger) > 0.8:
+        return 2
+    curves = (hearing.onsets, hearing.loudness, hearing.bass)
+    # The lower quartile leaves out accented downbeats.
+    levels = [[np.quantile(heard(c, phase), 0.25) for c in curves] for phase in (0, 0.5)]
+    alike = np.allclose(levels[1], levels[0], rtol=ALIKE_SHARE, atol=0)
+    return 0.5 if alike and 120 / np.median(gaps) <= TEMPI[-1] else 1
+
+
+def _struck(times: Floats, hearing: Hearing) -> Flags:
+    loudness = smooth(hearing.loudness, seconds=0.02)
+    trough = -highest_near(-loudness, times, before=0.15, after=0)
+    rises = trough < (1 - STRUCK_RISE) * highest_near(loudness, times, before=0, after=0.12)
+    return rises & (highest_near(hearing.onsets, times, before=0.02, after=0.02) > STRUCK_ONSET)
+
+
+def _at(each_second: Floats, times: Floats) -> Floats:
+    return np.interp(times, np.arange(len(each_second)), each_second)
+
+
+def _bridge(flags: Flags, longest: int) -> Flags:
+    """Set every run of up to `longest` unset flags that lies between two set ones."""
+    bridged = flags.copy()
+    for left, right in pairwise(np.flatnonzero(flags)):
+        if right - left - 1 <= longest:
+            bridged[left:right] = True
+    return bridged
+
+
+def _chord_change(beats: Floats, hearing: Hearing) -> Floats:
+    """The cosine distance between the pitch classes before and after each beat."""
+    frames = np.minimum(np.round(beats * CURVE_RATE).astype(int), len(hearing.chroma) - 1)
+    chords = np.add.reduceat(hearing.chroma, frames)
+    chords -= chords.mean(axis=1, keepdims=True)
+    chords /= np.linalg.norm(chords, axis=1, keepdims=True) + 1e-12
+    change = 1 - (chords[1:] * chords[:-1]).sum(axis=1)
+    return np.concatenate([[change.max()], change])
+
+
+def _contrast(values: Floats) -> Floats:
+    """Each value against its neighbours, in standard deviations. Mere rounding counts little."""
+    local = np.convolve(np.pad(values, 6, mode="reflect"), np.ones(13) / 13, "valid")
+    contrast: Floats = (values - local) / ((values - local).std() + 0.05 * values.mean() + 1e-3)
+    return contrast
+
+
+def _downbeats(evidence: Floats, beats_per_bar: int) -> Flags:
+    places = np.arange(beats_per_bar)
+    costs = np.where(places[:, None] == (places + 1) % beats_per_bar, 0, ODD_BAR_COST)
+    first: Flags = best_path(np.outer(evidence, places == 0), costs) == 0
+    return first

@@ -1,0 +1,1 @@
+"""Photos and product clips to features."""

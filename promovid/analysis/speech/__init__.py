@@ -1,0 +1,1 @@
+"""Where a sound holds a voice."""

@@ -1,0 +1,1 @@
+"""A storyboard, a look and a target to a plan."""

@@ -1,0 +1,80 @@
+"""The storyboard's charts, as inline SVG."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from promovid.analysis.music.features import CURVE_RATE, MusicFeatures
+from promovid.arrays import Floats
+from promovid.export.html import Markup, tag
+from promovid.formats.plan import Plan
+from promovid.planning.wundt import PRIOR, WundtCurve, persuasiveness, run_intensity
+from promovid.training import plot
+from promovid.training.plot import BLUE, GREY, ORANGE, Chart, Series
+
+# About one column a pixel. Each takes its highest value, so that no accent is averaged away.
+COLUMNS, ROWS = 1200, 100
+
+
+def saliency_strip(plan: Plan, music: MusicFeatures, start: float) -> Markup:
+    """The music's saliency from `start`, with a line at each cut. It stretches to any width."""
+    first, count = round(start * CURVE_RATE), max(round(plan.duration * CURVE_RATE), 1)
+    curve = music.saliency[first : first + count]
+    curve = np.pad(curve, (0, count - len(curve)))
+    starts = np.unique(np.arange(COLUMNS) * count // COLUMNS)
+    heights = np.maximum.reduceat(curve, starts) / (curve.max() or 1)
+    outline = " ".join(
+        f"{x:.1f},{y:.0f}"
+        for x, y in zip(starts * COLUMNS / count, ROWS * (1 - 0.95 * heights), strict=True)
+    )
+    cuts = "".join(f"M{c.start_frame * COLUMNS / plan.frames:.1f} 0V{ROWS}" for c in plan.clips[1:])
+    return tag(
+        "svg",
+        tag("polygon", points=f"0,{ROWS} {outline} {COLUMNS},{ROWS}", fill=BLUE, opacity=0.55),
+        tag("path", d=cuts, stroke=ORANGE, stroke_width=2, vector_effect="non-scaling-stroke"),
+        id="saliency",
+        viewBox=f"0 0 {COLUMNS} {ROWS}",
+        preserveAspectRatio="none",
+        role="img",
+        aria_label="Cuts over the music's saliency",
+    )
+
+
+def wundt_charts(runs: Sequence[Floats], curve: WundtCurve) -> list[Markup]:
+    stimuli = np.array([run_intensity(run, curve) for run in runs])
+    reach = curve.reward.midpoint + curve.punishment.midpoint
+    grid = np.linspace(0, max(reach, stimuli.max()), 80)
+    name = "the curve (a prior)" if curve == PRIOR else "the fitted curve"
+    bell = [
+        Series(name, grid, persuasiveness(grid, curve), ORANGE),
+        Series("runs of one topic", stimuli, persuasiveness(stimuli, curve), BLUE, joined=False),
+    ]
+    shots = np.vstack(runs)
+    numbers = np.arange(1.0, len(shots) + 1)
+    colours = {"novelty": GREY, "aesthetics": BLUE, "arousal": ORANGE}
+    features = [
+        Series(label, numbers, values, colour)
+        for (label, colour), values in zip(colours.items(), shots.T, strict=True)
+    ]
+    return [
+        _inline(Chart("Wundt curve", "stimulus intensity", "persuasiveness", bell)),
+        _inline(Chart("What each picture adds", "picture", "score", features)),
+    ]
+
+
+def loss_charts(plan: Plan) -> list[Markup]:
+    edges = np.array([0, *(plan.seconds(clip.end_frame) for clip in plan.clips)])
+    lost = np.array([clip.loss or 0 for clip in plan.clips])
+    steps = Series(
+        "each shot", np.repeat(edges, 2)[1:-1], np.repeat(lost / np.diff(edges), 2), BLUE
+    )
+    total = Series("so far", edges, np.cumsum([0, *lost]), ORANGE)
+    return [
+        _inline(Chart("Loss of attention", "seconds", "loss a second", [steps])),
+        _inline(Chart("Total loss", "seconds", "loss", [total])),
+    ]
+
+
+def _inline(chart: Chart) -> Markup:
+    box = f"0 0 {plot.WIDTH} {plot.HEIGHT}"
+    return tag("svg", Markup(plot.svg([chart])), viewBox=box, role="img", aria_label=chart.title)

@@ -1,0 +1,1 @@
+"""What users write and keep: schemas, upgrades, reading and writing."""

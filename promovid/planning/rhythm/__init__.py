@@ -1,0 +1,1 @@
+"""Where in a track a video plays, and where it may cut."""
