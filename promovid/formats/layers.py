@@ -1,0 +1,151 @@
+"""What a clip of a plan draws: pictures, texts and shapes.
+
+Boxes are [left, top, right, bottom], as fractions of the frame or of the source.
+"""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field, PlainSerializer
+
+from promovid.files.validation import Strict
+from promovid.geometry import WHOLE, Box
+from promovid.values import Colour, File, Seconds, Words
+
+MIN_BOX_SIDE, MAX_BOX_REACH = 0.001, 100
+# A twentieth of a pixel in 4K: enough to keep a slow pan smooth, and short enough to read.
+BOX_DECIMALS = 5
+MAX_SCALE = 20
+
+
+def _tidy(box: Box) -> Box:
+    if min(box.width, box.height) < MIN_BOX_SIDE or not all(abs(v) < MAX_BOX_REACH for v in box):
+        raise ValueError("should be [left, top, right, bottom], as fractions from 0 to 1")
+    return Box(*(round(float(edge), BOX_DECIMALS) + 0.0 for edge in box))
+
+
+def _inside(box: Box) -> Box:
+    if not WHOLE.contains(box, slack=0.001):
+        raise ValueError("should be fractions from 0 to 1")
+    return _tidy(box.intersection(WHOLE))
+
+
+Region = Annotated[Box, AfterValidator(_tidy), PlainSerializer(list)]
+InnerRegion = Annotated[Region, AfterValidator(_inside)]
+FrameCount = Annotated[int, Field(ge=1)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Shift = Annotated[float, Field(ge=-MAX_BOX_REACH, le=MAX_BOX_REACH)]
+Easing = Literal["linear", "smooth", "out", "snap"]
+Align = Literal["left", "centre", "right"]
+Anchor = Literal["top", "middle", "bottom"]
+
+
+class Key(Strict):
+    """A key frame. Each value moves between the keys that name it, and holds beyond them."""
+
+    frame: float
+    """From the layer's first frame; or, with `from_end`, from the frame after its last."""
+    from_end: bool = False
+    x: Shift | None = None
+    """How far the layer is from its box, as a fraction of the frame's width."""
+    y: Shift | None = None
+    scale: Annotated[float, Field(ge=0, le=MAX_SCALE)] | None = None
+    """About the middle of what the layer draws."""
+    rotation: float | None = None
+    """Degrees clockwise, about the same point."""
+    opacity: Share | None = None
+    easing: Easing = "linear"
+    """The pace at which the values come to this key."""
+
+
+class Mask(Strict):
+    """The part of a layer's box that shows."""
+
+    form: Literal["rectangle", "ellipse", "arch"] = "rectangle"
+    radius: Share = 0
+    """Of the corners, as a fraction of the frame's shorter side."""
+    stroke: Annotated[float, Field(gt=0, le=1)] | None = None
+    """Leaves only an outline this thick, in the same unit."""
+
+
+class Shadow(Strict):
+    """Lengths are fractions of the frame's shorter side or, for a text, ems."""
+
+    colour: Colour = "#000000"
+    opacity: Share = 0.5
+    blur: Share = 0.02
+    x: Annotated[float, Field(ge=-1, le=1)] = 0
+    y: Annotated[float, Field(ge=-1, le=1)] = 0
+
+
+class BaseLayer(Strict):
+    box: InnerRegion = WHOLE
+    """Where in the frame the layer rests."""
+    start_frame: int = 0
+    """From the clip's first frame. A layer is seen only during its clip."""
+    frames: FrameCount | None = None
+    """Null lasts to the clip's end."""
+    keys: tuple[Key, ...] = ()
+    confined: bool = False
+    """Whether `x` and `y` stop where the layer would leave its box."""
+    floating: bool = False
+    """Whether it stays in place, over the clip's transitions, rather than taking part in them."""
+    mask: Mask | None = None
+    shadow: Shadow | None = None
+
+
+class Picture(BaseLayer):
+    """A photo or a video. What lies beneath shows through its transparency."""
+
+    kind: Literal["picture"] = "picture"
+    source: File
+    source_start: Seconds = 0
+    """The time in a video that is on screen at the clip's first frame."""
+    content: InnerRegion = WHOLE
+    """The part of the source that is picture, without baked-in bars."""
+    crop: Region | None = None
+    """What fills the box at the start, widened to its shape; null fits the content whole."""
+    crop_end: Region | None = None
+    """What fills the box at the end; null holds still."""
+    easing: Easing = "smooth"
+    backdrop: Colour | None = None
+    """The colour under transparency and beyond the content; null is clear."""
+    fill: Literal["solid", "blend", "blur"] = "solid"
+    """Beyond the content: the backdrop, a studio backdrop carried on, or a blurred copy."""
+    matte: File | None = None
+    """A grey picture that covers the source, and is white where the source shows."""
+    logo: bool = False
+    """Whether it is fitted whole without its empty margins, by `align` and `anchor`."""
+    align: Align = "centre"
+    anchor: Anchor = "middle"
+    plate: Colour | None = None
+    """The colour of a rounded plate behind a logo."""
+
+
+class Text(BaseLayer):
+    """Words, wrapped and shrunk to fit the box."""
+
+    kind: Literal["text"] = "text"
+    text: Words
+    """Drawn as typed."""
+    font: File | None = None
+    """A font file; null is the bundled font."""
+    size: Annotated[float, Field(gt=0, le=1)] = 0.07
+    """The largest type size, as a fraction of the frame's shorter side."""
+    weight: Literal["regular", "bold"] = "bold"
+    tracking: Share = 0
+    """Extra space between letters, in ems."""
+    colour: Colour = "#ffffff"
+    align: Align = "centre"
+    anchor: Anchor = "middle"
+    plate: Colour | None = None
+    """The colour of a rounded plate behind the text."""
+
+
+class Shape(BaseLayer):
+    """The box, or the part of it that the mask leaves, in one colour."""
+
+    kind: Literal["shape"] = "shape"
+    colour: Colour
+
+
+Layer = Annotated[Picture | Text | Shape, Field(discriminator="kind")]
