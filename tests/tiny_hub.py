@@ -10,7 +10,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import numpy as np
 from huggingface_hub import close_session, constants
 
-from promovid.models.registry import Model
+from promovid.models.graph import Graph
+from promovid.models.registry import Input, Model
 
 WEIGHT = np.linspace(-1, 1, 64 * 64, dtype=np.float32).reshape(64, 64)
 UNWANTED = bytes(400)
@@ -29,8 +30,23 @@ TINY = Model(
     header_bytes=len(HEADER),
     tensor_bytes=range(len(HEADER + UNWANTED), len(FILE)),
     sha256=hashlib.sha256(HEADER + WEIGHT.tobytes()).hexdigest(),
+    builder="tests.tiny_hub:build_tiny",
+    inputs={"ids": Input("int64", ("words",)), "gains": Input("float32", (1, 64))},
 )
+VOCABULARY = b"one two three"
 WANTED_BYTES = len(FILE) - len(UNWANTED)
+
+
+def build_tiny(model, download):
+    """Each token's row of a triangle of ones, times the gains, through one int8 layer."""
+    assert list(download.tensors) == ["image"]
+    graph = Graph(model)
+    x = graph.op("Mul", graph.op("Gather", np.tri(64, dtype=np.float32), "ids"), "gains")
+    return graph.files(graph.linear(x, download.tensors["image"], np.zeros(64, np.float32)))
+
+
+def build_for_another_runtime(model, download):
+    return {"model.bin": download.tensors["image"].tobytes()}
 
 
 class Hub(BaseHTTPRequestHandler):
@@ -39,12 +55,13 @@ class Hub(BaseHTTPRequestHandler):
         hub.tokens.append(self.headers["Authorization"])
         if refusal := next(hub.refusals, None):
             return None if refusal == "hang up" else self.answer(*refusal)
-        if not self.path.endswith(f"/example/tiny/resolve/{TINY.revision}/model.safetensors"):
+        name = self.path.partition(f"/example/tiny/resolve/{TINY.revision}/")[2]
+        if not (file := {"model.safetensors": FILE, "words.txt": VOCABULARY}.get(name)):
             return self.answer(404, {})
         first, last = map(int, self.headers["Range"].removeprefix("bytes=").split("-"))
         if hub.ignores_range:
-            return self.answer(200, {}, FILE)
-        return self.answer(206, {}, FILE[first : last + 1])
+            return self.answer(200, {}, file)
+        return self.answer(206, {}, file[first : last + 1])
 
     def answer(self, status, headers, body=b""):
         self.send_response(status)

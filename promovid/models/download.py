@@ -10,6 +10,7 @@ import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import NamedTuple
 
 import httpx2
 import numpy as np
@@ -29,6 +30,7 @@ TIMEOUT = httpx2.Timeout(max(60, constants.HF_HUB_DOWNLOAD_TIMEOUT), connect=8.0
 MAX_FRUITLESS_TRANSFERS = 3
 # Until a server has sent something, only these are retried: with no network, waiting is no use.
 HANG_UPS = (httpx2.ReadError, httpx2.RemoteProtocolError)
+WEIGHTS_FILE = "model.safetensors"
 LENGTH_BYTES = 8  # a safetensors file opens with the length of its JSON header
 CHECK_NETWORK = "Check the network"
 CHECK_PROXY = "Set ALL_PROXY and HTTPS_PROXY to a working http:// or socks5:// address"
@@ -45,19 +47,20 @@ REMEDY = (
 )
 
 
-def fetch_tensors(model: Model) -> dict[str, Floats]:
-    """Download and verify the pinned bytes, and view them as named float32 arrays."""
-    # The hub strips the slash from the variable, but not from its argument.
-    endpoint = os.environ.get("HF_ENDPOINT", "").rstrip("/") or None
-    url = hf_hub_url(
-        model.repository, "model.safetensors", revision=model.revision, endpoint=endpoint
-    )
-    total = model.header_bytes + len(model.tensor_bytes)
+class Download(NamedTuple):
+    tensors: dict[str, Floats]
+    companions: dict[str, bytearray]
+
+
+def download(model: Model) -> Download:
+    """Fetch and verify the pinned bytes, and view the weights as named float32 arrays."""
+    pieces = [(WEIGHTS_FILE, range(model.header_bytes)), (WEIGHTS_FILE, model.tensor_bytes)]
+    pieces += [(file.name, range(file.size)) for file in model.companions]
+    total = sum(len(span) for _, span in pieces)
     label = f"Fetching {model.name} ({total / 1e6:.0f} MB, once)"
     try:
         with _waits_as_notices(), progress.task(label, total) as advance:
-            header = _fetch(url, range(model.header_bytes), advance)
-            body = _fetch(url, model.tensor_bytes, advance)
+            header, body, *rest = (_fetch(_url(model, name), at, advance) for name, at in pieces)
     except (httpx2.HTTPError, httpx2.InvalidURL, SOCKSError, OSError, ValueError) as error:
         cause, step = _explain(error)
         raise PromovidError(
@@ -65,11 +68,19 @@ def fetch_tensors(model: Model) -> dict[str, Floats]:
         ) from error
     digest = hashlib.sha256(header)
     digest.update(body)
-    if digest.hexdigest() != model.sha256:
+    found = [each.hexdigest() for each in (digest, *map(hashlib.sha256, rest))]
+    if found != [model.sha256, *(file.sha256 for file in model.companions)]:
         raise PromovidError(
             f"{model.repository}: the download has the wrong checksum. {CHECK_NETWORK} {REMEDY}"
         )
-    return _unpack(header, body, model.tensor_bytes.start - model.header_bytes)
+    tensors = _unpack(header, body, model.tensor_bytes.start - model.header_bytes)
+    return Download(tensors, dict(zip((file.name for file in model.companions), rest, strict=True)))
+
+
+def _url(model: Model, name: str) -> str:
+    # The hub strips the slash from the variable, but not from its argument.
+    endpoint = os.environ.get("HF_ENDPOINT", "").rstrip("/") or None
+    return hf_hub_url(model.repository, name, revision=model.revision, endpoint=endpoint)
 
 
 @contextmanager

@@ -12,6 +12,9 @@ from numpy.typing import NDArray
 from onnx import helper, numpy_helper
 
 from promovid.arrays import Floats
+from promovid.models.registry import Model
+
+Built = dict[str, bytes | bytearray]
 
 # Without VNNI, x86 adds two uint8 x int8 products in a saturating int16: 2 x 255 x 64 still fits.
 WEIGHT_LIMIT = 64
@@ -28,11 +31,11 @@ def quantise(weight: Floats) -> tuple[NDArray[np.int8], Floats]:
 
 
 class Graph:
-    """Collects nodes and weights. A value is known by its name; an array becomes a constant."""
+    """Collects nodes and weights. A value or an input is a name; an array becomes a constant."""
 
-    def __init__(self, weights_name: str) -> None:
-        self.weights = bytearray()
-        self._weights_name = weights_name
+    def __init__(self, model: Model) -> None:
+        self._weights = bytearray()
+        self._model = model
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[onnx.TensorProto] = []
 
@@ -56,19 +59,17 @@ class Graph:
     def attention(self, query: str | Floats, key: str, value: str, *, heads: int) -> str:
         return self.op("MultiHeadAttention", query, key, value, num_heads=heads, domain=FUSED)
 
-    def serialise(self, input_shape: list[int], outputs: list[str]) -> bytes:
-        """The graph, which takes uint8 `pixels`."""
-        graph = helper.make_graph(
-            self._nodes,
-            "promovid",
-            [helper.make_tensor_value_info("pixels", onnx.TensorProto.UINT8, input_shape)],
-            [helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, None) for name in outputs],
-            self._constants,
-        )
+    def files(self, *outputs: str) -> Built:
+        """The graph, from its model's inputs to `outputs`, and the weights that it names."""
+        inputs = [
+            helper.make_tensor_value_info(name, helper.np_dtype_to_tensor_dtype(np.dtype(t)), shape)
+            for name, (t, shape) in self._model.inputs.items()
+        ]
+        ends = [helper.make_tensor_value_info(n, onnx.TensorProto.FLOAT, None) for n in outputs]
+        graph = helper.make_graph(self._nodes, "promovid", inputs, ends, self._constants)
         opsets = [helper.make_opsetid("", 18), helper.make_opsetid(FUSED, 1)]
-        return bytes(
-            helper.make_model(graph, opset_imports=opsets, ir_version=9).SerializeToString()
-        )
+        whole = helper.make_model(graph, opset_imports=opsets, ir_version=9)
+        return {"onnx": whole.SerializeToString(), "weights": self._weights}
 
     def _node(
         self,
@@ -85,11 +86,11 @@ class Graph:
     def _constant(self, array: NDArray[Any]) -> str:
         tensor = numpy_helper.from_array(array, f"constant_{len(self._constants)}")
         if array.nbytes > INLINE_BYTES:
-            self.weights += bytes(-len(self.weights) % PAGE_BYTES)
+            self._weights += bytes(-len(self._weights) % PAGE_BYTES)
             onnx.external_data_helper.set_external_data(
-                tensor, self._weights_name, len(self.weights), array.nbytes
+                tensor, self._model.file_name("weights"), len(self._weights), array.nbytes
             )
-            self.weights += tensor.raw_data
+            self._weights += tensor.raw_data
             tensor.ClearField("raw_data")
         self._constants.append(onnx.TensorProto.FromString(tensor.SerializeToString()))
         return str(tensor.name)

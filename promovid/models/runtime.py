@@ -5,9 +5,11 @@ import threading
 from functools import cache
 from typing import Any
 
+from numpy.typing import NDArray
+
 from promovid import cores
-from promovid.arrays import Floats, Pixels
-from promovid.models.registry import MODELS, Model
+from promovid.arrays import Floats
+from promovid.models.registry import Model, PackagedModel
 from promovid.models.store import prepare
 
 # Sharing one picture among threads wastes a sixth of their time, so callers run this many pictures
@@ -17,21 +19,18 @@ PICTURES_AT_ONCE = 4
 # Official builds of onnxruntime report to Microsoft unless this is set before they load.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
-_opening = {model: threading.Lock() for model in MODELS}
+_opening: dict[Model | PackagedModel, threading.Lock] = {}
 
 
-def infer(model: Model, pixels: Pixels) -> list[Floats]:
-    """The model's outputs for one 224x224 RGB picture."""
-    return [output[0] for output in _session(model).run(None, {"pixels": pixels})]
-
-
-def _session(model: Model) -> Any:
-    with _opening[model]:
-        return _open(model)
+def infer(model: Model | PackagedModel, /, **inputs: NDArray[Any]) -> list[Floats]:
+    """The model's outputs, for inputs of the names, types and shapes that it declares."""
+    with _opening.setdefault(model, threading.Lock()):
+        session = _open(model)
+    return list(session.run(None, inputs))
 
 
 @cache
-def _open(model: Model) -> Any:
+def _open(model: Model | PackagedModel) -> Any:
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
@@ -42,5 +41,13 @@ def _open(model: Model) -> Any:
     options.log_severity_level = 3  # errors only
     # Its fallback would only try the CPU again, after a banner on stdout that spoils --json.
     return onnxruntime.InferenceSession(
-        prepare(model), options, ["CPUExecutionProvider"], enable_fallback=False
+        _graph_path(model), options, ["CPUExecutionProvider"], enable_fallback=False
     )
+
+
+def _graph_path(model: Model | PackagedModel) -> str:
+    if isinstance(model, Model):
+        return str(prepare(model)["onnx"])
+    from importlib.metadata import distribution
+
+    return str(distribution(model.package).locate_file(model.path))

@@ -1,12 +1,12 @@
 """The model folder: filled on first use, safe for many processes, and mended after damage.
 
-A model is two files, NAME.onnx and NAME.weights. The graph ends with a checksum of both, so a pair
-that is cut short, corrupted or half replaced is never run.
+The first of a model's files ends with a checksum of them all, so a set that is cut short, corrupted
+or half replaced is never run.
 """
 
 import os
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -17,7 +17,6 @@ from promovid.errors import PromovidError
 from promovid.files.atomic import PARTIAL_SUFFIX, atomic_write
 from promovid.models.registry import MODELS, Model
 
-GRAPH_VERSION = 2  # raise it, and PERCEPTION_VERSION, when a graph changes
 # Protobuf's key and length for an 8-byte ModelProto.doc_string: the sealed file is still ONNX.
 SEAL_PREFIX = b"\x32\x08"
 SEAL_BYTES = len(SEAL_PREFIX) + 8
@@ -31,36 +30,32 @@ def folder() -> Path:
 
 def prepare_models() -> list[Path]:
     """Fetch and convert the models that are missing or damaged; return all their files."""
-    graphs = [prepare(model) for model in MODELS]
-    return [path for graph in graphs for path in (graph, _weights_path(graph))]
+    return [path for model in MODELS for path in prepare(model).values()]
 
 
-def prepare(model: Model) -> Path:
-    """The path of a sound graph. Once there is one, this needs no network and writes nothing."""
-    path = folder() / f"{model.name}-{model.revision[:8]}-v{GRAPH_VERSION}.onnx"
-    if not _is_sound(path):
-        with _sole_writer(path):
-            if not _is_sound(path):  # else another process made it while this one waited
-                _make(model, path)
-    return path
+def prepare(model: Model) -> dict[str, Path]:
+    """A model's files by their endings. Once they are whole, this needs no network or writing."""
+    paths = {ending: folder() / model.file_name(ending) for ending in model.kept}
+    if not _is_whole(*paths.values()):
+        with _sole_writer(paths[model.kept[0]]):
+            if not _is_whole(*paths.values()):  # else another process made it meanwhile
+                _make(model, *paths.values())
+    return paths
 
 
-def _weights_path(graph: Path) -> Path:
-    return graph.with_suffix(".weights")
-
-
-def _seal(graph: bytes, weights: Path) -> bytes:
-    checksum = zlib.crc32(graph)
-    with weights.open("rb") as file:
-        while block := file.read(READ_BYTES):
-            checksum = zlib.crc32(block, checksum)
+def _seal(head: bytes, others: Sequence[Path]) -> bytes:
+    checksum = zlib.crc32(head)
+    for path in others:
+        with path.open("rb") as file:
+            while block := file.read(READ_BYTES):
+                checksum = zlib.crc32(block, checksum)
     return SEAL_PREFIX + b"%08x" % checksum
 
 
-def _is_sound(path: Path) -> bool:
+def _is_whole(first: Path, *others: Path) -> bool:
     try:
-        sealed = path.read_bytes()
-        return sealed[-SEAL_BYTES:] == _seal(sealed[:-SEAL_BYTES], _weights_path(path))
+        sealed = first.read_bytes()
+        return sealed[-SEAL_BYTES:] == _seal(sealed[:-SEAL_BYTES], others)
     except OSError:
         return False
 
@@ -81,17 +76,20 @@ def _sole_writer(path: Path) -> Iterator[None]:
         yield
 
 
-def _make(model: Model, path: Path) -> None:
-    from promovid.models.download import fetch_tensors
-    from promovid.models.transformer import build
+def _make(model: Model, first: Path, *others: Path) -> None:
+    from pkgutil import resolve_name
 
-    if path.exists():
-        progress.notice(f"{path}: is damaged, so it is being fetched again.")
-    weights_path = _weights_path(path)
-    graph, weights = build(model, fetch_tensors(model), weights_path.name)
-    for abandoned in path.parent.glob(f".*{PARTIAL_SUFFIX}"):  # by a writer that was killed
+    from promovid.models.download import download
+
+    if first.exists():
+        progress.notice(f"{first}: is damaged, so it is being fetched again.")
+    fetched = download(model)
+    files = {"seal": b"", **fetched.companions, **resolve_name(model.builder)(model, fetched)}
+    head, *contents = (files[ending] for ending in model.kept)
+    for abandoned in first.parent.glob(f".*{PARTIAL_SUFFIX}"):  # by a writer that was killed
         abandoned.unlink(missing_ok=True)
-    with atomic_write(weights_path) as partial:
-        partial.write_bytes(weights)
-    with atomic_write(path) as partial:
-        partial.write_bytes(graph + _seal(graph, weights_path))
+    for path, content in zip(others, contents, strict=True):
+        with atomic_write(path) as partial:
+            partial.write_bytes(content)
+    with atomic_write(first) as partial:
+        partial.write_bytes(head + _seal(head, others))

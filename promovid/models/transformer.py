@@ -12,8 +12,9 @@ import numpy as np
 import onnx
 
 from promovid.arrays import Floats
-from promovid.models.graph import FUSED, Graph
-from promovid.models.registry import DINO, INPUT_PIXELS, SIGLIP, Model
+from promovid.models.download import Download
+from promovid.models.graph import FUSED, Built, Graph
+from promovid.models.registry import INPUT_PIXELS, Model
 
 Tensors = dict[str, Floats]
 Affine = tuple[Floats, Floats]  # weight and bias
@@ -41,15 +42,8 @@ class Block:
     mlp: Mlp
 
 
-def build(model: Model, tensors: Tensors, weights_name: str) -> tuple[bytes, bytearray]:
-    """The serialised graph, and the content of the weights file that it names."""
-    graph = Graph(weights_name)
-    outputs = {DINO: _dino, SIGLIP: _siglip}[model](graph, tensors)
-    return graph.serialise([INPUT_PIXELS, INPUT_PIXELS, 3], outputs), graph.weights
-
-
-def _dino(graph: Graph, tensors: Tensors) -> list[str]:
-    """Outputs: the tokens (class token first), and the last layer's queries and keys."""
+def build_dino(model: Model, download: Download) -> Built:
+    graph, tensors = Graph(model), download.tensors
     projection = _affine(tensors, "embeddings.patch_embeddings.projection")
     positions = tensors["embeddings.position_embeddings"][0]
     grid = _resample_positions(positions[1:], INPUT_PIXELS // projection[0].shape[-1])
@@ -60,18 +54,18 @@ def _dino(graph: Graph, tensors: Tensors) -> list[str]:
         # layer: their cosine to the reference falls from 0.99 to 0.75.
         linear = graph.linear if index else graph.float_linear
         x, query, key = _encode(graph, linear, x, _dino_layer(tensors, f"encoder.layer.{index}"))
-    return [graph.norm(x, *_affine(tensors, "layernorm")), query, key]
+    return graph.files(graph.norm(x, *_affine(tensors, "layernorm")), query, key)
 
 
-def _siglip(graph: Graph, tensors: Tensors) -> list[str]:
-    """Output: the pooled vector."""
-    tensors = {name.removeprefix("vision_model."): array for name, array in tensors.items()}
+def build_siglip(model: Model, download: Download) -> Built:
+    graph = Graph(model)
+    tensors = {name.removeprefix("vision_model."): a for name, a in download.tensors.items()}
     projection = _affine(tensors, "embeddings.patch_embedding")
     positions = tensors["embeddings.position_embedding.weight"]
     x = _embed(graph, projection, positions, (0.5,) * 3, (0.5,) * 3)
     for index in range(LAYERS):
         x, _, _ = _encode(graph, graph.linear, x, _siglip_layer(tensors, f"encoder.layers.{index}"))
-    return [_pool(graph, graph.norm(x, *_affine(tensors, "post_layernorm")), tensors)]
+    return graph.files(_pool(graph, graph.norm(x, *_affine(tensors, "post_layernorm")), tensors))
 
 
 def _dino_layer(tensors: Tensors, name: str) -> Block:

@@ -11,7 +11,7 @@ import pytest
 from huggingface_hub import constants
 
 from promovid.errors import PromovidError
-from promovid.models.download import fetch_tensors
+from promovid.models.download import download
 from tests.tiny_hub import TINY, WANTED_BYTES, WEIGHT, as_the_hub, serving
 
 TOKEN = "hf_madeUp"
@@ -27,7 +27,7 @@ def hub(tmp_path, monkeypatch):
 
 def outcome():
     try:
-        np.testing.assert_array_equal(fetch_tensors(TINY)["image"], WEIGHT)
+        np.testing.assert_array_equal(download(TINY).tensors["image"], WEIGHT)
     except (PromovidError, ImportError, ValueError) as error:
         return str(error)
     return "fetched"

@@ -1,6 +1,7 @@
 """The model folder, filled from a hub on loopback that serves a tiny model."""
 
 import dataclasses
+import hashlib
 import multiprocessing
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
@@ -11,23 +12,16 @@ import pytest
 
 from promovid import progress
 from promovid.errors import PromovidError
-from promovid.models import store, transformer
-from promovid.models.graph import Graph
-from tests.tiny_hub import TINY, WANTED_BYTES, WEIGHT, as_the_hub
+from promovid.models import infer, store
+from promovid.models.registry import HubFile
+from tests.tiny_hub import TINY, VOCABULARY, WANTED_BYTES, WEIGHT, as_the_hub
 
-
-def build_tiny(model, tensors, weights_name):
-    assert list(tensors) == ["image"]
-    graph = Graph(weights_name)
-    x = graph.op("Cast", "pixels", to=1)
-    output = graph.linear(x, tensors["image"], np.zeros(64, np.float32))
-    return graph.serialise([1, 64], [output]), graph.weights
+WORDS = HubFile("words.txt", len(VOCABULARY), hashlib.sha256(VOCABULARY).hexdigest())
 
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("PROMOVID_MODELS", str(tmp_path / "models"))
-    monkeypatch.setattr(transformer, "build", build_tiny)
     return tmp_path / "models"
 
 
@@ -41,13 +35,11 @@ def names(folder):
     return sorted(path.name for path in folder.iterdir() if path.name != ".lock")
 
 
-def assert_works(path):
-    import onnxruntime  # after promovid, which turns its telemetry off
-
+def assert_works():
     # The largest activations against the largest weights: where a saturating sum would show.
-    pixels = np.full((1, 64), 255, np.uint8)
-    (found,) = onnxruntime.InferenceSession(path).run(None, {"pixels": pixels})
-    np.testing.assert_allclose(found, pixels @ WEIGHT.T, rtol=0.01, atol=1)
+    ids, gains = np.array([63, 0, 31]), np.full((1, 64), 255, np.float32)
+    (found,) = infer(dataclasses.replace(TINY), ids=ids, gains=gains)  # a copy opens anew
+    np.testing.assert_allclose(found, 255 * WEIGHT.cumsum(axis=1).T[ids], rtol=0.01, atol=1)
 
 
 def test_fetches_only_the_wanted_bytes_and_keeps_only_the_graph(hub, folder, monkeypatch):
@@ -59,10 +51,9 @@ def test_fetches_only_the_wanted_bytes_and_keeps_only_the_graph(hub, folder, mon
         yield amounts.append
 
     monkeypatch.setattr(progress, "_reporter", reporter)
-    path = store.prepare(TINY)
-    assert_works(path)
+    assert_works()
     assert hub.sent == sum(amounts) == sum(totals) == WANTED_BYTES
-    assert names(folder) == [path.name, path.with_suffix(".weights").name]
+    assert names(folder) == ["tiny-aaaaaaaa-v1.onnx", "tiny-aaaaaaaa-v1.weights"]
 
 
 def test_a_prepared_folder_needs_no_network_and_no_writing(hub, folder):
@@ -74,12 +65,12 @@ def test_a_prepared_folder_needs_no_network_and_no_writing(hub, folder):
     assert {file: file.stat().st_mtime_ns for file in [folder, *folder.iterdir()]} == before
 
 
-@pytest.mark.parametrize("suffix", [".onnx", ".weights"])
+@pytest.mark.parametrize("suffix", ["onnx", "weights"])
 @pytest.mark.parametrize(
     "damage", [lambda b: b"", lambda b: b[:-20], lambda b: b[:50] + bytes([b[50] ^ 1]) + b[51:]]
 )
 def test_heals_a_damaged_file(hub, suffix, damage, caplog):
-    file = store.prepare(TINY).with_suffix(suffix)
+    file = store.prepare(TINY)[suffix]
     sound = file.read_bytes()
     file.write_bytes(damage(sound))
     store.prepare(TINY)
@@ -101,9 +92,21 @@ def test_a_broken_hub_is_an_error_that_leaves_nothing(hub, folder):
     assert names(folder) == []
 
 
-def test_refuses_other_bytes_than_the_pinned_ones(hub, folder):
+def test_keeps_and_heals_the_files_of_another_runtime(hub):
+    builder, kept = "tests.tiny_hub:build_for_another_runtime", ("seal", "model.bin", "words.txt")
+    model = dataclasses.replace(TINY, builder=builder, companions=(WORDS,), kept=kept)
+    store.prepare(model)["words.txt"].write_text("one two thrEe")
+    files = store.prepare(model)
+    assert files["words.txt"].read_bytes() == VOCABULARY
+    assert files["model.bin"].read_bytes() == WEIGHT.tobytes()
+
+
+@pytest.mark.parametrize(
+    "pins", [{"sha256": "0" * 64}, {"companions": (WORDS._replace(sha256="0" * 64),)}]
+)
+def test_refuses_other_bytes_than_the_pinned_ones(hub, folder, pins):
     with pytest.raises(PromovidError, match="wrong checksum"):
-        store.prepare(dataclasses.replace(TINY, sha256="0" * 64))
+        store.prepare(dataclasses.replace(TINY, **pins))
     assert names(folder) == []
 
 
@@ -117,6 +120,6 @@ def test_an_unwritable_folder_is_an_error_before_any_download(hub, folder):
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_processes_that_start_together_fetch_once(hub):
     with ProcessPoolExecutor(4, multiprocessing.get_context("fork")) as pool:
-        (path,) = set(pool.map(store.prepare, [TINY] * 4))
-    assert_works(path)
+        list(pool.map(store.prepare, [TINY] * 4))
+    assert_works()
     assert hub.sent == WANTED_BYTES

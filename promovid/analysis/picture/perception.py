@@ -16,8 +16,8 @@ import numpy as np
 
 from promovid import cores
 from promovid.arrays import Floats, Pixels
-from promovid.models import DINO, SIGLIP, infer
-from promovid.models.registry import INPUT_PIXELS
+from promovid.models import infer
+from promovid.models.registry import DINO, INPUT_PIXELS, SIGLIP
 
 T = TypeVar("T")
 
@@ -93,12 +93,12 @@ def _each(analyse: Callable[[Pixels], T], pictures: Sequence[Pixels]) -> list[T]
 
 def _perceive(square: Pixels) -> ModelFeatures:
     appearance = _dino_features(square)
-    meaning = _unit(infer(SIGLIP, square)[0][0])
+    meaning = _unit(infer(SIGLIP, pixels=square)[0][0, 0])
     return ModelFeatures(appearance, meaning, **scores(meaning))
 
 
 def _dino_features(square: Pixels) -> DinoFeatures:
-    tokens, queries, keys = infer(DINO, square)
+    tokens, queries, keys = (output[0] for output in infer(DINO, pixels=square))
     tokens = _unit(tokens)
     return DinoFeatures(
         embedding=tokens[0].copy(),

@@ -14,7 +14,7 @@ from promovid.media.stills import read_still
 @pytest.fixture(scope="module")
 def reference():
     """Made by scripts/make_reference_outputs.py: a dress, a sunset and credits."""
-    with np.load(Path(__file__).parent.parent / "data" / "reference_outputs.npz") as stored:
+    with np.load(Path(__file__).parents[2] / "data" / "reference_outputs.npz") as stored:
         return dict(stored)
 
 
