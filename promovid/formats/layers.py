@@ -3,9 +3,9 @@
 Boxes are [left, top, right, bottom], as fractions of the frame or of the source.
 """
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, PlainSerializer
+from pydantic import AfterValidator, Field, PlainSerializer, model_validator
 
 from promovid.files.validation import Strict
 from promovid.geometry import WHOLE, Box
@@ -15,6 +15,10 @@ MIN_BOX_SIDE, MAX_BOX_REACH = 0.001, 100
 # A twentieth of a pixel in 4K: enough to keep a slow pan smooth, and short enough to read.
 BOX_DECIMALS = 5
 MAX_SCALE = 20
+# Several times the longest video, at the highest rate.
+MAX_FRAMES = 1_000_000
+PHOTO_KEYS = ("source_start", "content", "crop", "crop_end", "backdrop", "fill", "matte")
+LOGO_KEYS = ("align", "anchor", "plate")
 
 
 def _tidy(box: Box) -> Box:
@@ -31,7 +35,9 @@ def _inside(box: Box) -> Box:
 
 Region = Annotated[Box, AfterValidator(_tidy), PlainSerializer(list)]
 InnerRegion = Annotated[Region, AfterValidator(_inside)]
-FrameCount = Annotated[int, Field(ge=1)]
+FrameCount = Annotated[int, Field(ge=1, le=MAX_FRAMES)]
+FrameOffset = Annotated[int, Field(ge=-MAX_FRAMES, le=MAX_FRAMES)]
+Amount = Annotated[float, Field(ge=-MAX_FRAMES, le=MAX_FRAMES)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Shift = Annotated[float, Field(ge=-MAX_BOX_REACH, le=MAX_BOX_REACH)]
 Easing = Literal["linear", "smooth", "out", "snap"]
@@ -42,7 +48,7 @@ Anchor = Literal["top", "middle", "bottom"]
 class Key(Strict):
     """A key frame. Each value moves between the keys that name it, and holds beyond them."""
 
-    frame: float
+    frame: Amount
     """From the layer's first frame; or, with `from_end`, from the frame after its last."""
     from_end: bool = False
     x: Shift | None = None
@@ -50,7 +56,7 @@ class Key(Strict):
     y: Shift | None = None
     scale: Annotated[float, Field(ge=0, le=MAX_SCALE)] | None = None
     """About the middle of what the layer draws."""
-    rotation: float | None = None
+    rotation: Amount | None = None
     """Degrees clockwise, about the same point."""
     opacity: Share | None = None
     easing: Easing = "linear"
@@ -66,6 +72,12 @@ class Mask(Strict):
     stroke: Annotated[float, Field(gt=0, le=1)] | None = None
     """Leaves only an outline this thick, in the same unit."""
 
+    @model_validator(mode="after")
+    def _has_corners(self) -> Self:
+        if self.radius and self.form == "ellipse":
+            raise ValueError("an ellipse has no corners. Remove 'radius'")
+        return self
+
 
 class Shadow(Strict):
     """Lengths are fractions of the frame's shorter side or, for a text, ems."""
@@ -80,13 +92,15 @@ class Shadow(Strict):
 class BaseLayer(Strict):
     box: InnerRegion = WHOLE
     """Where in the frame the layer rests."""
-    start_frame: int = 0
+    start_frame: FrameOffset = 0
     """From the clip's first frame. A layer is seen only during its clip."""
     frames: FrameCount | None = None
     """Null lasts to the clip's end."""
     keys: tuple[Key, ...] = ()
     confined: bool = False
     """Whether `x` and `y` stop where the layer would leave its box."""
+    stepped: bool = False
+    """Whether `x` and `y` move it by whole pairs of pixels, which keeps small type sharp."""
     floating: bool = False
     """Whether it stays in place, over the clip's transitions, rather than taking part in them."""
     mask: Mask | None = None
@@ -119,6 +133,14 @@ class Picture(BaseLayer):
     anchor: Anchor = "middle"
     plate: Colour | None = None
     """The colour of a rounded plate behind a logo."""
+
+    @model_validator(mode="after")
+    def _uses_every_key(self) -> Self:
+        for key in PHOTO_KEYS if self.logo else LOGO_KEYS:
+            if getattr(self, key) != Picture.model_fields[key].default:
+                sort = "is not for a logo" if self.logo else "is only for a logo"
+                raise ValueError(f"'{key}' {sort}. Remove it, or change 'logo'")
+        return self
 
 
 class Text(BaseLayer):

@@ -5,21 +5,26 @@ belongs to it. Times in a source are seconds from its first displayed frame.
 """
 
 from fractions import Fraction
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, SerializationInfo, field_serializer, model_validator
 
 from promovid import limits
 from promovid.files.validation import Strict
-from promovid.formats.layers import FrameCount, Layer, Picture, Region, Text
+from promovid.formats.layers import FrameCount, FrameOffset, Layer, Picture, Region, Text
 from promovid.formats.settings import Settings
 from promovid.values import Colour, File, Rate, Seconds, Words
 
 VERSION = 2
 # Reasons in `notes.dropped` by which later commands know what the user wants kept out.
 EXCLUDED, SPOILERS = "excluded", "the end of the story (--spoiler-guard)"
+# Speech stays clear about 10 dB above a bed.
+DUCK_DB = -12.0
+DUCK_ATTACK_SECONDS, DUCK_RELEASE_SECONDS = 0.25, 0.5
+# Each layer on screen is held in memory, and even a small one costs an open file or a font.
+MAX_PIXELS_AT_ONCE, MIN_LAYER_PIXELS = 1e9, 1e6
 
 
 def _even(pixels: int) -> int:
@@ -53,7 +58,7 @@ class Sound(Strict):
     """Music is ducked under speech."""
     source: File
     source_start: Seconds = 0
-    start_frame: int = 0
+    start_frame: FrameOffset = 0
     """From the clip's first frame."""
     frames: FrameCount | None = None
     """Null lasts to the clip's end."""
@@ -132,7 +137,7 @@ class Music(Strict):
     fade_out: Seconds = 0
     gain_db: Envelope = ()
     """[seconds in the video, decibels] points, joined by straight lines."""
-    duck_db: Annotated[float, Field(ge=-60, le=0)] = -12
+    duck_db: Annotated[float, Field(ge=-60, le=0)] = DUCK_DB
     """How far the music sinks under speech."""
 
 
@@ -163,6 +168,13 @@ class Notes(Strict):
     """The parameters of the model that gave the score."""
     settings: Settings | None = None
     """Those that the user gave, which `--keep` inherits."""
+
+    @field_serializer("settings")
+    def _as_given(self, settings: Settings | None, info: SerializationInfo) -> Any:
+        """A given value that equals its default is kept, since it still overrides a preset."""
+        return settings and settings.model_dump(
+            mode=info.mode, exclude_unset=True, context=info.context
+        )
 
 
 class Plan(Strict):
@@ -202,6 +214,27 @@ class Plan(Strict):
             for first in [cut + sound.start_frame]
         ]
 
+    def ducking(self) -> Envelope:
+        """The music's gain: down under speech, and staying down between lines that come close."""
+        depth = self.music.duck_db if self.music else DUCK_DB
+        lines = sorted(span for sound, *span in self.timed_sounds() if sound.role == "speech")
+        spans: list[list[float]] = []
+        for start, end in (map(self.seconds, line) for line in lines if depth):
+            if spans and start - spans[-1][1] < 2 * (DUCK_ATTACK_SECONDS + DUCK_RELEASE_SECONDS):
+                spans[-1][1] = max(spans[-1][1], end)
+            else:
+                spans.append([start, end])
+        return tuple(
+            (round(time, 3), level)
+            for start, end in spans
+            for time, level in (
+                (start - DUCK_ATTACK_SECONDS, 0.0),
+                (start, depth),
+                (end, depth),
+                (end + DUCK_RELEASE_SECONDS, 0.0),
+            )
+        )
+
     def sources(self) -> list[Path]:
         """Every file that rendering reads."""
         passages = [self.music, *self.music.passages] if self.music else []
@@ -219,6 +252,15 @@ class Plan(Strict):
         after = self.clips[index + 1].transition if index + 1 < len(self.clips) else None
         return before.handle if before else 0, after.handle if after else 0
 
+    def shown_frames(self, index: int, layer: Layer) -> range:
+        """The frames of a clip in which its layer shows. They reach into the clip's handles."""
+        frames = self.clips[index].frames
+        before, after = (0, 0) if layer.floating else self.handles(index)
+        if layer.frames is None:
+            return range(max(layer.start_frame or -before, -before), frames + after)
+        end = layer.start_frame + layer.frames
+        return range(max(layer.start_frame, -before), min(end, frames + after))
+
     @model_validator(mode="after")
     def _fits_the_timeline(self) -> Self:
         if self.clips[0].transition:
@@ -226,6 +268,32 @@ class Plan(Strict):
         for index, clip in enumerate(self.clips):
             if max(sum(self.handles(index)), clip.fade_in + clip.fade_out) > clip.frames:
                 raise ValueError(f"clips[{index}] is shorter than its transitions or fades")
-        if self.frames > limits.MAX_OUTPUT_SECONDS * self.fps:
+            self._check_layers(index)
+        frames = self.frames
+        if frames > limits.MAX_OUTPUT_SECONDS * self.fps:
             raise ValueError(f"the video would be longer than {limits.MAX_OUTPUT_SECONDS} s")
+        places = (
+            f"clips[{index}].sounds[{number}]"
+            for index, clip in enumerate(self.clips)
+            for number in range(len(clip.sounds))
+        )
+        for place, (_, start, end) in zip(places, self.timed_sounds(), strict=True):
+            if max(start, 0) >= min(end, frames):
+                raise ValueError(f"{place} would never be heard. Change its 'start_frame'")
+        changes = [passage.at for passage in self.music.passages] if self.music else []
+        if any(a >= b for a, b in pairwise([0, *changes, self.duration])):
+            raise ValueError("music.passages: each 'at' should follow the last, within the video")
         return self
+
+    def _check_layers(self, index: int) -> None:
+        changes = []
+        for number, layer in enumerate(self.clips[index].layers):
+            if not (shown := self.shown_frames(index, layer)):
+                raise ValueError(
+                    f"clips[{index}].layers[{number}] lies outside its clip, and would never be "
+                    "seen. Change its 'start_frame'"
+                )
+            pixels = max(layer.box.area * self.width * self.height, MIN_LAYER_PIXELS)
+            changes += [(shown.start, pixels), (shown.stop, -pixels)]
+        if max(accumulate(pixels for _, pixels in sorted(changes)), default=0) > MAX_PIXELS_AT_ONCE:
+            raise ValueError(f"clips[{index}] shows too many layers at once. Remove some")

@@ -6,13 +6,26 @@ import re
 from pathlib import Path
 from typing import Any
 
+from pydantic import BaseModel
+
 from promovid.errors import InputError
 from promovid.files.documents import read_json
 from promovid.files.validation import validated
-from promovid.formats.plan import BOX_DECIMALS, VERSION, Plan
+from promovid.formats.layers import BOX_DECIMALS, BaseLayer
+from promovid.formats.plan import VERSION, Plan
 from promovid.media.fonts import installed_namesake
 
-CLIP_KEYS = ("source", "source_start", "start_frame", "frames")
+FIXED_KEYS: dict[str, dict[str, Any]] = {
+    "picture": {"source": None, "source_start": 0},
+    "text": {"text": None},
+    "shape": {},
+}
+REMARKS = dict.fromkeys(("scene", "topic", "close_up", "loss", "why"), True)
+UNSEEN: Any = {
+    "notes": True,
+    "fingerprints": True,
+    "clips": {"__all__": {**REMARKS, "sounds": {"__all__": {"text"}}}},
+}
 LONG_ESCAPES = {r"\b": r"\u0008", r"\f": r"\u000c"}
 
 
@@ -27,7 +40,16 @@ def load_plan(path: Path | str) -> Plan:
     if isinstance(version, int) and version > VERSION:
         raise InputError(f"{path}: is a version {version} plan. Upgrade promovid to open it.")
     document.pop("$schema", None)
+    if version == 1:
+        from promovid.formats.upgrade import upgraded
+
+        return _refound(upgraded(document, path))
     return _refound(validated(Plan, document, origin=path, context=path.parent))
+
+
+def revalidated(plan: Plan) -> Plan:
+    """The plan, checked afresh, since `model_copy` takes any change on trust."""
+    return validated(Plan, _given(plan, {}), origin="the plan")
 
 
 def plan_text(plan: Plan, folder: Path) -> str:
@@ -36,6 +58,7 @@ def plan_text(plan: Plan, folder: Path) -> str:
 
 def plan_digest(plan: Plan) -> str:
     """The same for all plans of one video, wherever its files lie and whatever the notes say."""
+    digests = {known.source: known.digest for known in plan.fingerprints}
 
     def essence(node: Any) -> Any:
         if isinstance(node, dict):
@@ -44,13 +67,9 @@ def plan_digest(plan: Plan) -> str:
             return [essence(value) for value in node]
         if isinstance(node, int | float):
             return round(float(node), BOX_DECIMALS) + 0.0
-        return node.name if isinstance(node, Path) else str(node)
+        return [node.name, digests.get(node)] if isinstance(node, Path) else str(node)
 
-    seen = essence(
-        plan.model_dump(
-            exclude={"notes": True, "fingerprints": {"__all__": {"place"}}}, exclude_defaults=True
-        )
-    )
+    seen = essence(plan.model_dump(exclude=UNSEEN, exclude_defaults=True))
     return hashlib.sha256(json.dumps(seen).encode()).hexdigest()[:32]
 
 
@@ -59,7 +78,9 @@ def plan_document(plan: Plan, folder: Path) -> dict[str, Any]:
     document = plan.model_dump(mode="json", exclude_defaults=True, context=folder)
     head = {key: document.pop(key) for key in ("version", "fps", "width", "height")}
     music = document.pop("music", None)
-    document["clips"] = [{**dict.fromkeys(CLIP_KEYS, 0), **clip} for clip in document["clips"]]
+    for clip, written in zip(plan.clips, document["clips"], strict=True):
+        layers = zip(clip.layers, written.get("layers", ()), strict=True)
+        written["layers"] = [{"kind": a.kind, **FIXED_KEYS[a.kind], **b} for a, b in layers]
     return {**head, "music": music and {"source": None, "start": 0, **music}, **document}
 
 
@@ -70,25 +91,32 @@ def plan_schema() -> dict[str, Any]:
 
 
 def _refound(plan: Plan) -> Plan:
-    """A plan moves with its pictures, but not always with its music, its logo and its font."""
+    """A plan moves with its pictures, but not always with its music, its logo and its fonts."""
     moved = {
         known.source: Path(known.place)
         for known in plan.fingerprints
         if known.place and not known.source.exists() and Path(known.place).is_file()
     }
-    font = plan.font and moved.get(plan.font, plan.font)
-    if font and not font.exists():  # another machine keeps its fonts elsewhere
-        font = installed_namesake(font) or font
+    fonts = {text.font for clip in plan.clips for text in clip.texts if text.font} - set(moved)
+    # Another machine keeps its fonts elsewhere, and may have another edition of them.
+    namesakes = {f: found for f in fonts if not f.exists() and (found := installed_namesake(f))}
+    if not moved and not namesakes:
+        return plan
+    prints = [known for known in plan.fingerprints if known.source not in namesakes]
+    plan = plan.model_copy(update={"fingerprints": prints})
+    return Plan.model_validate(_given(plan, moved | namesakes))
 
-    def relinked(part: Any) -> Any:
-        is_moved = part and part.source in moved
-        return part.model_copy(update={"source": moved[part.source]}) if is_moved else part
 
-    logos, prints = tuple(map(relinked, plan.logos)), tuple(map(relinked, plan.fingerprints))
-    music = relinked(plan.music)
-    return plan.model_copy(
-        update={"font": font, "music": music, "logos": logos, "fingerprints": prints}
-    )
+def _given(node: Any, moved: dict[Path, Path]) -> Any:
+    """Plain data with all that was given to each model, known to it or not, and paths moved."""
+    if isinstance(node, BaseModel):
+        given = node.model_fields_set | ({"kind"} if isinstance(node, BaseLayer) else set())
+        node = {key: value for key, value in vars(node).items() if key in given}
+    if isinstance(node, dict):
+        return {key: _given(value, moved) for key, value in node.items()}
+    if isinstance(node, list | tuple):
+        return [_given(value, moved) for value in node]
+    return moved.get(node, node) if isinstance(node, Path) else node
 
 
 def _layout(node: Any, indent: str) -> str:
