@@ -4,6 +4,7 @@ import os
 import re
 import unicodedata
 from fractions import Fraction
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -25,6 +26,8 @@ from promovid.files.names import find_path
 Rgb = tuple[int, int, int]
 
 DATA = Path(__file__).parent / "data"
+# Inside the package in a wheel, beside it in a checkout.
+PRESETS = (DATA.parent if DATA.with_name("presets").is_dir() else DATA.parents[1]) / "presets"
 BUILTIN = "builtin:"
 BUILTIN_MUSIC = DATA / "music"
 NTSC_RATES = tuple(Fraction(n * 1000, 1001) for n in (24, 30, 48, 60, 120))
@@ -45,7 +48,7 @@ def parse_seconds(value: Any) -> Any:
     if not isinstance(value, str):
         return parse_number(value)
     clock = re.fullmatch(
-        r"(?:(?:(\d+):)?(\d+):)?((?:\d+\.?\d*|\.\d+)(?:E[-+]\d\d?)?) ?s?", parse_number(value)
+        r"(?:(?:(\d+):)?(\d+):)?((?:\d+\.?\d*|\.\d+)(?:[Ee][-+]\d\d?)?) ?s?", parse_number(value)
     )
     if not clock:
         raise ValueError(f"'{value}' is not a time. Write seconds, such as 12.5, or HH:MM:SS")
@@ -95,6 +98,23 @@ def builtin_music() -> dict[str, Path]:
     return {path.stem: path for path in sorted(BUILTIN_MUSIC.glob("*.opus"))}
 
 
+@cache
+def builtin_presets() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(PRESETS.glob("*.yaml"))}
+
+
+def parse_preset(value: Any, folder: Path) -> Path | str:
+    """A bundled preset's name, or else a file relative to `folder`."""
+    name = str(value)
+    if isinstance(value, str) and (word := name.strip().lower() or "default") in builtin_presets():
+        return word
+    if (path := find_path(folder, name)).is_file():
+        return path
+    if Path(name).suffix:
+        raise ValueError(f"{folder / name}: no such preset file. Check the path.")
+    raise ValueError(f"there is no preset '{name}'. {did_you_mean(name, builtin_presets())}")
+
+
 def resolve_path(value: Any, info: ValidationInfo) -> Path:
     """A path is relative to the file that names it, whose folder is the validation context."""
     if isinstance(value, Path) and not info.context:
@@ -122,7 +142,7 @@ def relative_path(path: Path, folder: Path) -> str:
     return f"./{text}" if text.startswith(("~", BUILTIN)) else text
 
 
-def _write_path(path: Path, info: SerializationInfo) -> str:
+def write_path(path: Path, info: SerializationInfo) -> str:
     return relative_path(path, info.context) if info.context else str(path)
 
 
@@ -132,11 +152,10 @@ Number = Annotated[float, BeforeValidator(parse_number)]
 Seconds = Annotated[
     float, Field(ge=0, le=limits.MAX_SOURCE_SECONDS), BeforeValidator(parse_seconds)
 ]
-TimeRange = Annotated[tuple[float, float], BeforeValidator(parse_range)]
 Colour = Annotated[str, BeforeValidator(parse_colour)]
 Words = Annotated[str, Field(max_length=limits.MAX_TEXT_CHARACTERS)]
 File = Annotated[
-    Path, PlainValidator(resolve_path), PlainSerializer(_write_path, when_used="json"), _TEXT
+    Path, PlainValidator(resolve_path), PlainSerializer(write_path, when_used="json"), _TEXT
 ]
 Rate = Annotated[
     Fraction,

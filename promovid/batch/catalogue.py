@@ -13,11 +13,14 @@ from promovid.batch.task import Entry
 from promovid.errors import InputError, did_you_mean
 from promovid.files.names import folded, system_fault
 from promovid.files.table import MissingColumn, Row, read_table
-from promovid.formats.preset import SPELLINGS, builtin_presets, find_preset, parse_settings
-from promovid.formats.settings import Settings
+from promovid.formats.preset import find_preset, parse_settings
+from promovid.formats.settings import SPELLINGS, EitherSettings
+from promovid.values import builtin_presets
 
-COLUMNS = ("source", "name", "preset", *Settings.model_fields)
-LISTS = {name for name, field in Settings.model_fields.items() if isinstance(field.default, tuple)}
+COLUMNS = ("source", "name", "preset", *EitherSettings.model_fields)
+LISTS = {
+    name for name, field in EitherSettings.model_fields.items() if isinstance(field.default, tuple)
+}
 # A workbook may show these rounded.
 FIGURES = (
     *("duration", "fps", "music_start", "bpm", "target_seconds", "shot_seconds", "motion"),
@@ -76,7 +79,7 @@ class _Layer:
     """Typed settings and a preset, with paths from `folder`."""
 
     def __init__(self, values: Mapping[str, Any], folder: Path, presets: set[str]) -> None:
-        self.settings = parse_settings(values, folder=folder, origin="")
+        self.settings = parse_settings(values, None, folder=folder, origin="")
         name = str(values.get("preset") or "")
         self.preset: str | Path | None = name.strip().lower() or None
         if self.preset and self.preset not in presets:

@@ -21,7 +21,8 @@ def presets(
     from promovid.files.documents import read_yaml
     from promovid.files.text import read_text
     from promovid.formats.platforms import platforms
-    from promovid.formats.preset import builtin_presets, find_preset
+    from promovid.formats.preset import find_preset
+    from promovid.values import builtin_presets
 
     console.start(quiet=quiet)
     if name:

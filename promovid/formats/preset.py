@@ -1,4 +1,4 @@
-"""Finding presets, and stacking them with promovid.yaml and options into one `Settings`."""
+"""Finding presets, and stacking them with promovid.yaml and options into a job's settings."""
 
 import os
 import re
@@ -6,53 +6,56 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, Literal, TypeVar, overload
 
-from promovid.errors import InputError, did_you_mean
+from promovid.errors import InputError
 from promovid.files.documents import read_yaml
-from promovid.files.names import FOLDER_FILES, find_path, is_settings_name
+from promovid.files.names import FOLDER_FILES, is_settings_name
 from promovid.files.text import UNICODE_ONLY
 from promovid.files.validation import validated
-from promovid.formats.settings import Settings
+from promovid.formats.settings import (
+    SETTINGS,
+    SPELLINGS,
+    EitherSettings,
+    Kind,
+    PromoSettings,
+    Settings,
+    TrailerSettings,
+    kinds_with,
+    parse_moment_or_range,
+)
+from promovid.values import PRESETS, builtin_presets, parse_preset
 
-_PACKAGE = Path(__file__).parent.parent
-# Inside the package in a wheel, beside it in a checkout.
-PRESETS = _PACKAGE / "presets" if (_PACKAGE / "presets").is_dir() else _PACKAGE.parent / "presets"
+S = TypeVar("S", bound=Settings, covariant=True)
+Values = Mapping[str, Any]
+_Layers = dict[Path, Values]
+
 DEFAULT_PRESETS = {"promo": "default", "trailer": "trailer"}
-SPELLINGS = {"color": "colour", "text_color": "text_colour", "point": "points", "card": "cards"}
-SPELLINGS |= {"extends": "preset"}
 
 
 @dataclass(frozen=True)
-class Request:
+class Request(Generic[S]):
     """The settings in force, and those given as options, which a platform may not bend."""
 
-    settings: Settings
-    options: Settings
+    settings: S
+    options: S
     files: tuple[Path, ...]
     """The presets and promovid.yaml that were read."""
-    given: frozenset[str] = frozenset()
-    """The settings that the user gave, as options or in files of their own."""
-    inherited_excludes: frozenset[str] = frozenset()
+    own: S
+    """What the user gave, and the nearest bundled preset: enough to gather `settings` again."""
+    inherited_excludes: frozenset[Any] = frozenset()
     """Those that serve many products, and so may match no file of this one."""
 
 
-def builtin_presets() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(PRESETS.glob("*.yaml"))}
-
-
-def find_preset(name: str, folder: Path, kind: str = "promo") -> Path:
+def find_preset(name: object, folder: Path, kind: Kind = "promo", named_in: object = "") -> Path:
     """A bundled preset by its name, or else a file relative to `folder`."""
-    known = builtin_presets()
-    word = name.strip().lower()
-    word = DEFAULT_PRESETS[kind] if word == "default" else word
-    if word in known:
-        return known[word]
-    if (path := find_path(folder, name)).is_file():
-        return path
-    if Path(name).suffix:
-        raise InputError(f"{folder / name}: no such preset file. Check the path.")
-    raise InputError(f"there is no preset '{name}'. {did_you_mean(name, known)}")
+    try:
+        found = parse_preset(name or "default", folder)
+    except ValueError as error:
+        raise InputError(f"{named_in}: {error}" if named_in else str(error)) from None
+    if isinstance(found, Path):
+        return found
+    return builtin_presets()[DEFAULT_PRESETS[kind] if found == "default" else found]
 
 
 def setting_name(key: str) -> str:
@@ -61,44 +64,113 @@ def setting_name(key: str) -> str:
     return SPELLINGS.get(name, name)
 
 
-def parse_settings(values: Mapping[str, Any], *, folder: Path, origin: object) -> Settings:
-    """One layer of settings, without `preset`. Paths are relative to `folder`; None is unset."""
-    given = {key: value for key, value in values.items() if value is not None and key != "preset"}
-    return validated(Settings, given, origin=origin, context=folder)
+@overload
+def parse_settings(
+    values: Values, kind: Literal["promo"], *, folder: Path, origin: object
+) -> PromoSettings: ...
+@overload
+def parse_settings(
+    values: Values, kind: Literal["trailer"], *, folder: Path, origin: object
+) -> TrailerSettings: ...
+@overload
+def parse_settings(
+    values: Values, kind: None, *, folder: Path, origin: object
+) -> EitherSettings: ...
+def parse_settings(values: Values, kind: Kind | None, *, folder: Path, origin: object) -> Settings:
+    """One layer of settings. Paths are relative to `folder`; a value of None is unset."""
+    given = {key: value for key, value in values.items() if value is not None}
+    model: type[Settings] = SETTINGS[kind] if kind else EitherSettings
+    settings = validated(model, given, origin=origin, context=folder)
+    if kind and settings.kind not in (None, kind):
+        place = f"{origin}: " if origin else ""
+        raise InputError(f"{place}kind: is {settings.kind}, but this job is a {kind}.")
+    return settings
 
 
+@overload
 def gather(
-    source: Path, kind: str, options: Mapping[str, Any], *, shared: Sequence[Path] = ()
-) -> Request:
-    """Later wins: defaults, preset, a batch's `shared` promovid.yaml, the folder's, options."""
-    typed = parse_settings(options, folder=Path(), origin="")
+    source: Path,
+    kind: Literal["promo"],
+    options: Values,
+    *,
+    shared: Sequence[Path] = (),
+    kept: Settings | None = None,
+) -> Request[PromoSettings]: ...
+@overload
+def gather(
+    source: Path,
+    kind: Literal["trailer"],
+    options: Values,
+    *,
+    shared: Sequence[Path] = (),
+    kept: Settings | None = None,
+) -> Request[TrailerSettings]: ...
+def gather(
+    source: Path,
+    kind: Kind,
+    options: Values,
+    *,
+    shared: Sequence[Path] = (),
+    kept: Settings | None = None,
+) -> Request[Settings]:
+    """Later wins: defaults, preset, a batch's `shared` promovid.yaml, the folder's, options.
+
+    `kept`, the own settings of a storyboard or a plan, stands in for the folder's promovid.yaml.
+    It yields to preset files of the user's that an option names.
+    """
+    typed = parse_settings(options, kind, folder=Path(), origin="")
     # A trailer's `encoding` is that of its subtitles.
     encoding = typed.encoding if kind == "promo" else UNICODE_ONLY
-    # The settings of a shop's promos are not for a film among them.
-    shared = [path for path in shared if _stated_kind(path, encoding) in (None, kind)]
-    name, layers = _layers(source, kind, options, shared, encoding)
-    parsed = _parsed(layers)
-    settings = _overlaid(parsed.values())
-    if settings.kind not in (None, kind):
+    layers = _shared_layers(shared, kind, encoding)
+    layers |= {} if kept else _folder_layer(source, encoding)
+    name, named_in = _preset_named(layers, typed.preset or (kept and kept.preset))
+    presets = _lineage(name, named_in, kind, encoding)
+    if (other := _stated_kind(presets.values())) != kind:
         raise InputError(
-            f"'{name}' is a preset for a {settings.kind}, not a {kind}. See 'promovid presets'."
+            f"'{name}' is a preset for a {other}, not a {kind}. See 'promovid presets'."
         )
-    own = _overlaid(layer for path, layer in parsed.items() if path.parent != PRESETS)
-    given = frozenset(own.model_fields_set | typed.model_fields_set)
-    near = _overlaid(layer for path, layer in parsed.items() if path.parent == source)
-    inherited = frozenset(settings.exclude) - {*near.exclude, *typed.exclude}
-    return Request(settings.overlaid(typed), typed, tuple(layers), given, inherited)
+    if named_in in shared:
+        presets = {path: fitting(values, kind) for path, values in presets.items()}
+    parsed = _parsed(presets | layers, kind)
+    bundled = [path for path in presets if path.parent == PRESETS]
+    users = {path: layer for path, layer in parsed.items() if path not in bundled}
+    named = [users.pop(path) for path in presets if path in users and kept and typed.preset]
+    own = _overlaid([*users.values(), *filter(None, [kept]), *named, typed], kind).without("preset")
+    if bundled[1:]:
+        own = own.model_copy(update={"preset": bundled[-1].stem})
+    settings = _overlaid([*map(parsed.__getitem__, bundled), own], kind)
+    near = _overlaid([*(parsed[path] for path in parsed if path.parent == source), typed], kind)
+    inherited = frozenset(settings.exclude) - {*near.exclude}
+    return Request(settings, typed, tuple(parsed), own, inherited)
 
 
-def asked_kind(folder: Path, options: Mapping[str, Any], *, shared: Sequence[Path] = ()) -> str:
+def fitting(values: Values, kind: Kind) -> dict[str, Any]:
+    """Of settings that serve both kinds of job, those for one. Unknown keys stay, to be refused."""
+    fit = {name: value for name, value in values.items() if kind in (kinds_with(name) or [kind])}
+    for name in fit.keys() & {"include", "exclude"}:
+        entries = fit.pop(name)
+        entries = entries if isinstance(entries, list | tuple) else [entries]
+        if own := [entry for entry in entries if entry and _is_time(entry) == (kind == "trailer")]:
+            fit[name] = own
+    return fit
+
+
+def asked_kind(folder: Path, options: Values, *, shared: Sequence[Path] = ()) -> Kind:
     """What a folder's settings ask for, through all the presets that they extend."""
-    _, layers = _layers(folder, "promo", options, shared, options.get("encoding"))
-    return options.get("kind") or _stack(layers).kind or "promo"
+    encoding = options.get("encoding")
+    layers = {path: _read(path, encoding) for path in shared} | _folder_layer(folder, encoding)
+    return _kind_asked(layers, options, encoding) or "promo"
 
 
-def stacked(files: Sequence[Path]) -> Settings:
+def kind_of_preset(name: Path | str, folder: Path) -> Kind | None:
+    """None if no file in its lineage says."""
+    return _kind_asked({}, {"preset": name}, None, folder)
+
+
+def stacked(files: Sequence[Path]) -> EitherSettings:
     """What these files themselves say, without their presets."""
-    return _stack({path: _read(path, UNICODE_ONLY) for path in files})
+    layers = _parsed({path: _read(path, UNICODE_ONLY) for path in files}, None)
+    return reduce(EitherSettings.overlaid, layers.values(), EitherSettings())
 
 
 def folder_file(folder: Path) -> Path | None:
@@ -112,69 +184,75 @@ def folder_file(folder: Path) -> Path | None:
     return own[0] if own else None
 
 
-_Layers = dict[Path, dict[str, Any]]
-
-
-def _layers(
-    source: Path,
-    kind: str,
-    options: Mapping[str, Any],
-    shared: Sequence[Path],
-    encoding: str | None,
-) -> tuple[object, _Layers]:
-    """The name of the preset in force, and every file's values, the weakest first."""
+def _folder_layer(source: Path, encoding: str | None) -> _Layers:
     own = folder_file(source) if source.is_dir() else None
-    layers = {path: _read(path, encoding) for path in (*shared, *filter(None, [own]))}
-    name, named_in = options.get("preset"), None
-    for path in reversed(layers):
-        if not name and (name := layers[path].get("preset")):
-            named_in = path
-    preset = _named_preset(name, named_in.parent if named_in else Path(), kind, named_in)
-    return name, _lineage(preset, kind, encoding) | layers
+    return {own: _read(own, encoding)} if own else {}
 
 
-def _stated_kind(path: Path, encoding: str | None) -> str | None:
-    values = _read(path, encoding)
-    is_stated = values.get("kind") or values.get("preset") not in (None, "default")
-    return _stack(_lineage(path, "promo", encoding)).kind if is_stated else None
-
-
-def _stack(layers: _Layers) -> Settings:
-    return _overlaid(_parsed(layers).values())
-
-
-def _parsed(layers: _Layers) -> dict[Path, Settings]:
+def _shared_layers(shared: Sequence[Path], kind: Kind, encoding: str | None) -> _Layers:
+    """The settings of a shop's promos are not for a film among them."""
+    layers = {path: _read(path, encoding) for path in shared}
     return {
-        path: parse_settings(values, folder=path.parent, origin=path)
+        path: fitting(values, kind)
+        for path, values in layers.items()
+        if _kind_asked({path: values}, {}, encoding) in (None, kind)
+    }
+
+
+def _preset_named(layers: _Layers, option: object) -> tuple[object, Path | None]:
+    """The name of the preset in force, and the file that gives it."""
+    named = [(values["preset"], path) for path, values in layers.items() if values.get("preset")]
+    return (option, None) if option or not named else named[-1]
+
+
+def _kind_asked(
+    layers: _Layers, options: Values, encoding: str | None, folder: Path = Path()
+) -> Kind | None:
+    name, named_in = _preset_named(layers, options.get("preset"))
+    _, *presets = _lineage(name, named_in, "promo", encoding, folder).values()
+    return _stated_kind([*presets, *layers.values(), options])
+
+
+def _stated_kind(layers: Iterable[Values]) -> Kind | None:
+    stated = [str(values.get("kind")).strip().lower() for values in layers]
+    return next((kind for word in reversed(stated) for kind in SETTINGS if kind == word), None)
+
+
+def _is_time(entry: object) -> bool:
+    try:
+        return bool(parse_moment_or_range(entry))
+    except ValueError:
+        return False
+
+
+def _parsed(layers: _Layers, kind: Kind | None) -> dict[Path, Settings]:
+    return {
+        path: parse_settings(values, kind, folder=path.parent, origin=path)
         for path, values in layers.items()
     }
 
 
-def _overlaid(layers: Iterable[Settings]) -> Settings:
-    return reduce(Settings.overlaid, layers, Settings())
+def _overlaid(layers: Iterable[Settings], kind: Kind) -> PromoSettings | TrailerSettings:
+    return reduce(lambda earlier, later: earlier.overlaid(later), layers, SETTINGS[kind]())
 
 
-def _named_preset(name: object, folder: Path, kind: str, named_in: Path | None) -> Path:
-    try:
-        return find_preset(str(name or "default"), folder, kind)
-    except InputError as error:
-        raise InputError(f"{named_in}: {error}" if named_in else str(error)) from None
-
-
-def _lineage(path: Path, kind: str, encoding: str | None) -> _Layers:
+def _lineage(
+    name: object, named_in: Path | None, kind: Kind, encoding: str | None, folder: Path = Path()
+) -> _Layers:
     """A preset after those that it extends. All descend from the default for their kind."""
-    root = builtin_presets()[DEFAULT_PRESETS[kind]]
-    chain = {path: _read(path, encoding)}
+    root = find_preset("default", folder, kind)
+    path = find_preset(name, named_in.parent if named_in else folder, kind, named_in)
+    chain: _Layers = {path: _read(path, encoding)}
     while path != root:
         child = path
-        path = _named_preset(chain[child].get("preset"), child.parent, kind, child)
+        path = find_preset(chain[child].get("preset"), child.parent, kind, child)
         if any(path.samefile(seen) for seen in chain):
             raise InputError(f"{child}: extends {path.name}, which leads back to it.")
         chain[path] = _read(path, encoding)
     return dict(reversed(chain.items()))
 
 
-def _read(path: Path, encoding: str | None) -> dict[str, Any]:
+def _read(path: Path, encoding: str | None) -> Values:
     values: dict[str, Any] = {}
     encoding = UNICODE_ONLY if path.parent == PRESETS else encoding
     for key, value in read_yaml(path, encoding=encoding).items():

@@ -1,10 +1,27 @@
-"""The one settings model behind presets, promovid.yaml, catalogue columns and options."""
+"""Each job's settings, from which come options, keywords, catalogue columns and the reference.
+
+A field's docstring is its help. After a change, run scripts/write_settings.py.
+"""
 
 import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple, TypeVar
+from typing import Annotated, Any, Literal, NamedTuple, Self, TypeVar
 
-from pydantic import BeforeValidator, Field, PlainValidator, ValidationInfo, field_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    SerializationInfo,
+    ValidationInfo,
+    WrapSerializer,
+    model_validator,
+)
+from pydantic.fields import FieldInfo
 
 from promovid import limits
 from promovid.files.text import parse_encoding
@@ -15,16 +32,33 @@ from promovid.values import (
     Number,
     Rate,
     Seconds,
-    TimeRange,
     Words,
     parse_number,
+    parse_preset,
+    parse_range,
     parse_seconds,
     resolve_path,
+    write_path,
 )
 
 T = TypeVar("T")
+Kind = Literal["promo", "trailer"]
 
 MAX_ELONGATION = 4
+FONT_SUFFIXES = (".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2")
+
+
+@dataclass(frozen=True)
+class Usage:
+    """How a setting is offered to people."""
+
+    heading: str
+    metavar: str | None = ""
+    """What follows its option: by default its choices, or nothing. None if it has no option."""
+    spellings: tuple[str, ...] = ()
+    """Other names for it. A list's singular comes first, and is its option."""
+    of_shots: bool = False
+    """Whether it only chooses or words shots, which a storyboard states through its shots."""
 
 
 class Aspect(NamedTuple):
@@ -36,7 +70,7 @@ class Aspect(NamedTuple):
         return self.width / self.height
 
     def __str__(self) -> str:
-        return f"{self.width:g}:{self.height:g}"
+        return _joined(":", self)
 
 
 def _pair(value: Any, separators: str, wanted: str) -> tuple[float, float]:
@@ -93,136 +127,304 @@ def _choice(value: Any) -> Any:
     return value.strip().lower() if isinstance(value, str) else value
 
 
-def _file_or(*words: str) -> PlainValidator:
-    def parse(value: Any, info: ValidationInfo) -> Path | str:
-        return str(_choice(value)) if _choice(value) in words else resolve_path(value, info)
-
-    return PlainValidator(parse)
-
-
-def _font(value: Any, info: ValidationInfo) -> Path | str:
-    is_file = Path(str(value)).suffix.lower() in (".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2")
-    return resolve_path(value, info) if is_file else str(value)
-
-
 def _text(value: Any) -> Any:
     return str(value) if isinstance(value, int | Path) and not isinstance(value, bool) else value
 
 
-AspectText = Annotated[Aspect, PlainValidator(_aspect)]
+def _share(value: Any) -> Any:
+    if isinstance(value, str) and value.strip().endswith("%"):
+        return float(parse_number(value.strip()[:-1])) / 100
+    return parse_number(value)
+
+
+def parse_moment_or_range(value: Any) -> Any:
+    """A moment is a range that ends where it starts."""
+    if isinstance(value, list | tuple) and len(value) == 2 and value[0] == value[1]:
+        value = value[0]
+    is_range = isinstance(value, list | tuple) or set(str(value)) & set("-\u2013")
+    return parse_range(value) if is_range else (parse_seconds(value),) * 2
+
+
+def _joined(separator: str, numbers: Iterable[float]) -> str:
+    return separator.join(f"{Decimal(str(number)).normalize():f}" for number in numbers)
+
+
+def _looks_like_file(value: Any) -> bool:
+    return isinstance(value, Path) or bool(re.search(r"[/\\]|\.\w+$", str(value).strip()))
+
+
+def _file_or(*words: str) -> PlainValidator:
+    return _file_if(lambda value: _choice(value) not in words)
+
+
+def _file_if(
+    is_file: Callable[[Any], bool], word: Callable[[str], str] = _choice
+) -> PlainValidator:
+    def parse(value: Any, info: ValidationInfo) -> Path | str:
+        is_word = isinstance(value, str) and not is_file(value)
+        return word(value) if is_word else resolve_path(value, info)
+
+    return PlainValidator(parse)
+
+
+def _preset(value: Any, info: ValidationInfo) -> Path | str:
+    return parse_preset(value, Path(info.context or ""))
+
+
+def _write_file_or_word(value: Path | str, info: SerializationInfo) -> str:
+    if isinstance(value, str):
+        return value
+    text = write_path(value, info)
+    return text if _looks_like_file(text) else f"./{text}"
+
+
+def _write_one_alone(values: Any, write: Callable[[Any], Any]) -> Any:
+    return write(values)[0] if len(values) == 1 else write(values)
+
+
+_written = partial(PlainSerializer, when_used="json")
+_FILE_OR_WORD = _written(_write_file_or_word)
+_ONE_ALONE = WrapSerializer(_write_one_alone, when_used="json")
+_SPAN = _written(lambda span: _joined("-", dict.fromkeys(span)))
+
 Many = Annotated[tuple[T, ...], BeforeValidator(_listed)]
-Several = Annotated[tuple[T, ...], BeforeValidator(_comma_listed)]
+Several = Annotated[tuple[T, ...], BeforeValidator(_comma_listed), _ONE_ALONE]
 Choice = Annotated[T, BeforeValidator(_choice)]
 Name = Annotated[str, BeforeValidator(_text)]
+AspectText = Annotated[Aspect, PlainValidator(_aspect), _written(lambda aspect: str(aspect))]
+Aspects = Annotated[tuple[AspectText, ...], BeforeValidator(_aspects), _ONE_ALONE]
+Size = Annotated[tuple[int, int], BeforeValidator(_size), _written(lambda s: _joined("x", s))]
+Spot = Annotated[tuple[float, float], BeforeValidator(_point), _written(lambda p: _joined(", ", p))]
 Length = Annotated[float, Field(ge=1, le=limits.MAX_OUTPUT_SECONDS), BeforeValidator(parse_seconds)]
 ShotLength = Annotated[float, Field(ge=0.4, le=10), BeforeValidator(parse_seconds)]
-Move = Choice[Literal["push", "pull", "pan", "hold"]]
+Share = Annotated[float, Field(ge=0), BeforeValidator(_share)]
+TimeRange = Annotated[tuple[Seconds, Seconds], BeforeValidator(parse_range), _SPAN]
+MomentOrRange = Annotated[tuple[Seconds, Seconds], BeforeValidator(parse_moment_or_range), _SPAN]
+FileOrNone = Annotated[Path | Literal["none"], _file_or("none"), _FILE_OR_WORD]
+PresetChoice = Annotated[Path | str, PlainValidator(_preset), _FILE_OR_WORD]
+LookChoice = Annotated[Path | str, _file_if(_looks_like_file), _FILE_OR_WORD]
+FontChoice = Annotated[
+    Path | str, _file_if(lambda name: name.lower().endswith(FONT_SUFFIXES), str), _FILE_OR_WORD
+]
+AttentionChoice = Annotated[
+    Path | Literal["regression", "nearest"], _file_or("regression", "nearest"), _FILE_OR_WORD
+]
 
-ONLY_FOR = {
-    "promo": (
-        *("points", "price", "backdrop", "first", "last", "focus", "captions", "skip_unreadable"),
-        *("shot_seconds", "topics", "max_shots", "storyline", "motion", "moves", "transition"),
-        *("curve", "taste"),
-    ),
-    "trailer": (
-        *("attention", "opening_shot_seconds", "climax_shot_seconds", "spoiler_guard", "title_at"),
-        *("cards", "film_audio", "audio_track", "subtitles", "keep"),
-    ),
-}
+_general = partial(Usage, "General")
+_video = partial(Usage, "The video")
+_music = partial(Usage, "Music")
+_brand = partial(Usage, "Words and brand")
+_shots = partial(Usage, "Choice of shots")
+_pace = partial(Usage, "Pace and motion")
+_sound = partial(Usage, "The film's sound")
+_models = partial(Usage, "Fitted models")
 
 
 class Settings(Strict):
-    description: str = ""
-    kind: Choice[Literal["promo", "trailer"]] | None = None
+    """What both jobs share."""
 
-    # The file
-    duration: Length | None = None
-    aspect: Annotated[tuple[AspectText, ...], BeforeValidator(_aspects)] = ()
-    size: Annotated[tuple[int, int], BeforeValidator(_size)] | None = None
-    fps: Rate | None = None
-    platform: Several[str] = ()
-    quality: Choice[Literal["draft", "standard", "high"]] = "standard"
-    variants: Annotated[int, Field(ge=1, le=limits.MAX_VARIANTS)] = 1
-    seed: Annotated[int, Field(ge=0, lt=2**31)] = 0
-    poster: Choice[bool] = False
-    encoding: Annotated[str, BeforeValidator(parse_encoding)] | None = None
+    preset: Annotated[PresetChoice | None, _general("NAME|FILE", ("extends",))] = None
+    """A bundled preset (see 'promovid presets') or your own."""
+    description: Annotated[str, _general(None)] = ""
+    """What a preset is good for."""
+    kind: Annotated[Choice[Kind] | None, _general(None)] = None
+    """The job that a preset, a promovid.yaml or a catalogue's row is for."""
+    encoding: Annotated[
+        Annotated[str, BeforeValidator(parse_encoding)] | None, _general("NAME")
+    ] = None
+    """For text files that are not Unicode, such as windows-1252."""
 
-    # Music
-    music: Annotated[Path | Literal["none"], _file_or("none")] | None = None
-    default_music: File | None = None
-    music_start: Seconds | None = None
-    bpm: Annotated[Number, Field(ge=30, le=300)] | None = None
-    montage: Choice[Literal["beats", "peaks", "even"]] = "beats"
+    duration: Annotated[Length | None, _video("TIME")] = None
+    """The exact length, in seconds or HH:MM:SS."""
+    target_seconds: Annotated[Length, _video("TIME")] = 15
+    """The length to aim for when there is no duration."""
+    aspect: Annotated[Aspects, _video("W:H")] = ()
+    """Such as 9:16, 4:5, 1:1 or 16:9. Each makes a video."""
+    size: Annotated[Size | None, _video("WxH")] = None
+    """The frame in pixels."""
+    fps: Annotated[Annotated[Rate, _written(lambda rate: str(rate))] | None, _video("RATE")] = None
+    """The frame rate, such as 30, 29.97 or 24000/1001."""
+    platform: Annotated[Several[str], _video("NAME")] = ()
+    """Meet a platform's rules. Each makes a video."""
+    quality: Annotated[Choice[Literal["draft", "standard", "high"]], _video()] = "standard"
+    """A draft is a small, quick preview of the same plan."""
+    poster: Annotated[Choice[bool], _video()] = False
+    """Also write a JPEG of the last shot."""
 
-    # Words and brand
-    title: Words | None = None
-    points: Many[Words] = ()
-    price: Words | None = None
-    cta: Words | None = None
-    logo: File | None = None
-    colour: Colour | None = None
-    text_colour: Colour | None = None
-    backdrop: Colour | None = None
-    font: Annotated[Path | str, PlainValidator(_font)] | None = None
+    music: Annotated[FileOrNone | None, _music("TRACK|none")] = None
+    """The track to cut to, in place of the folder's one track or the preset's."""
+    default_music: Annotated[File | None, _music("TRACK")] = None
+    """The track to use when neither music nor the folder gives one."""
+    music_start: Annotated[Seconds | None, _music("TIME")] = None
+    """Where in the track to start, in place of its best passage."""
+    bpm: Annotated[Annotated[Number, Field(ge=30, le=300)] | None, _music("NUMBER")] = None
+    """The music's tempo, if it is found wrongly."""
+    montage: Annotated[Choice[Literal["beats", "peaks", "even"]], _music()] = "beats"
+    """Cut on beats, on bare saliency peaks, or at even intervals."""
 
-    # Pace, for both kinds
-    target_seconds: Length = 15
-    exclude: Many[Name] = ()
-    """A promo's file names or patterns; a trailer's time ranges."""
-    include: Many[Name] = ()
+    look: Annotated[LookChoice, _brand("NAME|FILE")] = "plain"
+    """The layouts, type and colours: a bundled look or your own."""
+    title: Annotated[Words | None, _brand("TEXT")] = None
+    """The product's or the film's name."""
+    cta: Annotated[Words | None, _brand("TEXT")] = None
+    """A call to action for the end card."""
+    logo: Annotated[File | None, _brand("FILE")] = None
+    """A logo, best with transparency."""
+    colour: Annotated[Colour | None, _brand("COLOUR", ("color",))] = None
+    """The brand colour."""
+    text_colour: Annotated[Colour | None, _brand("COLOUR", ("text_color",))] = None
+    """The colour of words."""
+    font: Annotated[FontChoice | None, _brand("FILE|NAME")] = None
+    """A font file, or an installed font's family."""
 
-    # Promos
-    first: Name | None = None
-    last: Name | None = None
-    focus: dict[str, Annotated[tuple[float, float], BeforeValidator(_point)]] = Field(
-        default_factory=dict
-    )
-    captions: dict[str, Words] = Field(default_factory=dict)
-    skip_unreadable: Choice[bool] = False
-    shot_seconds: ShotLength = 1.8
-    topics: Annotated[int, Field(ge=1, le=12)] = 3
-    max_shots: Annotated[int, Field(ge=1, le=1000)] | None = None
-    storyline: Choice[Literal["edited", "paper"]] = "edited"
-    motion: Annotated[Number, Field(ge=0, le=0.4)] = 0.08
-    moves: Annotated[Several[Move], Field(min_length=1)] = ("push", "pan", "pull")
-    transition: Choice[Literal["cut", "dissolve", "slide"]] = "dissolve"
-    curve: File | None = None
-    taste: Many[File] = ()
+    variants: Annotated[int, Field(ge=1, le=limits.MAX_VARIANTS), _shots("N", of_shots=True)] = 1
+    """Make this many different storylines, best first."""
+    seed: Annotated[int, Field(ge=0, lt=2**31), _shots("N")] = 0
+    """Another seed gives another cut."""
+    keep: Annotated[File | None, _shots("FILE", of_shots=True)] = None
+    """Keep a storyboard's or a plan's shots and settings, but for what is changed."""
 
-    # Trailers
-    attention: Annotated[
-        Path | Literal["regression", "nearest"], _file_or("regression", "nearest")
-    ] = "regression"
-    opening_shot_seconds: ShotLength = 3.0
-    climax_shot_seconds: ShotLength = 0.8
-    spoiler_guard: Annotated[Number, Field(ge=0, le=0.9)] = 0.15
-    title_at: TimeRange | None = None
-    cards: Many[Words] = ()
-    film_audio: Choice[Literal["off", "dialogue", "mix"]] = "dialogue"
-    audio_track: Name | None = None
-    subtitles: Annotated[Path | Literal["none"], _file_or("none")] | None = None
-    keep: File | None = None
-
-    @field_validator("spoiler_guard", "motion", mode="before")
+    @model_validator(mode="before")
     @classmethod
-    def _percentage(cls, value: Any) -> Any:
-        if isinstance(value, str) and value.strip().endswith("%"):
-            return float(parse_number(value.strip()[:-1])) / 100
-        return value
+    def _for_this_job(cls, data: Any) -> Any:
+        for name in data if isinstance(data, dict) else ():
+            if name not in cls.model_fields and (kinds := kinds_with(name)):
+                raise ValueError(f"{name}: is a setting for {kinds[0]}s only. Leave it out.")
+        return data
+
+    @property
+    def given(self) -> dict[str, Any]:
+        """The settings that were stated, by name."""
+        return {name: getattr(self, name) for name in sorted(self.model_fields_set)}
 
     @property
     def paths(self) -> list[Path]:
         values = (v for _, value in self for v in (value if isinstance(value, tuple) else [value]))
         return [value for value in values if isinstance(value, Path)]
 
-    def overlaid(self, later: "Settings") -> "Settings":
+    def without(self, *names: str) -> Self:
+        """These settings as if those had never been stated."""
+        if self.model_fields_set.isdisjoint(names):
+            return self
+        return self.model_construct(**{k: v for k, v in self.given.items() if k not in names})
+
+    def overlaid(self, later: "Settings") -> Self:
         """These settings with those that `later` gives. `size` and `aspect` replace each other.
 
         `exclude` adds up, so that leaving out one more file never lets another in.
+        A start and a tempo belong to their track, and go when it does.
         """
-        given = {name: getattr(later, name) for name in later.model_fields_set}
-        if given.keys() & {"size", "aspect"}:
-            given = {"size": None, "aspect": (), **given}
-        if later.exclude:
-            given["exclude"] = tuple(dict.fromkeys((*self.exclude, *later.exclude)))
-        return self.model_copy(update=given)
+        given = later.given
+        stale = ["size", "aspect"] if given.keys() & {"size", "aspect"} else []
+        has_timing = self.music_start is not None or self.bpm
+        if has_timing and later.music and _real(later.music) != _real(self.music):
+            stale += ["music_start", "bpm"]
+        if given.get("exclude"):
+            given["exclude"] = tuple(
+                dict.fromkeys(self.given.get("exclude", ()) + given["exclude"])
+            )
+        return self.without(*stale).model_copy(update=given)
+
+
+class PromoSettings(Settings):
+    points: Annotated[Many[Words], _brand("TEXT", ("point",), of_shots=True)] = ()
+    """A selling point."""
+    price: Annotated[Words | None, _brand("TEXT")] = None
+    """The price, as it should be shown."""
+    captions: Annotated[dict[str, Words], _brand("FILE=TEXT", ("caption",), of_shots=True)] = Field(
+        default={}
+    )
+    """Words to show with a photo or a clip."""
+    backdrop: Annotated[Colour | None, _brand("COLOUR")] = None
+    """The colour behind transparent cut-outs."""
+
+    exclude: Annotated[Many[Name], _shots("FILE")] = ()
+    """Leave out a promo's file, or those that a pattern matches."""
+    include: Annotated[Many[Name], _shots("FILE", of_shots=True)] = ()
+    """Force a file into a promo."""
+    first: Annotated[Name | None, _shots("FILE", of_shots=True)] = None
+    """The file to open with."""
+    last: Annotated[Name | None, _shots("FILE", of_shots=True)] = None
+    """The file to end on."""
+    focus: Annotated[dict[str, Spot], _shots("FILE=X,Y", of_shots=True)] = Field(default={})
+    """The point of a photo to keep in view, in fractions from its top left."""
+    skip_unreadable: Annotated[Choice[bool], _shots()] = False
+    """Go on without files that cannot be read."""
+    topics: Annotated[int, Field(ge=1, le=12), _shots("N")] = 3
+    """How many clusters the pictures are sorted into."""
+    storyline: Annotated[Choice[Literal["edited", "paper"]], _shots()] = "edited"
+    """The paper's is backpacking alone, with no filter, close-ups, colourway run or added ends."""
+
+    shot_seconds: Annotated[ShotLength, _pace("TIME")] = 1.8
+    """The usual length of a shot."""
+    max_shots: Annotated[Annotated[int, Field(ge=1, le=1000)] | None, _pace("N")] = None
+    """The most shots to make."""
+    motion: Annotated[Share, Field(le=0.4), _pace("SHARE")] = 0.08
+    """How far the camera moves over a photo."""
+    moves: Annotated[
+        Several[Choice[Literal["push", "pull", "pan", "hold"]]], Field(min_length=1), _pace()
+    ] = ("push", "pan", "pull")
+    """The camera's moves, which it takes in turn."""
+    transition: Annotated[Choice[Literal["cut", "dissolve", "slide"]], _pace()] = "dissolve"
+    """What joins one topic to the next."""
+
+    curve: Annotated[File | None, _models("MODEL.json")] = None
+    """A Wundt curve from 'promovid fit curve'."""
+    taste: Annotated[Many[File], _models("MODEL.json")] = ()
+    """A head from 'promovid fit taste', for aesthetics or for arousal."""
+
+
+class TrailerSettings(Settings):
+    cards: Annotated[Many[Words], _brand("TEXT", ("card",), of_shots=True)] = ()
+    """A tagline card."""
+
+    exclude: Annotated[Many[TimeRange], _shots("START-END")] = ()
+    """Leave out a range of the film."""
+    include: Annotated[Many[MomentOrRange], _shots("TIME|START-END", of_shots=True)] = ()
+    """Force in the film's shot at a moment, or the longest of a range."""
+    title_at: Annotated[TimeRange | None, _shots("START-END", of_shots=True)] = None
+    """Use the film's own title shot."""
+    spoiler_guard: Annotated[Share, Field(le=0.9), _shots("SHARE")] = 0.15
+    """How much of the story's end to leave out."""
+
+    opening_shot_seconds: Annotated[ShotLength, _pace("TIME")] = 3.0
+    """The length of a trailer's first shots."""
+    climax_shot_seconds: Annotated[ShotLength, _pace("TIME")] = 0.8
+    """The length of its shots at the climax."""
+
+    film_audio: Annotated[Choice[Literal["off", "dialogue", "mix"]], _sound()] = "dialogue"
+    """How much of the film's own sound to use."""
+    audio_track: Annotated[Name | None, _sound("N|LANGUAGE")] = None
+    """The film's sound track, counted from 0."""
+    subtitles: Annotated[FileOrNone | None, _sound("FILE|none")] = None
+    """Where lines of dialogue are, in place of the film's own subtitles."""
+
+    attention: Annotated[AttentionChoice, _models("regression|nearest|FILE")] = "regression"
+    """Where a shot's parameters of attention come from."""
+
+
+class EitherSettings(PromoSettings, TrailerSettings):  # type: ignore[misc]
+    """For a catalogue, whose jobs' kinds are not known yet. Time ranges stay text."""
+
+
+SETTINGS: dict[Kind, type[PromoSettings | TrailerSettings]] = {
+    "promo": PromoSettings,
+    "trailer": TrailerSettings,
+}
+
+
+def kinds_with(name: str) -> list[Kind]:
+    return [kind for kind, model in SETTINGS.items() if name in model.model_fields]
+
+
+def usage_of(field: FieldInfo) -> Usage:
+    return next(note for note in field.metadata if isinstance(note, Usage))
+
+
+def _real(music: Path | str | None) -> Path | str | None:
+    return music.resolve() if isinstance(music, Path) else music
+
+
+_USAGES = {name: usage_of(field) for name, field in EitherSettings.model_fields.items()}
+SHOT_SETTINGS = frozenset(name for name, usage in _USAGES.items() if usage.of_shots)
+SPELLINGS = {other: name for name, usage in _USAGES.items() for other in usage.spellings}

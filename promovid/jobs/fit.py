@@ -15,7 +15,7 @@ from promovid.files.atomic import write_text
 from promovid.files.table import column_name, label
 from promovid.files.text import UNICODE_ONLY
 from promovid.formats.preset import gather, parse_settings
-from promovid.formats.settings import Settings
+from promovid.formats.settings import PromoSettings
 from promovid.jobs.guard import Guard
 from promovid.jobs.models import with_taste
 from promovid.jobs.product import worker_pool
@@ -167,7 +167,7 @@ def _analyse(
     return found
 
 
-def _storyline(path: Path, settings: Settings) -> curve.Storyline:
+def _storyline(path: Path, settings: PromoSettings) -> curve.Storyline:
     if is_still(path):
         raise InputError(f"{path}: is a photo. Rate photos with 'promovid fit taste'.")
     if not (runs := storyline_of(path, settings)):
@@ -176,7 +176,7 @@ def _storyline(path: Path, settings: Settings) -> curve.Storyline:
 
 
 def _checked(encoding: str | None) -> str | None:
-    return parse_settings({"encoding": encoding}, folder=Path(), origin="").encoding
+    return parse_settings({"encoding": encoding}, "promo", folder=Path(), origin="").encoding
 
 
 def _photo(path: Path) -> ItemFeatures:
