@@ -75,7 +75,8 @@ class Aspect(NamedTuple):
 
 def _pair(value: Any, separators: str, wanted: str) -> tuple[float, float]:
     text = separators[0].join(map(str, value)) if isinstance(value, list | tuple) else str(value)
-    found = re.fullmatch(rf"\s*(\d*\.?\d+)\s*[{separators}]\s*(\d*\.?\d+)\s*", text.lower())
+    number = r"\s*(\d*\.?\d+(?:e-\d\d)?)\s*"
+    found = re.fullmatch(f"{number}[{separators}]{number}", text.lower())
     if not found:
         raise ValueError(f"'{value}' is not {wanted}")
     return float(found[1]), float(found[2])
@@ -194,9 +195,12 @@ Name = Annotated[str, BeforeValidator(_text)]
 AspectText = Annotated[Aspect, PlainValidator(_aspect), _written(lambda aspect: str(aspect))]
 Aspects = Annotated[tuple[AspectText, ...], BeforeValidator(_aspects), _ONE_ALONE]
 Size = Annotated[tuple[int, int], BeforeValidator(_size), _written(lambda s: _joined("x", s))]
-Spot = Annotated[tuple[float, float], BeforeValidator(_point), _written(lambda p: _joined(", ", p))]
+Point = Annotated[
+    tuple[float, float], BeforeValidator(_point), _written(lambda p: _joined(", ", p))
+]
 Length = Annotated[float, Field(ge=1, le=limits.MAX_OUTPUT_SECONDS), BeforeValidator(parse_seconds)]
 ShotLength = Annotated[float, Field(ge=0.4, le=10), BeforeValidator(parse_seconds)]
+Move = Choice[Literal["push", "pull", "pan", "hold"]]
 Share = Annotated[float, Field(ge=0), BeforeValidator(_share)]
 TimeRange = Annotated[tuple[Seconds, Seconds], BeforeValidator(parse_range), _SPAN]
 MomentOrRange = Annotated[tuple[Seconds, Seconds], BeforeValidator(parse_moment_or_range), _SPAN]
@@ -346,7 +350,7 @@ class PromoSettings(Settings):
     """The file to open with."""
     last: Annotated[Name | None, _shots("FILE", of_shots=True)] = None
     """The file to end on."""
-    focus: Annotated[dict[str, Spot], _shots("FILE=X,Y", of_shots=True)] = Field(default={})
+    focus: Annotated[dict[str, Point], _shots("FILE=X,Y", of_shots=True)] = Field(default={})
     """The point of a photo to keep in view, in fractions from its top left."""
     skip_unreadable: Annotated[Choice[bool], _shots()] = False
     """Go on without files that cannot be read."""
@@ -361,9 +365,7 @@ class PromoSettings(Settings):
     """The most shots to make."""
     motion: Annotated[Share, Field(le=0.4), _pace("SHARE")] = 0.08
     """How far the camera moves over a photo."""
-    moves: Annotated[
-        Several[Choice[Literal["push", "pull", "pan", "hold"]]], Field(min_length=1), _pace()
-    ] = ("push", "pan", "pull")
+    moves: Annotated[Several[Move], Field(min_length=1), _pace()] = ("push", "pan", "pull")
     """The camera's moves, which it takes in turn."""
     transition: Annotated[Choice[Literal["cut", "dissolve", "slide"]], _pace()] = "dissolve"
     """What joins one topic to the next."""
