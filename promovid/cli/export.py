@@ -17,14 +17,14 @@ def export(
             "--output",
             "-o",
             metavar="FILE",
-            help="A timeline (.otio, .edl, or .xml for Final Cut 7) or a storyboard (.html).",
+            help="A timeline (.otio, .edl, or .xml for Final Cut 7) or a review page (.html).",
         ),
     ],
     force: Force = False,
     json: Json = False,
     quiet: Quiet = False,
 ) -> None:
-    """Write a plan as a timeline for an editor, or as a storyboard to review.
+    """Write a plan as a timeline for an editor, or as a page to review.
 
     Example: promovid export dress.json -o dress.html
     """

@@ -5,37 +5,50 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from promovid.export.edl import MAX_EVENTS, edl_events, edl_sound
-from promovid.export.tracks import Event, Tracks
+from promovid.export.tracks import BLACK, Event, Tracks
 from promovid.export.xmeml import on_sequence_grid
 from promovid.geometry import WHOLE
 
 # Less than this is lost in the rounding of a plan's times.
 MIN_SHIFT_SECONDS = 0.001
+PICTURE_EFFECTS = {"keys": "key frames", "mask": "masks", "matte": "mattes", "shadow": "shadows"}
 
 
 def losses(edit: Tracks, suffix: str) -> list[str]:
-    found = [*_of_picture(edit, suffix), *_of_sound(edit, suffix), *_of_counting(edit, suffix)]
-    return [words for is_lost, words in found if is_lost]
+    checks = _of_layers, _of_picture, _of_sound, _of_counting
+    return [words for check in checks for is_lost, words in check(edit, suffix) if is_lost]
+
+
+def _of_layers(edit: Tracks, suffix: str) -> Iterator[tuple[object, str]]:
+    """Texts, logos and shapes are lost whole, so only pictures are looked into."""
+    plan = edit.plan
+    layers = [layer for clip in plan.clips for layer in clip.layers]
+    pictures = [picture for clip in plan.clips for picture in clip.pictures]
+    boxes = {box for p in pictures for box in (p.crop, p.crop_end, p.box, p.content)}
+    yield boxes - {None, WHOLE}, "framing and camera moves"
+    yield (
+        any(p.backdrop not in (None, BLACK) or p.fill != "solid" for p in pictures)
+        or any(clip.pictures and clip.background != BLACK for clip in plan.clips),
+        "backdrops",
+    )
+    for key, words in PICTURE_EFFECTS.items():
+        yield any(getattr(picture, key) for picture in pictures), words
+    yield (
+        any(
+            p.start_frame > 0 or (p.frames and p.start_frame + p.frames < clip.frames)
+            for clip in plan.clips
+            for p in clip.pictures
+        ),
+        "layers' own times (each fills its clip)",
+    )
+    yield any(layer.kind == "shape" for layer in layers), "shapes"
+    markers = "" if suffix == ".edl" else " (markers hold their words)"
+    yield any(layer.kind == "text" for layer in layers), f"texts{markers}"
+    yield any(layer.kind == "picture" and layer.logo for layer in layers), "logos"
 
 
 def _of_picture(edit: Tracks, suffix: str) -> Iterator[tuple[object, str]]:
     plan, shots, is_edl = edit.plan, edit.picture[0], suffix == ".edl"
-    layers = [layer for clip in plan.clips for layer in clip.pictures]
-    yield (
-        any(
-            (layer.crop or WHOLE, layer.crop_end or WHOLE, layer.box, layer.content) != (WHOLE,) * 4
-            for layer in layers
-        ),
-        "framing and camera moves",
-    )
-    yield (
-        any(layer.source and (layer.backdrop or layer.fill != "solid") for layer in layers)
-        or any(clip.source and clip.background != "#000000" for clip in plan.clips)
-        or any(not layer.source for clip in plan.clips for layer in clip.layers),
-        "backdrops",
-    )
-    yield plan.texts, "texts" if is_edl else "texts (markers hold their words)"
-    yield plan.logos, "logos"
     yield any(clip.fade_in or clip.fade_out for clip in plan.clips), "fades from and to black"
     joins = [(c.transition, s) for c, s in zip(plan.clips, shots, strict=True) if c.transition]
     yield any(t.kind == "slide" and s.handle for t, s in joins), "slides (now dissolves)"
@@ -47,7 +60,7 @@ def _of_picture(edit: Tracks, suffix: str) -> Iterator[tuple[object, str]]:
         not is_edl and any({event.start_frame, event.end_frame} & edges for event in upper),
         "transitions of layers above the first (now cuts)",
     )
-    yield is_edl and any(not s.media and s.colour != "#000000" for s in shots), "cards' colours"
+    yield is_edl and any(not s.media and s.colour != BLACK for s in shots), "cards' colours"
 
 
 def _of_sound(edit: Tracks, suffix: str) -> Iterator[tuple[object, str]]:

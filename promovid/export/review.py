@@ -1,7 +1,7 @@
 """A plan as one page to review: its shots and why, what was left out, and its rhythm."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from promovid.analysis.music.features import MusicFeatures
@@ -9,7 +9,6 @@ from promovid.arrays import Floats, Pixels
 from promovid.errors import InputError
 from promovid.export.html import Markup, facts, jpeg_url, page, tag
 from promovid.export.review_charts import loss_charts, saliency_strip, wundt_charts
-from promovid.export.words import texts_over
 from promovid.files.names import folded
 from promovid.formats.plan import EXCLUDED, SPOILERS, Clip, Dropped, Plan
 from promovid.media.folder import ORIGINAL_OF, OWN_OUTPUT
@@ -44,18 +43,18 @@ STYLE = """
 """
 
 
-def storyboard(
+def review_page(
     plan: Plan,
     name: str,
     *,
-    music: MusicFeatures | None,
+    tracks: Mapping[Path, MusicFeatures],
     storyline: tuple[Sequence[Floats], WundtCurve] | None,
 ) -> str:
-    """`music` describes the plan's track; `storyline` is a promo's topic runs and its curve."""
+    """`tracks` are the plan's music; `storyline` is a promo's topic runs and its curve."""
     return page(
         name,
-        _facts(plan, music),
-        _rhythm(plan, music),
+        _facts(plan, tracks[plan.music.source] if plan.music else None),
+        _rhythm(plan, tracks),
         _shots(plan),
         _score(plan, storyline),
         _dropped(_shareable(plan.notes.dropped)),
@@ -78,7 +77,7 @@ def _facts(plan: Plan, music: MusicFeatures | None) -> Markup:
     )
 
 
-def _rhythm(plan: Plan, music: MusicFeatures | None) -> Iterator[Markup]:
+def _rhythm(plan: Plan, tracks: Mapping[Path, MusicFeatures]) -> Iterator[Markup]:
     slots = (
         tag("a", n, href=f"#shot-{n}", style=f"width:{clip.frames / plan.frames:.3%}")
         for n, clip in enumerate(plan.clips, 1)
@@ -90,17 +89,18 @@ def _rhythm(plan: Plan, music: MusicFeatures | None) -> Iterator[Markup]:
     )
     accents = None
     yield tag("h2", "Rhythm")
-    if music and plan.music:
-        accents = saliency_strip(plan, music, plan.music.start)
+    if tracks:
+        accents = saliency_strip(plan, tracks)
         yield _muted("Orange lines are cuts. Blue is the music's saliency: its peaks are accents.")
     ruler = tag("div", marks, class_="ruler muted small")
     yield tag("div", tag("nav", slots, class_="strip"), accents, ruler, class_="panel")
 
 
 def _shots(plan: Plan) -> Iterator[Markup]:
-    frames = [_telling_frame(plan, index) for index in range(len(plan.clips))]
+    cuts = plan.cuts[:-1]
+    frames = [cut + _telling_frame(plan, index) for index, cut in enumerate(cuts)]
     pictures = pictures_at(plan, frames, short_side=SHOT_SHORT_SIDE)
-    cards = (_shot(plan, index, picture) for index, picture in enumerate(pictures))
+    cards = (_shot(plan, n, cuts[n], picture) for n, picture in enumerate(pictures))
     width = 260 if plan.width > plan.height else 170
     yield tag("h2", "Shots")
     yield tag("div", cards, class_="grid", style=f"--card:{width}px")
@@ -110,19 +110,19 @@ def _telling_frame(plan: Plan, index: int) -> int:
     """Late enough for the words to be in, and clear of transitions and fades."""
     clip, (before, after) = plan.clips[index], plan.handles(index)
     first, last = max(before, clip.fade_in), clip.frames - 1 - max(after, clip.fade_out)
-    return clip.start_frame + min(max((first + 2 * last) // 3, 0), clip.frames - 1)
+    return min(max((first + 2 * last) // 3, 0), clip.frames - 1)
 
 
-def _shot(plan: Plan, index: int, picture: Pixels) -> Markup:
+def _shot(plan: Plan, index: int, cut: int, picture: Pixels) -> Markup:
     clip, number = plan.clips[index], index + 1
-    timing = f"{_clock(plan.seconds(clip.start_frame))} \u00b7 {plan.seconds(clip.frames):.1f} s"
+    timing = f"{_clock(plan.seconds(cut))} \u00b7 {plan.seconds(clip.frames):.1f} s"
     if clip.transition:
         timing += f" \u00b7 {clip.transition.kind} in"
     body = [
-        tag("header", tag("h3", number), clip.role and tag("span", clip.role, class_="tag")),
+        tag("header", tag("h3", number), clip.scene and tag("span", clip.scene, class_="tag")),
         _muted(timing, small=True),
         clip.why and tag("p", clip.why),
-        *(tag("q", text.text, dir="auto") for text in texts_over(plan, clip)),
+        *(tag("q", text.text, dir="auto") for text in clip.texts),
         _muted(_origin(clip), small=True),
     ]
     return tag(
@@ -138,7 +138,6 @@ def _origin(clip: Clip) -> str:
     names = (
         layer.source.name + (f" at {_clock(layer.source_start)}" if layer.source_start else "")
         for layer in clip.pictures
-        if layer.source
     )
     return ", ".join(dict.fromkeys(names)) or "drawn card"
 

@@ -1,12 +1,14 @@
-"""The storyboard's charts, as inline SVG."""
+"""The review page's charts, as inline SVG."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 import numpy as np
 
 from promovid.analysis.music.features import CURVE_RATE, MusicFeatures
 from promovid.arrays import Floats
 from promovid.export.html import Markup, tag
+from promovid.export.passages import passages_of
 from promovid.formats.plan import Plan
 from promovid.planning.wundt import PRIOR, WundtCurve, persuasiveness, run_intensity
 from promovid.training import plot
@@ -16,18 +18,21 @@ from promovid.training.plot import BLUE, GREY, ORANGE, Chart, Series
 COLUMNS, ROWS = 1200, 100
 
 
-def saliency_strip(plan: Plan, music: MusicFeatures, start: float) -> Markup:
-    """The music's saliency from `start`, with a line at each cut. It stretches to any width."""
-    first, count = round(start * CURVE_RATE), max(round(plan.duration * CURVE_RATE), 1)
-    curve = music.saliency[first : first + count]
-    curve = np.pad(curve, (0, count - len(curve)))
+def saliency_strip(plan: Plan, tracks: Mapping[Path, MusicFeatures]) -> Markup:
+    """The saliency of the music as it is heard, with a line at each cut. It fits any width."""
+    count = max(round(plan.duration * CURVE_RATE), 1)
+    curve = np.zeros(count)
+    for source, *times in passages_of(plan):
+        at, first = (round(seconds * CURVE_RATE) for seconds in times)
+        heard = tracks[source].saliency[first : first + count - at]
+        curve[at:] = np.pad(heard, (0, count - at - len(heard)))
     starts = np.unique(np.arange(COLUMNS) * count // COLUMNS)
     heights = np.maximum.reduceat(curve, starts) / (curve.max() or 1)
     outline = " ".join(
         f"{x:.1f},{y:.0f}"
         for x, y in zip(starts * COLUMNS / count, ROWS * (1 - 0.95 * heights), strict=True)
     )
-    cuts = "".join(f"M{c.start_frame * COLUMNS / plan.frames:.1f} 0V{ROWS}" for c in plan.clips[1:])
+    cuts = "".join(f"M{cut * COLUMNS / plan.frames:.1f} 0V{ROWS}" for cut in plan.cuts[1:-1])
     return tag(
         "svg",
         tag("polygon", points=f"0,{ROWS} {outline} {COLUMNS},{ROWS}", fill=BLUE, opacity=0.55),
@@ -63,7 +68,7 @@ def wundt_charts(runs: Sequence[Floats], curve: WundtCurve) -> list[Markup]:
 
 
 def loss_charts(plan: Plan) -> list[Markup]:
-    edges = np.array([0, *(plan.seconds(clip.end_frame) for clip in plan.clips)])
+    edges = np.array([plan.seconds(cut) for cut in plan.cuts])
     lost = np.array([clip.loss or 0 for clip in plan.clips])
     steps = Series(
         "each shot", np.repeat(edges, 2)[1:-1], np.repeat(lost / np.diff(edges), 2), BLUE

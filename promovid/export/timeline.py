@@ -2,13 +2,15 @@
 
 import math
 from fractions import Fraction
+from itertools import pairwise
 from typing import Any
 
 from opentimelineio import adapters, opentime, schema
 
 from promovid.export import xmeml
-from promovid.export.tracks import Event, Media, Tracks
-from promovid.export.words import one_line
+from promovid.export.tracks import Event, Media, Tracks, one_line
+from promovid.formats.plan import Plan
+from promovid.geometry import Box
 from promovid.values import to_rgb
 
 XML_ADAPTER = "fcp_xml"
@@ -45,11 +47,23 @@ def _timeline(edit: Tracks) -> Any:
             timeline.tracks.append(_track(f"{kind[0]}{number}", kind, events, plan.fps))
     # The adapter takes the sequence's length in whatever rate the stack has it.
     timeline.tracks.source_range = _range(0, plan.fps, plan.frames, plan.fps)
-    for text in plan.texts:
-        frames = min(text.frames, plan.frames - text.start_frame)
-        shown = _range(text.start_frame, plan.fps, frames, plan.fps)
-        timeline.tracks.markers.append(schema.Marker(one_line(text.text), shown))
+    timeline.tracks.markers.extend(_markers(plan))
     return timeline
+
+
+def _markers(plan: Plan) -> list[Any]:
+    """One for each text. Words that run on over a cut are a layer of each clip, with one start."""
+    spans: dict[tuple[str, Box, int], tuple[int, int]] = {}
+    for index, (cut, end) in enumerate(pairwise(plan.cuts)):
+        for text in plan.clips[index].texts:
+            shown = plan.shown_frames(index, text)
+            first, stop = (min(max(cut + frame, cut), end) for frame in (shown.start, shown.stop))
+            key = text.text, text.box, cut + text.start_frame
+            spans[key] = spans.get(key, (first,))[0], stop
+    return [
+        schema.Marker(one_line(words), _range(first, plan.fps, stop - first, plan.fps))
+        for (words, _, _), (first, stop) in spans.items()
+    ]
 
 
 def _track(name: str, kind: str, events: list[Event], fps: Fraction) -> Any:

@@ -1,17 +1,21 @@
 """A plan as an editor sees it: tracks of events, counted in their files' own frames."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 from av.container import InputContainer
 from opentimelineio import opentime
 
 from promovid import progress
-from promovid.export.words import one_line, texts_over
-from promovid.formats.plan import Layer, Plan, Sound
+from promovid.export.html import legible
+from promovid.export.passages import passages_of
+from promovid.formats.layers import Picture
+from promovid.formats.plan import Plan, Sound
 from promovid.media.audio import mono_blocks
 from promovid.media.container import open_container, picture_stream
 from promovid.media.stills import is_still, still_size
@@ -26,6 +30,7 @@ TIMECODE_RATES = frozenset(
 )
 # A track is decoded only to learn its length, which headers misstate.
 COUNTING_RATE = 8000
+BLACK = "#000000"
 
 
 @dataclass(frozen=True)
@@ -66,7 +71,7 @@ class Event:
     frames: int
     handle: int = 0
     """Half the frames of the dissolve from the event before."""
-    colour: str = "#000000"
+    colour: str = BLACK
     why: str = ""
     channels: tuple[int, ...] = ()
     """Those that are heard, counted from 1 through all of the file's sound tracks."""
@@ -82,9 +87,9 @@ class Tracks:
     name: str
     plan: Plan
     picture: list[list[Event]]
-    """The clips without a gap, then a track for each further layer."""
+    """The clips without a gap, then a track for each further picture."""
     sound: list[list[Event]]
-    """The music if there is any, then the other sounds. A track's have one layout of channels."""
+    """The music's passages, then the other sounds. A track's have one layout of channels."""
 
     @property
     def media(self) -> list[Media]:
@@ -93,10 +98,15 @@ class Tracks:
 
 
 def tracks_of(plan: Plan, name: str) -> Tracks:
-    heard = [sound.source for sound in plan.sounds] + ([plan.music.source] if plan.music else [])
-    seen = [layer.source for clip in plan.clips for layer in clip.pictures if layer.source]
+    heard = [sound.source for sound, _, _ in (*plan.timed_sounds(), *_passages(plan))]
+    seen = [picture.source for clip in plan.clips for picture in clip.pictures]
     media = {path: _describe(path, plan) for path in dict.fromkeys([*seen, *heard])}
     return Tracks(one_line(name), plan, _picture(plan, media), _sound(plan, media))
+
+
+def one_line(text: object) -> str:
+    """A line break would start an event in an EDL, and XML forbids control characters."""
+    return legible(" ".join(str(text).split()))
 
 
 def _describe(path: Path, plan: Plan) -> Media:
@@ -148,27 +158,24 @@ def _origin(video: Video, rate: Fraction) -> tuple[int, bool]:
 
 
 def _picture(plan: Plan, media: dict[Path, Media]) -> list[list[Event]]:
-    tracks: list[list[Event]] = [[]]
-    for index, clip in enumerate(plan.clips):
-        tracks[0].append(_shot(plan, index, clip, media))
-        for number, layer in enumerate((layer for layer in clip.layers if layer.source), 1):
-            if number == len(tracks):
-                tracks.append([])
-            tracks[number].append(_shot(plan, index, layer, media))
+    tracks: list[list[Event]] = []
+    for index, (clip, cut) in enumerate(zip(plan.clips, plan.cuts, strict=False)):
+        words = one_line(" / ".join(text.text for text in clip.texts)) or "card"
+        slot = cut, clip.frames, _handle(plan, index, media)
+        card = Event(words, None, 0, *slot, clip.background, one_line(clip.why or ""))
+        shots = [
+            _shot(replace(card, handle=0) if level else card, picture, media[picture.source])
+            for level, picture in enumerate(clip.pictures)
+        ]
+        tracks += [[] for _ in range(max(len(shots), 1) - len(tracks))]
+        for track, event in zip(tracks, shots or [card], strict=False):
+            track.append(event)
     return tracks
 
 
-def _shot(plan: Plan, index: int, layer: Layer, media: dict[Path, Media]) -> Event:
-    clip = plan.clips[index]
-    handle = _handle(plan, index, media) if layer is clip else 0
-    slot, why = (clip.start_frame, clip.frames, handle), one_line(clip.why or "")
-    if layer.source is None:
-        words = (text.text for text in texts_over(plan, clip))
-        name = one_line(" / ".join(words)) or "card"
-        return Event(name, None, 0, *slot, layer.backdrop or clip.background, why)
-    file = media[layer.source]
-    first = file.frame_at(layer.source_start) if file.own_rate else handle
-    return Event(one_line(file.path.name), file, first, *slot, why=why)
+def _shot(slot: Event, picture: Picture, file: Media) -> Event:
+    first = file.frame_at(picture.source_start) if file.own_rate else slot.handle
+    return replace(slot, name=one_line(file.path.name), media=file, source_frame=first)
 
 
 def _handle(plan: Plan, index: int, media: dict[Path, Media]) -> int:
@@ -186,32 +193,39 @@ def _handle(plan: Plan, index: int, media: dict[Path, Media]) -> int:
 
 
 def _sound(plan: Plan, media: dict[Path, Media]) -> list[list[Event]]:
-    heard = cache(_heard)
+    heard, length = cache(_heard), plan.frames
 
-    def events(sound: Sound) -> list[Event]:
-        file = media[sound.source]
-        left = math.floor(round((file.frames / file.rate - sound.source_start) * plan.fps, 2))
-        frames = min(sound.frames, plan.frames - sound.start_frame, left)
-        first = file.frame_at(sound.source_start)
-        channels, is_stereo = heard(sound.source, sound.track)
-        slot = first, sound.start_frame, frames
-        event = Event(one_line(file.path.name), file, *slot, channels=channels, is_stereo=is_stereo)
-        return [event] if frames > 0 else []
+    def events(sounds: Iterable[tuple[Sound, int, int]]) -> Iterator[Event]:
+        for sound, start, end in sorted(sounds, key=lambda timed: timed[1]):
+            file, first = media[sound.source], max(start, 0)
+            seconds = sound.source_start + plan.seconds(first - start)
+            left = math.floor(round((file.frames / file.rate - seconds) * plan.fps, 2))
+            if (frames := min(end - first, length - first, left)) > 0:
+                channels, is_stereo = heard(sound.source, sound.track)
+                slot = one_line(file.path.name), file, file.frame_at(seconds), first, frames
+                yield Event(*slot, channels=channels, is_stereo=is_stereo)
 
+    return [*_laid(events(_passages(plan))), *_laid(events(plan.timed_sounds()))]
+
+
+def _passages(plan: Plan) -> Iterator[tuple[Sound, int, int]]:
+    """The music as timed sounds. A passage takes over on the next frame, and stays in time."""
+    passages = passages_of(plan)
+    edges = [*(math.ceil((at - TIME_SLACK) * plan.fps) for _, at, _ in passages), plan.frames]
+    for (source, at, start), (first, end) in zip(passages, pairwise(edges), strict=True):
+        late = max(plan.seconds(first) - at, 0)
+        yield Sound(source=source, source_start=start + late), first, end
+
+
+def _laid(events: Iterable[Event]) -> list[list[Event]]:
+    """On as few tracks as their overlaps and channels allow."""
     tracks: list[list[Event]] = []
-    for sound in sorted(plan.sounds, key=lambda sound: sound.start_frame):
-        for event in events(sound):
-            free = next((t for t in tracks if _can_follow(t[-1], event)), None)
-            if free:
-                free.append(event)
-            else:
-                tracks.append([event])
-    if music := plan.music:
-        bed = Sound(
-            source=music.source, source_start=music.start, start_frame=0, frames=plan.frames
-        )
-        tracks.insert(0, events(bed))
-    return [track for track in tracks if track]
+    for event in events:
+        if free := next((track for track in tracks if _can_follow(track[-1], event)), None):
+            free.append(event)
+        else:
+            tracks.append([event])
+    return tracks
 
 
 def _can_follow(last: Event, event: Event) -> bool:

@@ -1,5 +1,6 @@
-"""A saved plan as a timeline for an editor, or as a storyboard."""
+"""A saved plan as a timeline for an editor, or as a review page."""
 
+import shlex
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -36,6 +37,9 @@ def export_plan(plan_file: Path | str, output: Path | str, *, force: bool = Fals
     """Write a saved plan in the format that the suffix of `output` names."""
     path, output = Path(plan_file), Path(output)
     suffix = output.suffix.lower()
+    if path.suffix.lower() in (".yaml", ".yml"):
+        command = shlex.join(["promovid", "plan", str(path), "-o", str(path.with_suffix(".json"))])
+        raise InputError(f"{path}: is a storyboard, and export takes a plan. First run: {command}")
     if suffix not in FORMATS:
         raise InputError(f"{output}: give -o a name that ends in .otio, .edl, .xml or .html.")
     if not all(map(find_spec, FORMATS[suffix])):
@@ -78,10 +82,11 @@ def _timeline(plan: Plan, path: Path, suffix: str) -> tuple[str, list[str]]:
 
 def _page(plan: Plan, path: Path) -> str:
     from promovid.analysis.music.features import analyse_music
-    from promovid.export.review import storyboard
+    from promovid.export.passages import passages_of
+    from promovid.export.review import review_page
 
-    music = analyse_music(plan.music.source) if plan.music else None
-    return storyboard(plan, path.stem, music=music, storyline=_storyline(plan, path))
+    tracks = {track: analyse_music(track) for track in {track for track, _, _ in passages_of(plan)}}
+    return review_page(plan, path.stem, tracks=tracks, storyline=_storyline(plan, path))
 
 
 def _storyline(plan: Plan, path: Path) -> tuple[list[Floats], WundtCurve] | None:
@@ -94,6 +99,6 @@ def _storyline(plan: Plan, path: Path) -> tuple[list[Floats], WundtCurve] | None
     try:
         runs = storyline_of(path)
     except PromovidError as error:  # a reviewer's machine may lack the image models
-        progress.notice(f"the storyboard has no Wundt curve: {error}")
+        progress.notice(f"the review page has no Wundt curve: {error}")
         return None
     return (runs, curve) if runs else None

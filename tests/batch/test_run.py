@@ -10,16 +10,16 @@ from urllib.parse import unquote
 
 import pytest
 from PIL import Image
-from tests.export.test_storyboard import browse
 
 import promovid
 from promovid import InputError, load_plan, run_batch
 from promovid.batch import stamps
 from promovid.cli import run
 from promovid.files import digest
+from tests.export.test_review import browse
 from tests.tiny_catalogue import FRAMES, frames_in, statuses, write_catalogue
 
-SAMPLES = Path(__file__).parents[3] / "sample_assets"
+SAMPLES = Path(__file__).parents[2] / "sample_assets"
 
 pytestmark = pytest.mark.usefixtures("batch_in_process")
 

@@ -45,6 +45,12 @@ def test_an_unknown_format_lists_the_known(export):
     assert ".otio, .edl, .xml or .html" in err
 
 
+def test_a_storyboard_is_to_be_planned_first(export, capsys):
+    Path("my story.yaml").write_text("version: 1\nshots: [{card: Soon}]")
+    assert run(["export", "my story.yaml", "-o", "cut.edl"]) == 2
+    assert "promovid plan 'my story.yaml' -o 'my story.json'" in capsys.readouterr().err
+
+
 def test_a_missing_source_writes_nothing(export):
     Path("plan.json").write_text(Path("plan.json").read_text().replace("null", '"gone.jpg"'))
     code, _, err = export("-o", "cut.edl")
@@ -57,4 +63,4 @@ def test_only_timelines_need_the_extra(export, monkeypatch):
     code, _, err = export("-o", "cut.otio")
     assert code == 2
     assert 'pip install ".[edit]"' in err
-    assert export("-o", "board.html")[0] == 0
+    assert export("-o", "page.html")[0] == 0

@@ -2,9 +2,8 @@
 
 import shutil
 
-from tests.export.test_storyboard import Page
-
 from tests.commands import promovid, write_plan
+from tests.export.test_review import Page
 from tests.generated_video import scene, write_video
 from tests.tiny_product import PHOTOS, TINY, write_product
 

@@ -1,4 +1,4 @@
-"""The storyboard, as headless Chromium shows it."""
+"""The review page, as headless Chromium shows it."""
 
 import json
 import os
@@ -10,7 +10,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from promovid import PromovidError, export_plan
+from promovid import PromovidError, export_plan, load_plan, save_plan
+from promovid.formats.plan import Music
 from tests.generated_plans import write_track
 
 NAMES = ("<script>alert(1)", "=1+1", '"><img src=x>')
@@ -66,7 +67,7 @@ def write_plan(folder, kind):
 
 
 def test_the_page_stands_alone_and_names_stay_text(tmp_path):
-    output = tmp_path / "elsewhere" / "board.html"
+    output = tmp_path / "elsewhere" / "page.html"
     export_plan(write_plan(tmp_path, "trailer"), output)
     for name in COLOURS:
         (tmp_path / name).unlink()
@@ -80,18 +81,31 @@ def test_the_page_stands_alone_and_names_stay_text(tmp_path):
         assert (np.abs(picture - np.array(colour)).max(axis=2) < 12).sum() > 10_000
 
 
-def test_cuts_and_accents_are_drawn_at_their_times(tmp_path):
-    output = export_plan(write_plan(tmp_path, None), tmp_path / "board.html").output
-    page = Page(output.read_text(encoding="utf-8"))
-    assert page.all("path")[0]["d"] == "M300.0 0V100"  # frame 10 of 40, on 1200 columns
+def accent_seconds(page):
     points = [point.split(",") for point in page.all("polygon")[0]["points"].split()]
     x, y = np.array(points, float)[1:-1].T
+    return x[y.argmin()] / 600
+
+
+def test_cuts_and_accents_are_drawn_at_their_times(tmp_path):
+    output = export_plan(write_plan(tmp_path, None), tmp_path / "page.html").output
+    page = Page(output.read_text(encoding="utf-8"))
+    assert page.all("path")[0]["d"] == "M300.0 0V100"  # frame 10 of 40, on 1200 columns
     # The video starts a quarter of a second into the track.
-    assert x[y.argmin()] / 600 == pytest.approx(0.75, abs=0.04)
+    assert accent_seconds(page) == pytest.approx(0.75, abs=0.04)
+
+
+def test_accents_follow_the_music_s_passages(tmp_path):
+    plan = load_plan(write_plan(tmp_path, None))
+    passages = [{"at": 1, "start": 0.5}]  # the track's accent is 1 s in
+    music = Music(source=plan.music.source, start=2, passages=passages)
+    save_plan(plan.model_copy(update={"music": music}), tmp_path / "p.json")
+    output = export_plan(tmp_path / "p.json", tmp_path / "page.html").output
+    assert accent_seconds(Page(output.read_text(encoding="utf-8"))) == pytest.approx(1.5, abs=0.04)
 
 
 def test_a_promo_has_its_wundt_curve(tmp_path):
-    output = export_plan(write_plan(tmp_path, "promo"), tmp_path / "board.html").output
+    output = export_plan(write_plan(tmp_path, "promo"), tmp_path / "page.html").output
     page = Page(output.read_text(encoding="utf-8"))
     assert {"Wundt curve", "\u2014 the curve (a prior)"} < set(page.texts)
     assert page.all("circle")
@@ -104,8 +118,8 @@ def test_without_the_image_models_only_the_curve_is_missing(tmp_path, monkeypatc
     notices = []
     monkeypatch.setattr("promovid.jobs.score.storyline_of", fail)
     monkeypatch.setattr("promovid.progress.notice", notices.append)
-    output = export_plan(write_plan(tmp_path, "promo"), tmp_path / "board.html").output
+    output = export_plan(write_plan(tmp_path, "promo"), tmp_path / "page.html").output
     page = Page(output.read_text(encoding="utf-8"))
     assert "Wundt curve" not in page.texts
     assert len(page.all("img")) == 3
-    assert notices == ["the storyboard has no Wundt curve: no models"]
+    assert notices == ["the review page has no Wundt curve: no models"]

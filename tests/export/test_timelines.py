@@ -1,5 +1,6 @@
 """Timelines, read back by OpenTimelineIO's adapters, against what the renderer shows."""
 
+import json
 import re
 from fractions import Fraction
 from pathlib import Path
@@ -125,10 +126,10 @@ def test_each_clip_starts_on_the_frame_that_is_rendered(
     plan = plan.model_copy(update={"clips": cuts})
     origin = opentime.from_timecode(timecode or "00:00:00:00", float(film_fps))
     is_rounded = suffix == "edl" and plan_fps != film_fps
-    for clip, read in zip(plan.clips, track.find_clips(), strict=True):
-        wanted = origin + opentime.RationalTime(shown_at(plan, clip.start_frame), origin.rate)
+    for cut, read in zip(plan.cuts[:-1], track.find_clips(), strict=True):
+        wanted = origin + opentime.RationalTime(shown_at(plan, cut), origin.rate)
         found = read.source_range.start_time
-        if suffix == "edl" and clip.start_frame == 28:
+        if suffix == "edl" and cut == 28:
             found += opentime.RationalTime(3, found.rate)
         if suffix == "edl" and plan_fps != film_fps:
             drops = ";" in timecode
@@ -207,6 +208,61 @@ def test_stills_cards_layers_and_sound(tmp_path, suffix):
         assert (marker.name, marker.marked_range.start_time.value) == ("The End", 42)
 
 
+def write_layered(folder, clips, **more):
+    plan = {"version": 2, "fps": 25, "width": 64, "height": 32, "clips": clips, **more}
+    (folder / "p.json").write_text(json.dumps(plan, default=str))
+    return folder / "p.json"
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_passages_and_sounds_that_reach_beyond_their_clips(tmp_path, suffix):
+    one, two = (write_track(tmp_path / f"{name}.wav", 4) for name in ("one", "two"))
+    early = {"source": two, "source_start": 1, "start_frame": -5, "frames": 9}
+    late = {"source": two, "start_frame": 6, "frames": 99}
+    clips = [{"frames": 20, "sounds": [early]}, {"frames": 30, "sounds": [late]}]
+    passages = [{"at": 0.4, "start": 3}, {"at": 1.18, "start": 1.98, "source": two}]
+    path = write_layered(tmp_path, clips, music={"source": one, "passages": passages})
+    music, sounds = read_back(path, suffix)[0].audio_tracks()
+    assert events(music, 25) == [(one, 0, 10, 0), (one, 10, 20, 0), (two, 30, 20, 0)]
+    assert events(sounds, 25) == [(two, 0, 4, 0), (two, 26, 24, 0)]
+    starts = [c.source_range.start_time.value for t in (music, sounds) for c in t.find_clips()]
+    assert starts == [0, 75, 50, 30, 0]
+
+
+def test_words_have_one_marker_for_as_long_as_they_show(tmp_path):
+    across = {"kind": "text", "text": "Across", "frames": 12}
+    clips = [
+        {"frames": 10, "layers": [across | {"start_frame": 4}]},
+        {"frames": 10, "layers": [across | {"start_frame": -6}, {"kind": "text", "text": "Own"}]},
+        {"frames": 10, "layers": [across], "transition": dissolve(4)},
+    ]
+    markers = read_back(write_layered(tmp_path, clips), "otio")[0].tracks.markers
+    found = [
+        (m.name, m.marked_range.start_time.value, m.marked_range.duration.value) for m in markers
+    ]
+    assert found == [("Across", 4, 12), ("Own", 10, 10), ("Across", 20, 10)]
+
+
+@pytest.mark.parametrize(
+    ("change", "lost"),
+    [
+        ({}, []),
+        ({"keys": [{"frame": 0, "scale": 2}]}, ["key frames"]),
+        ({"mask": {"form": "arch"}, "shadow": {}}, ["masks", "shadows"]),
+        ({"matte": "a.png"}, ["mattes"]),
+        ({"start_frame": 2}, ["layers' own times (each fills its clip)"]),
+        ({"frames": 4}, ["layers' own times (each fills its clip)"]),
+        ({"logo": True, "shadow": {}}, ["logos"]),
+        ({"kind": "shape", "colour": "red", "source": None}, ["shapes"]),
+    ],
+)
+def test_what_a_layer_loses_is_named(tmp_path, change, lost):
+    Image.new("RGB", (64, 32), "grey").save(tmp_path / "a.png")
+    layer = {"kind": "picture", "source": "a.png"} | change
+    layers = [{key: value for key, value in layer.items() if value is not None}]
+    assert read_back(write_layered(tmp_path, [{"frames": 5, "layers": layers}]), "otio")[2] == lost
+
+
 @pytest.fixture(scope="module")
 def files(tmp_path_factory):
     return write_files(tmp_path_factory.mktemp("files"))
@@ -220,7 +276,9 @@ def test_any_plan_reads_back_without_a_gap(files, tmp_path, data, fps):
     for suffix in FORMATS:
         timeline, _, _ = read_back(tmp_path / "any.json", suffix)
         found = [row[:3] for row in events(timeline.tracks[0], fps)]
-        assert found == [(clip.source, clip.start_frame, clip.frames) for clip in plan.clips]
+        assert found == [
+            (c.source, cut, c.frames) for c, cut in zip(plan.clips, plan.cuts, strict=False)
+        ]
 
 
 @pytest.mark.parametrize("suffix", FORMATS)
