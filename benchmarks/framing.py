@@ -6,6 +6,7 @@ With tracks, each product is also rendered as a draft with each track, and check
 """
 
 import argparse
+from itertools import pairwise
 from pathlib import Path
 
 from PIL import Image
@@ -27,9 +28,9 @@ GAP = 4
 def ends(plan):
     """Each shot's first frame once its words are in, and its last."""
     frames = []
-    for index, clip in enumerate(plan.clips):
+    for index, (start, end) in enumerate(pairwise(plan.cuts)):
         before, after = plan.handles(index)
-        frames += [clip.start_frame + before + min(8, clip.frames // 3), clip.end_frame - after - 1]
+        frames += [start + before + min(8, (end - start) // 3), end - after - 1]
     return pictures_at(plan, frames, short_side=144 if plan.width <= plan.height else 100)
 
 
@@ -56,10 +57,11 @@ def main():
     folders = sorted(path for path in given.products.iterdir() if path.is_dir())
     for aspect in ASPECTS:
         plans = [promovid.make_plans(folder, aspect=aspect, **WORDS)[0] for folder in folders]
-        texts = [text for plan in plans for text in plan.texts]
         clips = [clip for plan in plans for clip in plan.clips]
+        texts = [text for clip in clips for text in clip.texts]
+        blurred = sum(any(picture.fill == "blur" for picture in clip.pictures) for clip in clips)
         print(
-            f"{aspect}: {len(clips)} shots, {sum(c.fill == 'blur' for c in clips)} over a blur; "
+            f"{aspect}: {len(clips)} shots, {blurred} over a blur; "
             f"{sum(not safe_area(None).contains(t.box) for t in texts)} of {len(texts)} unsafe"
         )
         per_sheet = 3 if aspect == "9:16" else 4

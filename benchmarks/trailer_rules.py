@@ -58,7 +58,7 @@ def rendered_cuts(plan: Plan) -> np.ndarray:
         with Video(Path(folder) / "trailer.mp4") as video:
             small = np.array([video.convert.rgb(f.image, (32, 18)) for f in video.frames()], float)
     change = np.r_[0, abs(np.diff(small, axis=0)).mean(axis=(1, 2, 3))]
-    starts = (clip.start_frame - 3 for clip in plan.clips[1:])
+    starts = (cut - 3 for cut in plan.cuts[1:-1])
     return np.array([plan.seconds(int(n + change[n : n + 7].argmax())) for n in starts])
 
 
@@ -105,7 +105,7 @@ def main() -> None:
         ((plan,),) = plan_trailers(film, request, trailer_targets(film, request))
         assert plan.music
         spans = np.array(spans_of(plan))
-        cuts = np.array([plan.seconds(clip.start_frame) for clip in plan.clips[1:]])
+        cuts = np.array([plan.seconds(cut) for cut in plan.cuts[1:-1]])
         cuts = (rendered_cuts(plan) if arguments.render else cuts) + plan.music.start
         off = abs(cuts[:, None] - analyse_music(track).beats).min(axis=1).max() * float(plan.fps)
         found = faults(plan, arguments, request.settings.spoiler_guard)

@@ -20,3 +20,7 @@ def write_product(folder, *numbers, settings=None):
 
 def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
+
+
+def words(plan):
+    return {text.text for clip in plan.clips for text in clip.texts}

@@ -128,17 +128,18 @@ def promo(b):
     )
 
 
+def undressed(clip):
+    layers = [each for each in clip["layers"] if each["kind"] == "picture" and not each.get("logo")]
+    return clip | {"layers": layers, "transition": None}
+
+
 def extras(b):
     six = b.input("six")
     row("Draft, cold", b.render(six, "--quality", "draft", cold=True, repeats=3))
     row("Draft, warm", b.render(six, "--quality", "draft", repeats=3))
     b.render(six, *WORDS)
     plan = json.loads((b.scratch / "out.json").read_text())
-    bare = plan | {
-        "texts": [],
-        "logos": [],
-        "clips": [c | {"transition": None} for c in plan["clips"]],
-    }
+    bare = plan | {"clips": [undressed(clip) for clip in plan["clips"]]}
     (b.scratch / "bare.json").write_text(json.dumps(bare))
     plain, dressed = (b.ours("render", name, "-f", repeats=5) for name in ("bare.json", "out.json"))
     row(
@@ -151,6 +152,15 @@ def extras(b):
     row("`--help`", b.ours("--help", repeats=5))
     row("`presets`", b.ours("presets", repeats=3))
     row("`setup`, with the models present", b.ours("setup", repeats=3))
+
+
+def storyboard(b):
+    six = b.input("six")
+    b.ours("plan", six, "--music", b.music, "--duration", "15", *WORDS, "-o", "story.yaml", "-f")
+    source, story = in_turns(
+        lambda: b.render(six, *WORDS).seconds, lambda: b.render("story.yaml"), rounds=3
+    )
+    row("A storyboard, warm", story, floor=("its source", source))
 
 
 def variants(b):
@@ -271,7 +281,10 @@ def film1080(b):
 
 CASES = {
     case.__name__: case
-    for case in (promo, extras, variants, large, many, music, memory, shots, film720, film1080)
+    for case in (
+        *(promo, extras, storyboard, variants, large, many),
+        *(music, memory, shots, film720, film1080),
+    )
 }
 
 

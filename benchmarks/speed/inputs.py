@@ -90,8 +90,8 @@ def longest_plan(out, given):
         }
         for n in range(60)
     ]
-    plan = {"version": 1, "fps": 5, "width": 320, "height": 180, "sounds": sounds}
-    clips = [{"source": None, "start_frame": 0, "frames": 9000}]
+    plan = {"version": 2, "fps": 5, "width": 320, "height": 180}
+    clips = [{"frames": 9000, "sounds": sounds}]
     out.write_text(json.dumps(plan | {"clips": clips, "music": {"source": music}}))
 
 
@@ -118,12 +118,10 @@ def feature(out, given, height, seconds):
 def long_plan(out, given):
     photos = [str(path.resolve()) for path in sorted(given.photos.rglob("*.jpg"))]
     move = {"crop": [0.1, 0.1, 0.9, 0.9], "crop_end": [0.12, 0.12, 0.88, 0.88]}
-    clips = [
-        {"source": photos[n % len(photos)], "start_frame": 10 * n, "frames": 10, **move}
-        for n in range(500)
-    ]
+    layers = ({"kind": "picture", "source": photos[n % len(photos)], **move} for n in range(500))
+    clips = [{"frames": 10, "layers": [layer]} for layer in layers]
     out.write_text(
-        json.dumps({"version": 1, "fps": 30, "width": 720, "height": 720, "clips": clips})
+        json.dumps({"version": 2, "fps": 30, "width": 720, "height": 720, "clips": clips})
     )
 
 

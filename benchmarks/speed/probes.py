@@ -25,7 +25,7 @@ AHEAD_BYTES = 2 << 30
 
 
 def frames_of(plan):
-    cuts = {clip.start_frame for clip in plan.clips if not clip.transition}
+    cuts = {cut for cut, clip in zip(plan.cuts, plan.clips, strict=False) if not clip.transition}
     with Compositor(plan, plan.width, plan.height) as compositor:
         for number in range(plan.frames):
             frame = av.VideoFrame.from_numpy_buffer(compositor.frame(number).data, "yuv420p")

@@ -10,6 +10,7 @@ from PIL import Image
 
 from promovid import __version__, progress
 from promovid.batch.origin import is_heir, origin_of
+from promovid.batch.rated import kept_as_rated
 from promovid.batch.stamps import ABSENT, Stamp, stamp
 from promovid.batch.state import PUBLISHING, STATE_FOLDER, Origin, Record, State, Written, head
 from promovid.batch.task import Entry, Result, Task, result_of
@@ -47,7 +48,10 @@ def run_task(task: Task, notices: list[str]) -> Result:
         record = state.read(entry.name)
         is_due = not record or (order.force and record.run != order.run)
         if not record or is_due or isinstance(state.compare(record, task.key), str):
-            record = _render(task, state, record, workspace, notices)
+            if record and not is_due and (kept := kept_as_rated(task, state, record)):
+                state.write(entry.name, record := kept, workspace)
+            else:
+                record = _render(task, state, record, workspace, notices)
     return result_of(
         entry,
         "rendered" if record.run == order.run else "unchanged",
@@ -102,7 +106,9 @@ def _render(
         origin, earlier = origin_of(task.entry, task.order), state.still_ours(old)
         if old and old.origin and old.origin.catalogue != origin.catalogue:
             _keep_copies(guard.owned, old.origin, state)
-        record = Record(task.key, task.order.run, inputs, staged, earlier, notices, origin)
+        record = Record(
+            task.key, task.order.run, inputs, staged, earlier, notices, origin, __version__
+        )
         # The record comes first: wherever a kill lands, each file in DIR is known to be ours.
         state.write(name, record, workspace)
         _publish(name, record, state, workspace)

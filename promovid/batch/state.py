@@ -57,6 +57,8 @@ class Record:
     """Former outputs that may still be in DIR, as when a run was killed while it replaced them."""
     notices: list[str]
     origin: Origin | None = None
+    version: str | None = None
+    """The one in `key`. The first two did not record it."""
 
 
 class State:
@@ -69,8 +71,8 @@ class State:
         ]
         self._is_output_folder = cache(lambda folder: folder.resolve() == output)
 
-    def key(self, entry: Entry, files: Iterable[Path]) -> str:
-        facts = [promovid.__version__, entry.source, entry.options, list(files)]
+    def key(self, entry: Entry, files: Iterable[Path], version: str | None = None) -> str:
+        facts = [version or promovid.__version__, entry.source, entry.options, list(files)]
         return hashlib.sha256(json.dumps(facts, default=self.portable).encode()).hexdigest()[:32]
 
     def portable(self, path: object) -> str:

@@ -9,7 +9,7 @@ import pytest
 from promovid import load_plan
 from tests.commands import promovid
 from tests.tiny_catalogue import write_catalogue, write_plan
-from tests.tiny_product import PHOTOS, TINY, contents, write_product
+from tests.tiny_product import PHOTOS, SAMPLES, TINY, contents, words, write_product
 
 pytestmark = pytest.mark.usefixtures("batch_in_process")
 VIDEOS = Path("videos")
@@ -168,7 +168,7 @@ def test_a_job_s_outdated_files_leave_their_live_names():
     assert sorted(videos()) == ["a-v1.mp4", "a-v2.mp4"] and not (VIDEOS / "a.jpg").exists()
     assert (VIDEOS / ".promovid/outdated/a.mp4").read_bytes() == old
     assert "a.mp4 is out of date" in result.err
-    assert "$8" in [text.text for text in load_plan(VIDEOS / "a-v1.json").texts]
+    assert "$8" in words(load_plan(VIDEOS / "a-v1.json"))
 
 
 def test_an_outdated_file_stays_if_it_is_rated_or_edited():
@@ -192,6 +192,16 @@ def test_a_sheet_that_cannot_be_read_keeps_its_videos():
     result = batch("shop", "--variants", "2", "--title", "New")
     assert (result.code, videos() == before) == (1, True)
     assert "a-ratings.csv" in result.err
+
+
+def test_a_plan_names_no_folder_above_the_catalogue(tmp_path):
+    shop = tmp_path / "alice" / "shop"
+    write_product(shop / "a", 0, 3, settings="preset: ../brand.yaml")
+    shutil.copy(SAMPLES / "logo.png", shop)
+    (shop / "brand.yaml").write_text("logo: logo.png")
+    assert promovid("batch", shop, "-o", shop / "out", "--variants", "2", *TINY).code == 0
+    assert "alice" not in (shop / "out/a-v1.json").read_text()
+    assert load_plan(shop / "out/a-v1.json").notes.settings.logo.samefile(shop / "logo.png")
 
 
 def test_the_report_and_the_gallery_name_no_user_or_client(tmp_path):

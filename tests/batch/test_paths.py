@@ -11,7 +11,7 @@ from promovid.batch.catalogue import read_catalogue
 from promovid.batch.sources import Sources
 from promovid.batch.state import State
 from tests.commands import promovid
-from tests.tiny_product import SAMPLES, TINY, write_product
+from tests.tiny_product import SAMPLES, TINY, words, write_product
 
 pytestmark = pytest.mark.usefixtures("batch_in_process")
 CAFE_ON_A_MAC = unicodedata.normalize("NFD", "Café")
@@ -28,10 +28,6 @@ def entries(cell, files):
         Path(name).touch()
     Path("c.csv").write_text(f"source\n{cell}\n", encoding="utf-8")
     return read_catalogue(Path("c.csv"), Sources(Path.cwd(), Path("out"), lambda _: False), {})
-
-
-def words(plan):
-    return {text.text for text in load_plan(plan).texts}
 
 
 @pytest.mark.parametrize(
@@ -85,7 +81,7 @@ def test_a_sheet_s_encoding_is_not_that_of_the_products():
     assert "--encoding" in result.err and "CSV UTF-8" in result.err
     options = ("--encoding", "windows-1252", "--variants", "2", *TINY)
     assert promovid("batch", "c.csv", "-o", "out", *options).code == 0
-    assert words("out/lamp-v1.json") == {"Lampe à poser", "49,90 €"}
+    assert words(load_plan("out/lamp-v1.json")) == {"Lampe à poser", "49,90 €"}
 
 
 @pytest.mark.parametrize(
@@ -111,7 +107,7 @@ def test_the_settings_above_a_job_lie_under_its_own(catalogue):
         Path("shop/promovid.yaml").write_text(f"title: Shop\ncta: {cta}\nvariants: 2")
         assert promovid("batch", catalogue, "-o", "out", *TINY).code == 0
         assert Path("out/lamp-v1.json").exists()
-        assert words("out/lamp-v1.json") == {"Lamp", cta}
+        assert words(load_plan("out/lamp-v1.json")) == {"Lamp", cta}
 
 
 def test_the_settings_of_a_shop_s_promos_are_not_its_films():

@@ -1,0 +1,9 @@
+description: Unhurried glides over the piece and its finish
+kind: promo
+default_music: builtin:calm
+target_seconds: 15
+shot_seconds: 2.0
+topics: 3
+motion: 7%
+moves: [pan, push, pan, pull]
+transition: dissolve

@@ -1,0 +1,9 @@
+description: Any product, at a moderate pace
+kind: promo
+default_music: builtin:bright
+target_seconds: 15
+shot_seconds: 1.8
+topics: 3
+motion: 8%
+moves: [push, pan, pull]
+transition: dissolve

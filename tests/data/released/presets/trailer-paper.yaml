@@ -1,0 +1,5 @@
+description: As in Xu et al. 2015, with cuts on bare saliency peaks and nearest-shot attention
+kind: trailer
+montage: peaks
+attention: nearest
+film_audio: "off"

@@ -1,0 +1,3 @@
+preset: clothing
+title: The Meadow Dress
+exclude: ["*_back.jpg"]
