@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from PIL import Image, ImageDraw, ImageFilter, ImageFont
+from PIL import Image, ImageDraw, ImageFont
 
-from promovid.formats.plan import Text
+from promovid.formats.layers import Text
 from promovid.media.fonts import drawable, fonts_for, runs
+from promovid.outlines import filled
 from promovid.values import to_rgb
 
 LINE_HEIGHT = 1.2
@@ -17,7 +18,9 @@ LINE_HEIGHT = 1.2
 BASELINE = 0.96
 PLATE_PADDING = (0.6, 0.28)
 PLATE_RADIUS = 0.45
-SHADOW_BLUR, SHADOW_OPACITY = 0.12, 0.75
+BARE_PADDING = (0.04, 0.06)
+# The room kept for a shadow, in sigmas of its blur. Beyond that it can hardly be seen.
+SHADOW_ROOM = 2
 SHRINK_STEP = 0.93
 # A word is broken only if it fits neither at this share of the wanted size nor at the size, as a
 # share of the frame's shorter side, that is still easy to read on a phone.
@@ -32,14 +35,14 @@ _PIECE = re.compile(f"(?:[{_CJK}]|[^ {_CJK}]+)[{_CLOSING}]* *")
 
 
 @lru_cache(maxsize=64)
-def _face(path: Path, pixels: int) -> ImageFont.FreeTypeFont:
+def _face(path: Path, pixels: float) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(path, pixels)
 
 
 @dataclass(frozen=True)
 class _Type:
     fonts: dict[str, Path]
-    pixels: int
+    pixels: float
     tracking: float
 
     def pieces(self, line: str) -> list[tuple[ImageFont.FreeTypeFont, str, float]]:
@@ -65,21 +68,22 @@ class _Type:
         return [line.rstrip() for line in lines]
 
 
-def letter(text: Text, box: tuple[int, int], short_side: int, font: Path | None) -> Image.Image:
-    """The text with its plate or shadow, as RGBA no larger than `box`."""
+def letter(
+    text: Text, box: tuple[int, int], short_side: int, zoom: float = 1
+) -> tuple[Image.Image, float]:
+    """The text on its plate, as RGBA that fits `box` until it is zoomed, and its em in pixels."""
     words = drawable(text.text).strip()
-    fonts = fonts_for(words, font, text.weight)
-    padding = (
-        PLATE_PADDING if text.plate else (2 * SHADOW_BLUR,) * 2 if text.shadow else (0.04, 0.06)
-    )
-    face, lines = _fit(words, fonts, text, box, short_side, padding)
+    fonts = fonts_for(words, text.font, text.weight)
+    room = text.shadow.reach(SHADOW_ROOM) if text.shadow else 0
+    across, down = PLATE_PADDING if text.plate else BARE_PADDING
+    padding = (across + room, down + room) if text.plate else (max(across, room), max(down, room))
+    fitted, lines = _fit(words, fonts, text, box, short_side, padding)
+    face = _Type(fonts, fitted.pixels * zoom, text.tracking)
     pad_x, pad_y = (share * face.pixels for share in padding)
     widest = max(map(face.width, lines))
-    size = (
-        max(min(round(widest + 2 * pad_x), box[0]), 1),
-        max(min(round(len(lines) * LINE_HEIGHT * face.pixels + 2 * pad_y), box[1]), 1),
-    )
-    ink = Image.new("L", size)
+    wanted = widest + 2 * pad_x, len(lines) * LINE_HEIGHT * face.pixels + 2 * pad_y
+    width, height = (max(min(round(a), int(b * zoom)), 1) for a, b in zip(wanted, box, strict=True))
+    ink = Image.new("L", (width, height))
     draw = ImageDraw.Draw(ink)
     for number, line in enumerate(lines):
         x = pad_x + ALIGNMENTS[text.align] * (widest - face.width(line))
@@ -87,12 +91,11 @@ def letter(text: Text, box: tuple[int, int], short_side: int, font: Path | None)
         for part_face, part, advance in face.pieces(line):
             draw.text((x, baseline), part, 255, part_face, anchor="ls")
             x += advance
+    image = _tinted(text.colour, ink)
     if text.plate:
-        under = plate(size, text.plate, PLATE_RADIUS * face.pixels)
-    else:
-        glow = ink.filter(ImageFilter.GaussianBlur(SHADOW_BLUR * face.pixels))
-        under = _tinted("#000000", glow.point(lambda a: a * SHADOW_OPACITY * text.shadow))
-    return Image.alpha_composite(under, _tinted(text.colour, ink))
+        under = plate(ink.size, text.plate, PLATE_RADIUS * face.pixels, room * face.pixels)
+        image = Image.alpha_composite(under, image)
+    return image, face.pixels
 
 
 def count_lines(text: str, weight: str, width_ems: float, *, font: Path | None) -> int:
@@ -103,13 +106,8 @@ def count_lines(text: str, weight: str, width_ems: float, *, font: Path | None) 
     return len(face.wrap(words, limit, break_over=limit))
 
 
-def plate(size: tuple[int, int], colour: str, radius: float) -> Image.Image:
-    # Drawn large and reduced, since Pillow does not smooth a shape's edge.
-    shape = Image.new("L", (size[0] * 3, size[1] * 3))
-    ImageDraw.Draw(shape).rounded_rectangle(
-        (0, 0, shape.width - 1, shape.height - 1), 3 * radius, 255
-    )
-    return _tinted(colour, shape.reduce(3))
+def plate(size: tuple[int, int], colour: str, radius: float, inset: float = 0) -> Image.Image:
+    return _tinted(colour, filled(size, "rectangle", radius + inset, inset))
 
 
 def _tinted(colour: str, alpha: Image.Image) -> Image.Image:

@@ -17,6 +17,8 @@ BOX_DECIMALS = 5
 MAX_SCALE = 20
 # Several times the longest video, at the highest rate.
 MAX_FRAMES = 1_000_000
+# A blur ends after this many of its sigmas; and a shadow within this share of the shorter side.
+SHADOW_REACH, MAX_SHADOW_REACH = 3, 0.5
 PHOTO_KEYS = ("source_start", "content", "crop", "crop_end", "backdrop", "fill", "matte")
 LOGO_KEYS = ("align", "anchor", "plate")
 
@@ -88,6 +90,9 @@ class Shadow(Strict):
     x: Annotated[float, Field(ge=-1, le=1)] = 0
     y: Annotated[float, Field(ge=-1, le=1)] = 0
 
+    def reach(self, sigmas: float) -> float:
+        return sigmas * self.blur + max(abs(self.x), abs(self.y))
+
 
 class BaseLayer(Strict):
     box: InnerRegion = WHOLE
@@ -105,6 +110,20 @@ class BaseLayer(Strict):
     """Whether it stays in place, over the clip's transitions, rather than taking part in them."""
     mask: Mask | None = None
     shadow: Shadow | None = None
+
+    @property
+    def is_resampled(self) -> bool:
+        return any(key.rotation or key.scale not in (None, 1) for key in self.keys)
+
+    @model_validator(mode="after")
+    def _suits_its_kind(self) -> Self:
+        if isinstance(self, Text):
+            return self
+        if self.confined and not (isinstance(self, Picture) and self.logo):
+            raise ValueError("only a text or a logo has room in its box. Remove 'confined'")
+        if self.shadow and self.shadow.reach(SHADOW_REACH) > MAX_SHADOW_REACH:
+            raise ValueError("the shadow reaches over half the frame. Lessen its blur or offset")
+        return self
 
 
 class Picture(BaseLayer):

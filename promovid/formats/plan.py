@@ -25,6 +25,8 @@ DUCK_DB = -12.0
 DUCK_ATTACK_SECONDS, DUCK_RELEASE_SECONDS = 0.25, 0.5
 # Each layer on screen is held in memory, and even a small one costs an open file or a font.
 MAX_PIXELS_AT_ONCE, MIN_LAYER_PIXELS = 1e9, 1e6
+# One that casts a shadow, grows or turns may be held at this many times the frame's pixels.
+MAX_LAYER_AREA = 4
 
 
 def _even(pixels: int) -> int:
@@ -139,6 +141,11 @@ class Music(Strict):
     """[seconds in the video, decibels] points, joined by straight lines."""
     duck_db: Annotated[float, Field(ge=-60, le=0)] = DUCK_DB
     """How far the music sinks under speech."""
+
+    def sourced_passages(self) -> list[tuple[Path, MusicPassage]]:
+        """Every passage, the first included, with its track."""
+        first = MusicPassage(at=0, start=self.start, crossfade=0)
+        return [(passage.source or self.source, passage) for passage in (first, *self.passages)]
 
 
 class Dropped(Strict):
@@ -293,7 +300,8 @@ class Plan(Strict):
                     f"clips[{index}].layers[{number}] lies outside its clip, and would never be "
                     "seen. Change its 'start_frame'"
                 )
-            pixels = max(layer.box.area * self.width * self.height, MIN_LAYER_PIXELS)
+            area = MAX_LAYER_AREA if layer.shadow or layer.is_resampled else layer.box.area
+            pixels = max(area * self.width * self.height, MIN_LAYER_PIXELS)
             changes += [(shown.start, pixels), (shown.stop, -pixels)]
         if max(accumulate(pixels for _, pixels in sorted(changes)), default=0) > MAX_PIXELS_AT_ONCE:
             raise ValueError(f"clips[{index}] shows too many layers at once. Remove some")

@@ -40,6 +40,10 @@ def planes_of(frame: av.VideoFrame) -> list[NDArray[Any]]:
     ]
 
 
+def has_alpha(frame: av.VideoFrame) -> bool:
+    return frame.format.has_palette or any(part.is_alpha for part in frame.format.components)
+
+
 class Converter:
     """Converts one stream's frames, whose size and format may change along the way.
 
@@ -71,6 +75,13 @@ class Converter:
         y, u, v = map(self._orientation.apply, planes)
         return y, u, v
 
+    def alpha(self, frame: av.VideoFrame, size: Size, region: Box = WHOLE) -> Pixels | None:
+        """How opaque each pixel of `yuv` was before it met the backdrop."""
+        if not has_alpha(frame):
+            return None
+        rgba = self._filter(self._framed(frame), size, "rgba", region=region)
+        return np.ascontiguousarray(self._upright(rgba)[..., 3])
+
     def _mapped(self, frame: av.VideoFrame) -> list[Pixels]:
         """Tone mapping for a quarter of the work: the colour table runs at the size of the chroma.
 
@@ -98,21 +109,24 @@ class Converter:
         return np.ascontiguousarray(self._orientation.apply(np.asarray(rgb.to_ndarray(), np.uint8)))
 
     def _shown(self, frame: av.VideoFrame) -> av.VideoFrame:
-        """The part that a player shows, opaque, and with a matrix that FFmpeg's scaler knows."""
+        return self._opaque(self._framed(frame))
+
+    def _framed(self, frame: av.VideoFrame) -> av.VideoFrame:
+        """The part that a player shows, with a matrix that FFmpeg's scaler knows."""
         filters = framing_filters(self._framing, frame)
         if frame.colorspace == YCGCO and not frame.format.is_rgb:
             filters = _from_ycgco(frame) + filters
         elif frame.colorspace not in CONVERTIBLE_MATRICES and not frame.format.is_rgb:
             frame.colorspace = _assumed_matrix(frame)
         if not filters:
-            return self._opaque(frame)
+            return frame
         key = (_description(frame), *filters)
         if key not in self._graphs:
             self._graphs[key] = _chain(frame, filters)
-        return self._opaque(_through(self._graphs[key], frame))
+        return _through(self._graphs[key], frame)
 
     def _opaque(self, frame: av.VideoFrame) -> av.VideoFrame:
-        if not (frame.format.has_palette or any(part.is_alpha for part in frame.format.components)):
+        if not has_alpha(frame):
             return frame
         size = self._orientation.size(frame.width, frame.height)
         picture = Image.fromarray(self._filter(frame, size, "rgba").to_ndarray())

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from promovid.formats.plan import Layer
+from promovid.formats.layers import Picture
 from promovid.geometry import Box
 
 # "smooth" keeps some speed at both ends: a move that stops dead at each cut looks mechanical.
@@ -11,6 +11,7 @@ EASINGS: dict[str, Callable[[float], float]] = {
     "linear": lambda t: t,
     "smooth": lambda t: 0.4 * t + 0.6 * t * t * (3 - 2 * t),
     "out": lambda t: 0.3 * t + 0.7 * (1 - (1 - t) ** 3),
+    "snap": lambda t: 1 - (1 - t) ** 3,
 }
 
 
@@ -23,7 +24,7 @@ class Camera:
     easing: str
 
     @classmethod
-    def of(cls, layer: Layer, source: tuple[int, int], box: tuple[int, int]) -> "Camera":
+    def of(cls, layer: Picture, source: tuple[int, int], box: tuple[int, int]) -> "Camera":
         shape = box[0] / box[1] * source[1] / source[0]
         start = (layer.crop or layer.content).widened(shape)
         return cls(start, layer.crop_end.widened(shape) if layer.crop_end else start, layer.easing)

@@ -1,5 +1,7 @@
 """Frames in the encoder's own form: limited-range BT.709, planar 4:2:0."""
 
+import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
@@ -21,6 +23,9 @@ YUV_TO_RGB = np.column_stack([np.linalg.inv(_MATRIX), -np.linalg.solve(_MATRIX, 
 SLIGHT_REDUCTION = 0.8
 
 Yuv = tuple[int, int, int]
+BLACK: Yuv = (16, 128, 128)
+# Luma pixels to a pixel of each plane: Y, U and V, then any transparency at both their sizes.
+STEPS = (1, 2, 2, 1, 2)
 
 
 class Rect(NamedTuple):
@@ -37,14 +42,35 @@ class Rect(NamedTuple):
         left, top = min(left, width // 2 - 1), min(top, height // 2 - 1)
         return cls(2 * left, 2 * top, 2 * max(right, left + 1), 2 * max(bottom, top + 1))
 
+    @classmethod
+    def around(cls, left: float, top: float, right: float, bottom: float) -> "Rect":
+        low, high = map(math.floor, (left / 2, top / 2)), map(math.ceil, (right / 2, bottom / 2))
+        return cls(*(2 * half for half in (*low, *high)))
+
     @property
     def size(self) -> tuple[int, int]:
         return self.right - self.left, self.bottom - self.top
 
-    def view(self, planes: Planes) -> Planes:
+    def zoomed_size(self, zoom: float) -> tuple[int, int]:
+        return Rect.around(0, 0, self.size[0] * zoom, self.size[1] * zoom).size
+
+    def moved(self, x: int, y: int) -> "Rect":
+        return Rect(self.left + x, self.top + y, self.right + x, self.bottom + y)
+
+    def grown(self, margin: int) -> "Rect":
+        return Rect(
+            self.left - margin, self.top - margin, self.right + margin, self.bottom + margin
+        )
+
+    def intersection(self, other: "Rect") -> "Rect":
+        return Rect(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+
+    def view(self, planes: Sequence[Pixels]) -> list[Pixels]:
         left, top, right, bottom = self
-        half = np.s_[top // 2 : bottom // 2, left // 2 : right // 2]
-        return planes[0][top:bottom, left:right], planes[1][half], planes[2][half]
+        return [
+            plane[top // step : bottom // step, left // step : right // step]
+            for plane, step in zip(planes, STEPS, strict=False)
+        ]
 
 
 class Canvas:
@@ -72,7 +98,7 @@ def yuv_planes(rgb: Pixels) -> Planes:
     return y, u, v
 
 
-def fill(planes: Planes, content: Yuv | Planes) -> None:
+def fill(planes: Sequence[Pixels], content: Sequence[int | Pixels]) -> None:
     for index, plane in enumerate(planes):
         plane[...] = content[index]
 

@@ -1,126 +1,127 @@
-"""Drawing one layer of a clip: a colour, a photo or a stretch of video."""
+"""One layer of a clip, ready to draw: its artwork, masked, shadowed and posed."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Sequence
 from contextlib import ExitStack
-from pathlib import Path
-from typing import Protocol
 
-import cv2
+import numpy as np
 
-from promovid.errors import InputError
-from promovid.formats.plan import Layer
-from promovid.geometry import WHOLE, Box
-from promovid.media.convert import Planes, Size
-from promovid.media.stills import is_still, read_still, still_size
-from promovid.media.video import TIME_SLACK, Frame, Video
-from promovid.render.backdrops import blurred, extended
-from promovid.render.camera import Camera
-from promovid.render.canvas import Yuv, fill, yuv_colour, yuv_planes
-from promovid.render.plate import MAX_OVERSAMPLING, Plate
-from promovid.values import to_rgb
-
-# A source is cut down before it is converted if it is this large and the camera sees this little.
-MIN_CUT_PIXELS, MAX_CUT_SHARE = 1_000_000, 0.8
-# The cut lies on this grid, a step clear of what is seen, so that chroma and filters are unharmed.
-CUT_STEP = 8
+from promovid.arrays import Floats, Pixels
+from promovid.formats.layers import MAX_SHADOW_REACH, Layer
+from promovid.formats.plan import MAX_LAYER_AREA, Plan
+from promovid.geometry import Box
+from promovid.lettering import ALIGNMENTS
+from promovid.media.convert import Size
+from promovid.media.stills import is_still
+from promovid.outlines import outline
+from promovid.render.artwork import Artwork, Flat, Graphic, Moment
+from promovid.render.canvas import STEPS, Rect
+from promovid.render.motion import Motion, Pose
+from promovid.render.pictures import open_picture
+from promovid.render.plate import MAX_OVERSAMPLING, MAX_PLATE_SCALE
+from promovid.render.sprite import Sprite, at_both_sizes
 
 
-class Painter(Protocol):
-    def draw(self, target: Planes, progress: float, seconds: float) -> None:
-        """`progress` is the camera's, from 0 to 1; `seconds` count from the clip's first frame."""
+class OpenLayer:
+    """What does not change from frame to frame is prepared once."""
+
+    def __init__(self, plan: Plan, index: int, number: int, size: Size, first: Moment) -> None:
+        clip = plan.clips[index]
+        self._layer = layer = clip.layers[number]
+        self._frame, self._box = Rect(0, 0, *size), Rect.of(layer.box, *size)
+        self._zoom = _zoom(layer, self._box, size)
+        self._short_side = min(size) * self._zoom
+        self._shadow: Sprite | None = None
+        self._placed: tuple[Pose, Sprite | None] | None = None
+        with ExitStack() as files:
+            self._art = self._artwork(clip.background, number == 0, first, files)
+            self._rect = self._resting_place()
+            room = Box(*(outer - inner for outer, inner in zip(self._box, self._rect, strict=True)))
+            self._motion = Motion(layer, clip.frames, size, room)
+            self._mask = self._mask_planes()
+            is_bare = self._zoom == 1 and not (layer.mask or layer.shadow)
+            self._is_solid = self._art.is_opaque and is_bare
+            is_held = not self._art.moves and (layer.keys or not self._is_solid)
+            self._held = self._sprite(first).trimmed() if is_held else None
+            self.close = files.pop_all().close
+
+    def hides_frame(self, frame: int) -> bool:
+        return self._is_solid and self._rect == self._frame and self._motion.at(frame) == Pose()
+
+    def draw(self, target: Sequence[Pixels], moment: Moment) -> None:
+        pose = self._motion.at(moment.frame)
+        if self._is_solid and pose == Pose():
+            self._art.draw(self._rect.view(target), moment)
+        elif pose.opacity:
+            place = pose._replace(opacity=1)
+            if not (self._held and self._placed and self._placed[0] == place):
+                sprite = self._held or self._sprite(moment)
+                self._placed = place, sprite.placed(self._matrix(pose), self._frame)
+            if placed := self._placed[1]:
+                placed.draw(target, pose.opacity)
+
+    def _artwork(
+        self, background: str, is_lowest: bool, first: Moment, files: ExitStack
+    ) -> Artwork:
+        layer, box = self._layer, self._box
+        if layer.kind == "text":
+            return Graphic.of_text(layer, box.size, min(self._frame.size), self._zoom)
+        size = box.zoomed_size(self._zoom)
+        if layer.kind == "shape":
+            return Flat(layer.colour, size)
+        if layer.logo:
+            return Graphic.of_logo(layer, box.size, self._zoom)
+        # Where only the background can lie beneath, it serves as a backdrop, which is quicker.
+        is_grounded = is_lowest and not (layer.keys or layer.shadow or layer.floating)
+        backdrop = layer.backdrop or (background if is_grounded or layer.fill != "solid" else None)
+        return open_picture(layer, size, backdrop, first, files)
+
+    def _resting_place(self) -> Rect:
+        box, layer, art = self._box, self._layer, self._art
+        if layer.kind == "shape" or not isinstance(art, Graphic):
+            return box
+        width, height = art.resting_size
+        left = box.left + 2 * round(ALIGNMENTS[layer.align] * (box.size[0] - width) / 2)
+        top = box.top + 2 * round(ALIGNMENTS[layer.anchor] * (box.size[1] - height) / 2)
+        return Rect(left, top, left + width, top + height)
+
+    def _mask_planes(self) -> list[Pixels] | None:
+        if not (mask := self._layer.mask):
+            return None
+        size, stroke = self._box.zoomed_size(self._zoom), (mask.stroke or 0) * self._short_side
+        whole = outline(size, mask.form, mask.radius * self._short_side, stroke)
+        part = Box(*self._rect).relative_to(Box(*self._box)).pixels(*size)
+        return at_both_sizes(np.asarray(whole.crop(part).resize(self._art.size)))
+
+    def _sprite(self, moment: Moment) -> Sprite:
+        art, shadow = self._art, self._layer.shadow
+        steps, (width, height) = STEPS[: 3 if art.is_opaque else 4], art.size
+        planes = [np.empty((height // step, width // step), np.uint8) for step in steps]
+        art.draw(planes, moment)
+        sprite = Sprite.of(planes).masked(self._mask) if self._mask else Sprite.of(planes)
+        if not shadow:
+            return sprite
+        if not (self._shadow and art.is_opaque):
+            unit = art.em if isinstance(art, Graphic) and art.em else self._short_side
+            self._shadow = sprite.shadow(shadow, unit, MAX_SHADOW_REACH * self._short_side)
+        return sprite.over(self._shadow)
+
+    def _matrix(self, pose: Pose) -> Floats:
+        """From the artwork's pixels to the frame's."""
+        angle, size = math.radians(pose.rotation), np.array(self._art.size)
+        cos, sin = pose.scale * math.cos(angle), pose.scale * math.sin(angle)
+        turn = np.array([[cos, -sin], [sin, cos]]) * (self._rect.size / size)
+        shift = np.add(Box(*self._rect).centre, pose[:2]) - turn @ (size / 2)
+        return np.vstack([np.column_stack([turn, shift]), (0, 0, 1)])
 
 
-def open_layer(
-    layer: Layer, size: Size, background: str, first: float, files: ExitStack
-) -> Painter:
-    """Get ready to draw from `first` seconds into the clip. `files` closes what stays open."""
-    backdrop = layer.backdrop or background
-    if layer.source is None:
-        return _Flat(yuv_colour(backdrop))
-    if is_still(layer.source):
-        return _Photo(layer, layer.source, size, backdrop)
-    return _Footage(layer, files.enter_context(Video(layer.source)), size, backdrop, first)
-
-
-class _Flat:
-    def __init__(self, colour: Yuv) -> None:
-        self._colour = colour
-
-    def draw(self, target: Planes, progress: float, seconds: float) -> None:
-        fill(target, self._colour)
-
-
-class _Photo:
-    def __init__(self, layer: Layer, source: Path, size: Size, backdrop: str) -> None:
-        width, height = still_size(source)
-        camera = Camera.of(layer, (width, height), size)
-        needed = max(width, height) / width * size[0] / camera.tightest_width
-        longest = math.ceil(needed * MAX_OVERSAMPLING)
-        # A slight reduction is left to the plate, so that the photo is filtered once.
-        is_large = 1.5 * longest < max(width, height)
-        region = _region(layer, camera, (width, height))
-        still = read_still(source, longest_side=longest if is_large else None, region=region)
-        planes = yuv_planes(still.on(to_rgb(backdrop)))
-        self._plate = _plate(planes, region, layer, camera, size, backdrop, cv2.INTER_LANCZOS4)
-
-    def draw(self, target: Planes, progress: float, seconds: float) -> None:
-        self._plate.draw(target, progress)
-
-
-class _Footage:
-    def __init__(self, layer: Layer, video: Video, size: Size, backdrop: str, first: float) -> None:
-        self._layer, self._video, self._size, self._colour = layer, video, size, backdrop
-        video.convert.backdrop = to_rgb(backdrop)
-        self._camera = Camera.of(layer, (video.width, video.height), size)
-        scale = min(size[0] / self._camera.tightest_width / video.width, 1)
-        self._region = _region(layer, self._camera, (video.width, video.height))
-        self._decoded_size = (
-            2 * max(round(self._region.width * video.width * scale / 2), 1),
-            2 * max(round(self._region.height * video.height * scale / 2), 1),
-        )
-        self._frames: Iterator[Frame] = video.frames(max(layer.source_start + first, 0))
-        self._next = next(self._frames, None)
-        if self._next is None:
-            raise InputError(f"{video.path}: is damaged at {layer.source_start:g} s. Plan again.")
-        self._shown = self._next
-        self._plate: Plate | None = None
-
-    def draw(self, target: Planes, progress: float, seconds: float) -> None:
-        layer = self._layer
-        while self._next and self._next.time <= layer.source_start + seconds + TIME_SLACK:
-            self._shown, self._next = self._next, next(self._frames, None)
-            self._plate = None
-        if self._plate is None:
-            planes = self._video.convert.yuv(self._shown.image, self._decoded_size, self._region)
-            self._plate = _plate(
-                planes, self._region, layer, self._camera, self._size, self._colour, cv2.INTER_CUBIC
-            )
-        self._plate.draw(target, progress)
-
-
-def _region(layer: Layer, camera: Camera, source: Size) -> Box:
-    """The part of the source that is worth converting."""
-    seen = camera.swept.intersection(layer.content)
-    if (
-        layer.fill != "solid"
-        or source[0] * source[1] < MIN_CUT_PIXELS
-        or not 0 < seen.area < MAX_CUT_SHARE
-    ):
-        return WHOLE
-    edges = zip(seen, source * 2, (-1, -1, 2, 2), strict=True)
-    cut = Box(*((edge * side // CUT_STEP + steps) * CUT_STEP / side for edge, side, steps in edges))
-    return cut.intersection(WHOLE)
-
-
-def _plate(
-    planes: Planes, region: Box, layer: Layer, camera: Camera, size: Size, colour: str, enlarge: int
-) -> Plate:
-    """`planes` show `region` of the source."""
-    content, flat = layer.content.relative_to(region).intersection(WHOLE), yuv_colour(colour)
-    camera = camera.relative_to(region)
-    backdrop = blurred(planes, content, size) if layer.fill == "blur" else flat
-    if layer.fill == "blend":
-        planes, extent = extended(planes, content, camera.swept, flat)
-        camera, content = camera.relative_to(extent), WHOLE
-    return Plate(planes, camera, content, size, backdrop, enlarge)
+def _zoom(layer: Layer, box: Rect, size: Size) -> float:
+    """How much finer than the frame a layer is prepared, to stay sharp as it grows or turns."""
+    if not layer.is_resampled:
+        return 1
+    largest = max((key.scale for key in layer.keys if key.scale), default=1)
+    is_live = layer.kind == "picture" and (layer.crop_end or not is_still(layer.source))
+    wanted = largest * (1 if is_live else MAX_OVERSAMPLING)
+    padded = box.grown(round(MAX_SHADOW_REACH * min(size)) if layer.shadow else 0)
+    affordable = math.sqrt(MAX_LAYER_AREA * math.prod(size) / math.prod(padded.size))
+    return max(min(wanted, affordable, MAX_PLATE_SCALE), 1)

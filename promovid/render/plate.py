@@ -1,15 +1,16 @@
 """The part of a source that a camera sees, scaled once and then placed to a fraction of a pixel."""
 
 import math
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
 
 from promovid.arrays import Pixels
 from promovid.geometry import WHOLE, Box
-from promovid.media.convert import Planes, Size
+from promovid.media.convert import Size
 from promovid.render.camera import Camera
-from promovid.render.canvas import Rect, Yuv, fill, resized
+from promovid.render.canvas import STEPS, Rect, fill, resized
 
 # Sampling between pixels softens fine detail by turns, which shimmers. A plate somewhat finer
 # than the frame hides that.
@@ -20,15 +21,18 @@ SAMPLING = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
 
 
 class Plate:
-    """`planes` show the whole source, each at a size of its own; `size` is the layer's box."""
+    """`planes` show the whole source, each at a size of its own; `size` is the layer's box.
+
+    They are Y, U and V, and may end in alpha, which `backdrop` then has too.
+    """
 
     def __init__(
         self,
-        planes: Planes,
+        planes: Sequence[Pixels],
         camera: Camera,
         content: Box,
         size: Size,
-        backdrop: Yuv | Planes,
+        backdrop: Sequence[int | Pixels],
         enlarge: int,
     ) -> None:
         self._camera, self._content, self._size = camera, content, size
@@ -40,7 +44,7 @@ class Plate:
         if not camera.moves:
             self._rect = Rect.of(seen.relative_to(camera.start), *size)
             width, height = self._rect.size
-            for plane, step in zip(planes, (1, 2, 2), strict=True):
+            for plane, step in zip(planes, STEPS, strict=False):
                 part, region = _cut(plane, seen)
                 self._parts.append(
                     (resized(part, (width // step, height // step), enlarge), region)
@@ -50,14 +54,14 @@ class Plate:
         across = size[0] / finest
         across *= min(max(planes[0].shape[1] / across, 1), MAX_OVERSAMPLING)
         down = across * camera.start.width / camera.start.height * size[1] / size[0]
-        for plane, step in zip(planes, (1, 2, 2), strict=True):
+        for plane, step in zip(planes, STEPS, strict=False):
             margin = 3 / min(plane.shape)  # the filter reaches a little beyond what is seen
             padded = Box.around(*seen.centre, seen.width + 2 * margin, seen.height + 2 * margin)
             part, region = _cut(plane, padded.intersection(content))
             wanted = math.ceil(region.width * across / step), math.ceil(region.height * down / step)
             self._parts.append((resized(part, wanted, enlarge), region))
 
-    def draw(self, target: Planes, progress: float) -> None:
+    def draw(self, target: Sequence[Pixels], progress: float) -> None:
         crop, backdrop = self._camera.at(progress), self._backdrop
         if not self._content.contains(crop):
             fill(target, backdrop)
@@ -65,8 +69,7 @@ class Plate:
         if not self._parts or not shown.area:
             return
         if not self._camera.moves:
-            y, u, v = (part for part, _ in self._parts)
-            fill(self._rect.view(target), (y, u, v))
+            fill(self._rect.view(target), [part for part, _ in self._parts])
             return
         width, height = self._size
         # A pixel to spare on each side lets the picture's edge fall between pixels too.

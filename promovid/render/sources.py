@@ -1,10 +1,13 @@
 """Checking a plan's files before any frame is drawn."""
 
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 from promovid import progress
 from promovid.errors import InputError
 from promovid.files.digest import file_digest
+from promovid.formats.layers import Picture
 from promovid.formats.plan import Plan
 from promovid.formats.platforms import find_platform
 from promovid.media.audio import Audio
@@ -29,33 +32,39 @@ def check_sources(plan: Plan) -> int:
                 f"{known.source}: has changed since the plan was made. Plan again or, to use it "
                 "as it is, delete its entry under 'fingerprints' in the plan."
             )
-    for logo in plan.logos:
-        still_size(logo.source)
-    tracks = [(sound.source, sound.track) for sound in plan.sounds]
-    for source, track in dict.fromkeys(
-        tracks + ([(plan.music.source, None)] if plan.music else [])
-    ):
+    tracks = [(sound.source, sound.track) for clip in plan.clips for sound in clip.sounds]
+    tracks += [(source, None) for source, _ in plan.music.sourced_passages()] if plan.music else []
+    for source, track in dict.fromkeys(tracks):
         with Audio(source, track):
             pass
-    check_glyphs((text.text for text in plan.texts), find_font(plan.font))
-    durations: dict[Path, float | None] = {}
-    footage_frames = 0
-    for index, clip in enumerate(plan.clips):
-        for layer in clip.pictures:
-            if layer.source is None:
-                continue
-            if layer.source not in durations:
-                durations[layer.source] = _duration(layer.source)
-            if (duration := durations[layer.source]) is None:
-                continue
-            footage_frames += clip.frames
-            needed = layer.source_start + plan.seconds(clip.frames - 1)
-            if needed > duration + OVERRUN_SECONDS:
-                raise InputError(
-                    f"{layer.source}: ends at {duration:.2f} s, but clips[{index}] runs to "
-                    f"{needed:.2f} s. Shorten the clip, or start it earlier."
-                )
-    return footage_frames
+    for text in (text for clip in plan.clips for text in clip.texts):
+        check_glyphs([text.text], find_font(text.font))
+    durations = cache(_duration)
+    return sum(
+        _footage_frames(plan, index, layer, durations)
+        for index, clip in enumerate(plan.clips)
+        for layer in clip.layers
+        if layer.kind == "picture"
+    )
+
+
+def _footage_frames(
+    plan: Plan, index: int, layer: Picture, durations: Callable[[Path], float | None]
+) -> int:
+    for still in (layer.matte, layer.source if layer.logo else None):
+        if still:
+            still_size(still)
+    if (duration := durations(layer.source)) is None:
+        return 0
+    shown = plan.shown_frames(index, layer)
+    end = min(shown.stop, plan.clips[index].frames)
+    needed = layer.source_start + plan.seconds(end - 1)
+    if needed > duration + OVERRUN_SECONDS:
+        raise InputError(
+            f"{layer.source}: ends at {duration:.2f} s, but clips[{index}] runs to "
+            f"{needed:.2f} s. Shorten the clip, or start it earlier."
+        )
+    return max(end - max(shown.start, 0), 0)
 
 
 def _notice_broken_rules(plan: Plan) -> None:

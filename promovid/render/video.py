@@ -83,7 +83,7 @@ def tuning_for(plan: Plan, quality: str) -> encoders.Tuning:
 def render_poster(plan: Plan, path: Path, *, replace: bool) -> None:
     """A JPEG of the last shot once its words are in: the end card, or the title."""
     clip = plan.clips[-1]
-    frame = clip.start_frame + (clip.frames - clip.fade_out) * 3 // 4
+    frame = plan.cuts[-2] + (clip.frames - clip.fade_out) * 3 // 4
     (picture,) = pictures_at(plan, [frame])
     with write_output(path, replace=replace) as partial:
         Image.fromarray(picture).save(partial, "JPEG", quality=92, **photo_signature())
@@ -101,7 +101,7 @@ def _encode(
     least = least_kbps(platform)
     floor = RateFloor(least.video, plan.fps)
     meter = encoders.level_meter(plan, size, tuning, platform)
-    cuts = {clip.start_frame for clip in plan.clips if not clip.transition}
+    cuts = {cut for cut, clip in zip(plan.cuts, plan.clips, strict=False) if not clip.transition}
 
     def encode(frame: av.VideoFrame | None) -> "list[av.Packet[Any]]":
         packets = [floor.padded_picture(packet) for packet in picture.encode(frame)]
