@@ -9,13 +9,22 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, SerializationInfo, field_serializer, model_validator
+from pydantic import (
+    AfterValidator,
+    Field,
+    SerializationInfo,
+    ValidationInfo,
+    WithJsonSchema,
+    field_serializer,
+    field_validator,
+    model_validator,
+)
 
 from promovid import limits
 from promovid.files.validation import Strict
 from promovid.formats.layers import FrameCount, FrameOffset, Layer, Picture, Region, Text
-from promovid.formats.settings import Settings
-from promovid.values import Colour, File, Rate, Seconds, Words
+from promovid.formats.settings import SETTINGS, PromoSettings, Settings, TrailerSettings
+from promovid.values import Colour, File, Rate, Seconds, Words, parse_preset
 
 VERSION = 2
 # Reasons in `notes.dropped` by which later commands know what the user wants kept out.
@@ -173,8 +182,27 @@ class Notes(Strict):
     dropped: tuple[Dropped, ...] = ()
     model: dict[str, Any] | None = None
     """The parameters of the model that gave the score."""
-    settings: Settings | None = None
+    settings: Annotated[
+        PromoSettings | TrailerSettings | None, WithJsonSchema({"type": ["object", "null"]})
+    ] = None
     """Those that the user gave, which `--keep` inherits."""
+
+    @field_validator("settings", mode="plain")
+    @classmethod
+    def _of_its_kind(cls, given: Any, info: ValidationInfo) -> Settings | None:
+        if given is None:
+            return None
+        if not info.data.get("kind"):
+            raise ValueError("need 'kind' beside them, to say which job they are for")
+        model = SETTINGS[info.data["kind"]]
+        if isinstance(given, dict) and isinstance(preset := given.get("preset"), str | Path):
+            folder = Path(info.context or "")
+            try:
+                parse_preset(preset, folder)
+            except ValueError:  # a preset that is gone matters only to planning again
+                rest = model.model_validate(given | {"preset": None}, context=info.context)
+                return rest.model_copy(update={"preset": folder / preset})
+        return model.model_validate(given, context=info.context)
 
     @field_serializer("settings")
     def _as_given(self, settings: Settings | None, info: SerializationInfo) -> Any:

@@ -114,8 +114,8 @@ def _given(node: Any, moved: dict[Path, Path]) -> Any:
         node = {key: value for key, value in vars(node).items() if key in given}
     if isinstance(node, dict):
         return {key: _given(value, moved) for key, value in node.items()}
-    if isinstance(node, list | tuple):
-        return [_given(value, moved) for value in node]
+    if type(node) in (list, tuple):  # a box or an aspect stays what it is
+        return tuple(_given(value, moved) for value in node)
     return moved.get(node, node) if isinstance(node, Path) else node
 
 

@@ -166,7 +166,9 @@ def upgraded(document: Document, path: Path) -> Plan:
         (index,) = old.spanned(middle, middle + 1)
         clips[index]["sounds"].append(_sound(sound, old.clips[index]))
     kept = _taken(old, ("fps", "width", "height", "music", "platform", "fingerprints"))
-    new = {**kept, "version": 2, "clips": clips, "notes": old.notes}
+    # Only a trailer had settings.
+    notes = old.notes if old.notes.get("kind") == "trailer" else old.notes | {"settings": None}
+    new = {**kept, "version": 2, "clips": clips, "notes": notes}
     return _ducked_once(validated(Plan, new, origin=path, context=path.parent))
 
 
