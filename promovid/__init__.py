@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from promovid.api import make_trailer as make_trailer
     from promovid.api import make_video as make_video
     from promovid.api import save_plan as save_plan
+    from promovid.api import score as score
     from promovid.batch import run_batch as run_batch
     from promovid.checks.report import check as check
     from promovid.errors import InputError as InputError
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from promovid.jobs.fit import fit_attention as fit_attention
     from promovid.jobs.fit import fit_curve as fit_curve
     from promovid.jobs.fit import fit_taste as fit_taste
-    from promovid.jobs.score import score as score
     from promovid.jobs.segment import segment as segment
     from promovid.models import prepare_models as prepare_models
 
@@ -29,16 +29,19 @@ __version__ = "0.2.0"
 _HOMES = {
     "models": ("prepare_models",),
     "errors": ("InputError", "PromovidError"),
-    "api": ("make_plans", "make_promo", "make_trailer", "make_video", "save_plan"),
+    "api": ("make_plans", "make_promo", "make_trailer", "make_video", "save_plan", "score"),
     "batch": ("run_batch",),
     "jobs.export": ("export_plan",),
     "jobs.fit": ("fit_attention", "fit_curve", "fit_taste"),
-    "jobs.score": ("score",),
     "jobs.segment": ("segment",),
     "formats.plan": ("Plan",),
     "formats.plan_file": ("load_plan",),
     "checks.report": ("check",),
 }
+
+
+def __dir__() -> list[str]:
+    return ["__version__", *(name for names in _HOMES.values() for name in names)]
 
 
 def __getattr__(name: str) -> Any:

@@ -1,13 +1,19 @@
 """The functions that `import promovid` offers. Keyword settings are those of a preset."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING, Literal, Unpack
 
 from promovid.errors import InputError
 from promovid.files.atomic import write_text
+from promovid.formats.keywords import EitherOptions, Options, PromoOptions, TrailerOptions
 from promovid.formats.plan import Plan
-from promovid.formats.plan_file import plan_text
+from promovid.formats.plan_file import plan_text, revalidated
+from promovid.formats.settings import Kind, check_use
 from promovid.jobs.guard import Guard
-from promovid.jobs.videos import Output, kind_of, plan_job, prepare_job
+from promovid.jobs.videos import Job, Output, kind_of, plan_job, prepare_job
+
+if TYPE_CHECKING:
+    from promovid.jobs.score import Scores
 
 PathLike = Path | str
 
@@ -18,11 +24,10 @@ def make_promo(
     *,
     save_plan: PathLike | None = None,
     force: bool = False,
-    **settings: object,
+    **settings: Unpack[PromoOptions],
 ) -> list[Output]:
-    """Render a product's promo: one output for each platform, aspect and variant."""
-    job = prepare_job(Path(folder), "promo", settings, output=output, save_plan=save_plan)
-    return job.run(force=force)
+    """Render a product or its storyboard: one output for each platform, aspect and variant."""
+    return _job(Path(folder), "promo", settings, output, save_plan).run(force=force)
 
 
 def make_trailer(
@@ -31,24 +36,23 @@ def make_trailer(
     *,
     save_plan: PathLike | None = None,
     force: bool = False,
-    **settings: object,
+    **settings: Unpack[TrailerOptions],
 ) -> list[Output]:
-    """Render a film's trailer: one output for each platform, aspect and variant."""
-    job = prepare_job(Path(film), "trailer", settings, output=output, save_plan=save_plan)
-    return job.run(force=force)
+    """Render a film's trailer or its storyboard, as `make_promo` does."""
+    return _job(Path(film), "trailer", settings, output, save_plan).run(force=force)
 
 
-def make_plans(source: PathLike, **settings: object) -> list[Plan]:
-    """Plan a folder's promos or a film's trailers, and write nothing."""
+def make_plans(source: PathLike, **settings: Unpack[EitherOptions]) -> list[Plan]:
+    """Plan a folder's promos, a film's trailers or a storyboard, and write nothing."""
     kind = kind_of(Path(source))
     if kind == "plan":
-        raise InputError(f"{source}: is a plan already. Give a product folder or a film.")
+        raise InputError(f"{source}: is a plan already. Give a folder, a film or a storyboard.")
     return prepare_job(Path(source), kind, settings, renders=False).make_plans()
 
 
 def save_plan(plan: Plan, path: PathLike) -> None:
     """Write a plan, over any file but its own inputs and another plan that has been rated."""
-    path = Path(path)
+    plan, path = revalidated(plan), Path(path)
     Guard(plan.sources(), plan.left_out(), typed=[path], force=True).check([path], plan)
     write_text(path, plan_text(plan, path.parent))
 
@@ -57,10 +61,26 @@ def make_video(
     plan: Plan,
     output: PathLike,
     *,
-    quality: str = "standard",
+    quality: Literal["draft", "standard", "high"] = "standard",
     poster: bool = False,
     force: bool = False,
 ) -> Output:
     """Render a plan."""
-    job = plan_job(plan, {"quality": quality, "poster": poster}, output=output, name="video")
-    return job.run(force=force)[0]
+    settings = {"quality": quality, "poster": poster}
+    return plan_job(revalidated(plan), settings, output=output, name="video").run(force=force)[0]
+
+
+def score(source: PathLike, **settings: Unpack[EitherOptions]) -> "Scores":
+    """The features of a folder's items or a film's shots, or the score of a plan."""
+    from promovid.jobs import score as job
+
+    uses = {"trailer": "score FILM", "plan": "score PLAN"}
+    check_use(settings, uses.get(kind_of(Path(source)), "score"))
+    return job.score(source, **settings)
+
+
+def _job(
+    source: Path, kind: Kind, settings: Options, output: PathLike | None, save_plan: PathLike | None
+) -> Job:
+    found: Literal[Kind, "storyboard"] = "storyboard" if kind_of(source) == "storyboard" else kind
+    return prepare_job(source, found, settings, output=output, save_plan=save_plan, expected=kind)

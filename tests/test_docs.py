@@ -10,7 +10,6 @@ from PIL import Image
 
 from promovid.cli import run
 from promovid.formats.preset import gather
-from promovid.formats.settings import Settings
 from promovid.render import video
 from promovid.values import builtin_music
 from tests.conftest import ROOT
@@ -105,11 +104,6 @@ def test_settings_files_work(name, desk):
     Path("mine/promovid.yaml").write_text(text, encoding="utf-8")
     assert gather(Path("mine"), "promo", {}).settings.colour in text
     assert run(["plan", "mine"]) == 0
-
-
-def test_every_setting_is_in_the_reference():
-    reference = (ROOT / "docs" / "presets.md").read_text(encoding="utf-8")
-    assert [name for name in Settings.model_fields if f"`{name}`" not in reference] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Unpack
 
 from promovid import __version__, progress
 from promovid.batch.catalogue import parse_shard, read_catalogue, shard_of
@@ -20,6 +21,7 @@ from promovid.batch.task import Entry, Order, Result, Task, result_of
 from promovid.batch.workers import run_here
 from promovid.errors import InputError, PromovidError
 from promovid.files.names import folded
+from promovid.formats.keywords import EitherOptions
 
 # Far longer than a trailer of a feature film takes, so that only a hang meets it.
 DEFAULT_TIMEOUT_SECONDS = 3600
@@ -57,7 +59,7 @@ def run_batch(
     dry_run: bool = False,
     force: bool = False,
     on_result: Callable[[Result], None] = lambda result: None,
-    **settings: object,
+    **settings: Unpack[EitherOptions],
 ) -> Batch:
     """Render what has changed in a CSV catalogue or a folder of products.
 

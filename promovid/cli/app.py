@@ -6,6 +6,7 @@ import typer
 
 from promovid import __version__
 from promovid.cli import batch, export, fit, inspection, resources, videos
+from promovid.cli.options import Command
 
 app = typer.Typer(
     help="Product promos and film trailers, cut to music.",
@@ -44,5 +45,5 @@ for command in (
     resources.presets,
     resources.setup,
 ):
-    app.command()(command)
+    app.command(cls=Command)(command)
 app.add_typer(fit.app, name="fit")

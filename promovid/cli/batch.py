@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from promovid.cli import console
-from promovid.cli.options import PLANNING, PROMO, RENDERING, TRAILER, Json, Quiet, with_settings
+from promovid.cli.options import Json, Quiet, with_settings
 from promovid.errors import InputError, PromovidError
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 STATUSES = ("rendered", "unchanged", "failed", "pending")
 
 
-@with_settings(*PLANNING, *PROMO, *TRAILER, *RENDERING)
+@with_settings("promo", "trailer")
 def batch(
     catalogue: Annotated[Path, typer.Argument(metavar="SHEET|FOLDER")],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="For the videos.")],

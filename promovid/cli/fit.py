@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from promovid.cli import console
-from promovid.cli.options import ENCODING, PRESET, Force, Json, Quiet, Setting, with_settings
+from promovid.cli.options import Command, Force, Json, Quiet, with_settings
 
 if TYPE_CHECKING:
     from promovid.jobs.fit import Fit
@@ -22,11 +22,10 @@ Output = Annotated[
     ),
 ]
 Credit = Annotated[str | None, typer.Option(help="Whom the data is by, to record in the model.")]
-TASTE = Setting("taste", "MODEL.json", "A taste head that you will render with.", True)
 
 
-@app.command()
-@with_settings(PRESET, TASTE, ENCODING)
+@app.command(cls=Command)
+@with_settings("promo", use="fit curve")
 def curve(
     sheet: Annotated[
         Path,
@@ -57,8 +56,8 @@ def curve(
     _show(fit, rows="videos", key="curve", json=json)
 
 
-@app.command()
-@with_settings(ENCODING)
+@app.command(cls=Command)
+@with_settings("promo", use="fit")
 def taste(
     sheet: Annotated[
         Path,
@@ -94,8 +93,8 @@ def taste(
     _show(fit, rows="photos", key="taste", json=json)
 
 
-@app.command()
-@with_settings(ENCODING)
+@app.command(cls=Command)
+@with_settings("promo", use="fit")
 def attention(
     folder: Annotated[
         Path,

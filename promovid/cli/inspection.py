@@ -6,21 +6,11 @@ from typing import Annotated, Any
 import typer
 
 from promovid.cli import console
-from promovid.cli.options import (
-    PLANNING,
-    PRESET,
-    PROMO,
-    RHYTHM,
-    TRAILER,
-    Force,
-    Json,
-    Quiet,
-    with_settings,
-)
+from promovid.cli.options import Force, Json, Quiet, with_settings
 from promovid.errors import InputError
 
 
-@with_settings(PRESET, *RHYTHM)
+@with_settings("promo", use="segment")
 def segment(
     source: Annotated[Path, typer.Argument(metavar="VIDEO|TRACK")],
     sheet: Annotated[
@@ -80,7 +70,7 @@ def segment(
         console.print_table(columns, rows, title=f"{source}: {found.duration:.2f} s, {title}")
 
 
-@with_settings(*PLANNING, *PROMO, *TRAILER)
+@with_settings("promo", "trailer", use="score")
 def score(
     source: Annotated[Path, typer.Argument(metavar="FOLDER|FILE|PLAN.json")],
     json: Json = False,
@@ -92,7 +82,7 @@ def score(
 
     Example: promovid score ./dress --preset clothing
     """
-    from promovid.jobs.score import score as find
+    from promovid.api import score as find
 
     console.start(quiet=quiet)
     found = find(source, **settings)

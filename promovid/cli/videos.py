@@ -7,16 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from promovid.cli import console
-from promovid.cli.options import (
-    PLANNING,
-    PROMO,
-    RENDERING,
-    TRAILER,
-    Force,
-    Json,
-    Quiet,
-    with_settings,
-)
+from promovid.cli.options import Force, Json, Quiet, with_settings
 from promovid.errors import InputError
 
 if TYPE_CHECKING:
@@ -31,7 +22,7 @@ SavePlan = Annotated[
 ]
 
 
-@with_settings(*PLANNING, *PROMO, *RENDERING)
+@with_settings("promo", "trailer")
 def render(
     source: Annotated[Path, typer.Argument(metavar="FOLDER|PLAN.json")],
     output: Out = None,
@@ -58,7 +49,7 @@ def render(
     _make_videos(job, force=force, json=json)
 
 
-@with_settings(*PLANNING, *TRAILER, *RENDERING)
+@with_settings("trailer")
 def trailer(
     film: Annotated[Path, typer.Argument(metavar="FILM")],
     output: Out = None,
@@ -80,7 +71,7 @@ def trailer(
     _make_videos(job, force=force, json=json)
 
 
-@with_settings(*PLANNING, *PROMO, *TRAILER, RENDERING[0])
+@with_settings("promo", "trailer")
 def plan(
     source: Annotated[Path, typer.Argument(metavar="FOLDER|FILM")],
     output: Out = None,
@@ -101,9 +92,6 @@ def plan(
     kind = kind_of(source)
     if kind == "plan":
         raise InputError(f"{source}: is a plan already. Give a product folder or a film.")
-    for setting in PROMO if kind == "trailer" else TRAILER:
-        if setting.name in settings:
-            raise InputError(f"{source}: makes a {kind}, to which {setting.name} does not apply.")
     job = prepare_job(source, kind, settings, output=output, renders=False)
     if json and output is None:
         documents = [plan_document(made, Path()) for made in job.make_plans()]

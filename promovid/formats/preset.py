@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import cache, reduce
 from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar, overload
 
@@ -22,7 +22,6 @@ from promovid.formats.settings import (
     Settings,
     TrailerSettings,
     kinds_with,
-    parse_moment_or_range,
 )
 from promovid.values import PRESETS, builtin_presets, parse_preset
 
@@ -31,6 +30,7 @@ Values = Mapping[str, Any]
 _Layers = dict[Path, Values]
 
 DEFAULT_PRESETS = {"promo": "default", "trailer": "trailer"}
+_bundled = cache(read_yaml)
 
 
 @dataclass(frozen=True)
@@ -130,7 +130,7 @@ def gather(
             f"'{name}' is a preset for a {other}, not a {kind}. See 'promovid presets'."
         )
     if named_in in shared:
-        presets = {path: fitting(values, kind) for path, values in presets.items()}
+        presets = {path: _shared_part(values, kind) for path, values in presets.items()}
     parsed = _parsed(presets | layers, kind)
     bundled = [path for path in presets if path.parent == PRESETS]
     users = {path: layer for path, layer in parsed.items() if path not in bundled}
@@ -149,8 +149,8 @@ def fitting(values: Values, kind: Kind) -> dict[str, Any]:
     fit = {name: value for name, value in values.items() if kind in (kinds_with(name) or [kind])}
     for name in fit.keys() & {"include", "exclude"}:
         entries = fit.pop(name)
-        entries = entries if isinstance(entries, list | tuple) else [entries]
-        if own := [entry for entry in entries if entry and _is_time(entry) == (kind == "trailer")]:
+        entries = entries if isinstance(entries, list | tuple) else filter(None, [entries])
+        if own := tuple(each for each in entries if _is_time(name, each) == (kind == "trailer")):
             fit[name] = own
     return fit
 
@@ -158,18 +158,18 @@ def fitting(values: Values, kind: Kind) -> dict[str, Any]:
 def asked_kind(folder: Path, options: Values, *, shared: Sequence[Path] = ()) -> Kind:
     """What a folder's settings ask for, through all the presets that they extend."""
     encoding = options.get("encoding")
-    layers = {path: _read(path, encoding) for path in shared} | _folder_layer(folder, encoding)
+    layers = {path: read_layer(path, encoding) for path in shared} | _folder_layer(folder, encoding)
     return _kind_asked(layers, options, encoding) or "promo"
 
 
-def kind_of_preset(name: Path | str, folder: Path) -> Kind | None:
+def kind_of_preset(name: Path | str, folder: Path, encoding: str | None = None) -> Kind | None:
     """None if no file in its lineage says."""
-    return _kind_asked({}, {"preset": name}, None, folder)
+    return _kind_asked({}, {"preset": name}, encoding, folder)
 
 
 def stacked(files: Sequence[Path]) -> EitherSettings:
     """What these files themselves say, without their presets."""
-    layers = _parsed({path: _read(path, UNICODE_ONLY) for path in files}, None)
+    layers = _parsed({path: read_layer(path, UNICODE_ONLY) for path in files}, None)
     return reduce(EitherSettings.overlaid, layers.values(), EitherSettings())
 
 
@@ -186,17 +186,24 @@ def folder_file(folder: Path) -> Path | None:
 
 def _folder_layer(source: Path, encoding: str | None) -> _Layers:
     own = folder_file(source) if source.is_dir() else None
-    return {own: _read(own, encoding)} if own else {}
+    return {own: read_layer(own, encoding)} if own else {}
 
 
 def _shared_layers(shared: Sequence[Path], kind: Kind, encoding: str | None) -> _Layers:
     """The settings of a shop's promos are not for a film among them."""
-    layers = {path: _read(path, encoding) for path in shared}
+    layers = {path: read_layer(path, encoding) for path in shared}
     return {
-        path: fitting(values, kind)
+        path: _shared_part(values, kind)
         for path, values in layers.items()
         if _kind_asked({path: values}, {}, encoding) in (None, kind)
     }
+
+
+def _shared_part(values: Values, kind: Kind) -> Values:
+    """A promo keeps every exclude, since 2023-2024 may be a folder and need not match."""
+    if values.get("kind"):
+        return values
+    return fitting(values, kind) | ({"exclude": values.get("exclude")} if kind == "promo" else {})
 
 
 def _preset_named(layers: _Layers, option: object) -> tuple[object, Path | None]:
@@ -218,10 +225,10 @@ def _stated_kind(layers: Iterable[Values]) -> Kind | None:
     return next((kind for word in reversed(stated) for kind in SETTINGS if kind == word), None)
 
 
-def _is_time(entry: object) -> bool:
+def _is_time(name: str, entry: object) -> bool:
     try:
-        return bool(parse_moment_or_range(entry))
-    except ValueError:
+        return bool(parse_settings({name: [entry]}, "trailer", folder=Path(), origin=""))
+    except InputError:
         return False
 
 
@@ -242,20 +249,21 @@ def _lineage(
     """A preset after those that it extends. All descend from the default for their kind."""
     root = find_preset("default", folder, kind)
     path = find_preset(name, named_in.parent if named_in else folder, kind, named_in)
-    chain: _Layers = {path: _read(path, encoding)}
+    chain: _Layers = {path: read_layer(path, encoding)}
     while path != root:
         child = path
         path = find_preset(chain[child].get("preset"), child.parent, kind, child)
         if any(path.samefile(seen) for seen in chain):
             raise InputError(f"{child}: extends {path.name}, which leads back to it.")
-        chain[path] = _read(path, encoding)
+        chain[path] = read_layer(path, encoding)
     return dict(reversed(chain.items()))
 
 
-def _read(path: Path, encoding: str | None) -> Values:
+def read_layer(path: Path, encoding: str | None) -> Values:
+    """A file's settings, as text."""
     values: dict[str, Any] = {}
-    encoding = UNICODE_ONLY if path.parent == PRESETS else encoding
-    for key, value in read_yaml(path, encoding=encoding).items():
+    typed = _bundled(path) if path.parent == PRESETS else read_yaml(path, encoding=encoding)
+    for key, value in typed.items():
         if setting_name(key) in values:
             raise InputError(f"{path}: '{key}' is given twice. Keep one.")
         values[setting_name(key)] = value

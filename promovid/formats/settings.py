@@ -4,7 +4,7 @@ A field's docstring is its help. After a change, run scripts/write_settings.py.
 """
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import partial
@@ -24,6 +24,7 @@ from pydantic import (
 from pydantic.fields import FieldInfo
 
 from promovid import limits
+from promovid.errors import InputError, did_you_mean
 from promovid.files.text import parse_encoding
 from promovid.files.validation import Strict
 from promovid.values import (
@@ -138,12 +139,23 @@ def _share(value: Any) -> Any:
     return parse_number(value)
 
 
-def parse_moment_or_range(value: Any) -> Any:
+def _moment_or_range(value: Any) -> Any:
     """A moment is a range that ends where it starts."""
     if isinstance(value, list | tuple) and len(value) == 2 and value[0] == value[1]:
         value = value[0]
     is_range = isinstance(value, list | tuple) or set(str(value)) & set("-\u2013")
     return parse_range(value) if is_range else (parse_seconds(value),) * 2
+
+
+def _pairs(value: Any) -> Any:
+    """Options and cells give FILE=VALUE, where YAML has a mapping."""
+    if isinstance(value, Mapping):
+        return value
+    pairs = [str(entry).partition("=") for entry in _listed(value)]
+    for name, sign, _ in pairs:
+        if not sign:
+            raise ValueError(f"write FILE=VALUE, not '{name[:40]}'")
+    return {name.strip(): text.strip() for name, _, text in pairs}
 
 
 def _joined(separator: str, numbers: Iterable[float]) -> str:
@@ -191,6 +203,7 @@ _SPAN = _written(lambda span: _joined("-", dict.fromkeys(span)))
 Many = Annotated[tuple[T, ...], BeforeValidator(_listed)]
 Several = Annotated[tuple[T, ...], BeforeValidator(_comma_listed), _ONE_ALONE]
 Choice = Annotated[T, BeforeValidator(_choice)]
+ByFile = Annotated[dict[str, T], BeforeValidator(_pairs)]
 Name = Annotated[str, BeforeValidator(_text)]
 AspectText = Annotated[Aspect, PlainValidator(_aspect), _written(lambda aspect: str(aspect))]
 Aspects = Annotated[tuple[AspectText, ...], BeforeValidator(_aspects), _ONE_ALONE]
@@ -203,7 +216,7 @@ ShotLength = Annotated[float, Field(ge=0.4, le=10), BeforeValidator(parse_second
 Move = Choice[Literal["push", "pull", "pan", "hold"]]
 Share = Annotated[float, Field(ge=0), BeforeValidator(_share)]
 TimeRange = Annotated[tuple[Seconds, Seconds], BeforeValidator(parse_range), _SPAN]
-MomentOrRange = Annotated[tuple[Seconds, Seconds], BeforeValidator(parse_moment_or_range), _SPAN]
+MomentOrRange = Annotated[tuple[Seconds, Seconds], BeforeValidator(_moment_or_range), _SPAN]
 FileOrNone = Annotated[Path | Literal["none"], _file_or("none"), _FILE_OR_WORD]
 PresetChoice = Annotated[Path | str, PlainValidator(_preset), _FILE_OR_WORD]
 LookChoice = Annotated[Path | str, _file_if(_looks_like_file), _FILE_OR_WORD]
@@ -214,7 +227,7 @@ AttentionChoice = Annotated[
     Path | Literal["regression", "nearest"], _file_or("regression", "nearest"), _FILE_OR_WORD
 ]
 
-_general = partial(Usage, "General")
+_general = partial(Usage, "Presets and files")
 _video = partial(Usage, "The video")
 _music = partial(Usage, "Music")
 _brand = partial(Usage, "Words and brand")
@@ -227,7 +240,7 @@ _models = partial(Usage, "Fitted models")
 class Settings(Strict):
     """What both jobs share."""
 
-    preset: Annotated[PresetChoice | None, _general("NAME|FILE", ("extends",))] = None
+    preset: Annotated[PresetChoice | None, _general("NAME|FILE")] = None
     """A bundled preset (see 'promovid presets') or your own."""
     description: Annotated[str, _general(None)] = ""
     """What a preset is good for."""
@@ -335,7 +348,7 @@ class PromoSettings(Settings):
     """A selling point."""
     price: Annotated[Words | None, _brand("TEXT")] = None
     """The price, as it should be shown."""
-    captions: Annotated[dict[str, Words], _brand("FILE=TEXT", ("caption",), of_shots=True)] = Field(
+    captions: Annotated[ByFile[Words], _brand("FILE=TEXT", ("caption",), of_shots=True)] = Field(
         default={}
     )
     """Words to show with a photo or a clip."""
@@ -350,7 +363,7 @@ class PromoSettings(Settings):
     """The file to open with."""
     last: Annotated[Name | None, _shots("FILE", of_shots=True)] = None
     """The file to end on."""
-    focus: Annotated[dict[str, Point], _shots("FILE=X,Y", of_shots=True)] = Field(default={})
+    focus: Annotated[ByFile[Point], _shots("FILE=X,Y", of_shots=True)] = Field(default={})
     """The point of a photo to keep in view, in fractions from its top left."""
     skip_unreadable: Annotated[Choice[bool], _shots()] = False
     """Go on without files that cannot be read."""
@@ -430,3 +443,22 @@ def _real(music: Path | str | None) -> Path | str | None:
 _USAGES = {name: usage_of(field) for name, field in EitherSettings.model_fields.items()}
 SHOT_SETTINGS = frozenset(name for name, usage in _USAGES.items() if usage.of_shots)
 SPELLINGS = {other: name for name, usage in _USAGES.items() for other in usage.spellings}
+SPELLINGS["extends"] = "preset"
+
+# The commands that make no video, and the settings that can change what they find.
+USES = {
+    "segment": ("preset", "encoding", "bpm", "montage", "shot_seconds"),
+    "segment VIDEO": (),
+    "score": tuple(name for name in _USAGES if name not in ("quality", "poster")),
+    "score FILM": ("preset", "exclude", "title_at", "spoiler_guard", "attention"),
+    "score PLAN": ("preset", "encoding", "topics", "curve", "taste"),
+    "fit": ("encoding",),
+    "fit curve": ("preset", "encoding", "topics", "taste"),
+}
+
+
+def check_use(options: Mapping[str, object], use: str) -> None:
+    for name, value in options.items():
+        if value is not None and name not in USES[use]:
+            remedy = "Leave it out." if name in _USAGES else did_you_mean(name, _USAGES)
+            raise InputError(f"{name}: is not a setting of 'promovid {use}'. {remedy}")

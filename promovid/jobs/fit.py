@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, Unpack
 
 import numpy as np
 
@@ -14,8 +14,9 @@ from promovid.errors import InputError
 from promovid.files.atomic import write_text
 from promovid.files.table import column_name, label
 from promovid.files.text import UNICODE_ONLY
+from promovid.formats.keywords import CurveOptions
 from promovid.formats.preset import gather, parse_settings
-from promovid.formats.settings import PromoSettings
+from promovid.formats.settings import PromoSettings, check_use
 from promovid.jobs.guard import Guard
 from promovid.jobs.models import with_taste
 from promovid.jobs.product import worker_pool
@@ -54,18 +55,17 @@ def fit_curve(
     *,
     compare: bool = False,
     credit: str | None = None,
-    encoding: str | None = None,
     force: bool = False,
-    **settings: object,
+    **settings: Unpack[CurveOptions],
 ) -> Fit:
     """Fit the Wundt curve to the rated plans and videos that `sheet` lists.
 
-    Of `settings`, those that change how a video is seen count: `taste`, `topics`, or a `preset`.
-    `encoding` is the sheet's alone.
+    The `settings` change how a video is seen, but `encoding` is the sheet's alone.
     """
+    check_use(settings, "fit curve")
     seeing = gather(sheet, "promo", {**settings, "encoding": UNICODE_ONLY}).settings
     with_taste([], seeing)  # a bad head is no fault of any row
-    ratings = read_ratings(sheet, encoding=_checked(encoding))
+    ratings = read_ratings(sheet, encoding=_checked(settings.get("encoding")))
     _claim(output, force=force, inputs=[sheet, *ratings.sources, *seeing.paths])
     storylines = _analyse(ratings, partial(_storyline, settings=seeing), map)
     # Copies of one storyline, such as its other aspect ratios, would give each other away.

@@ -2,9 +2,13 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Unpack
 
 from promovid.analysis.film.shots import Shots, find_shots
 from promovid.errors import InputError
+from promovid.formats.keywords import SegmentOptions
+from promovid.formats.preset import gather
+from promovid.formats.settings import check_use
 from promovid.media.container import moving_streams, open_container
 from promovid.media.stills import is_photograph
 from promovid.media.video import Video
@@ -21,13 +25,14 @@ class Rhythm:
     montage_points: list[float]
 
 
-def segment(source: Path | str, **settings: object) -> Shots | Rhythm:
-    """For a track, the settings `preset`, `bpm` and `montage` apply."""
+def segment(source: Path | str, **settings: Unpack[SegmentOptions]) -> Shots | Rhythm:
+    """The settings are for a track."""
     path = Path(source)
     if path.is_dir() or is_photograph(path):
         raise InputError(f"{path}: has no shots or beats. Give a video or a music track.")
     with open_container(path) as container:
         has_picture = bool(moving_streams(container))
+    check_use(settings, "segment VIDEO" if has_picture else "segment")
     if not has_picture:
         return _rhythm(path, settings)
     with Video(path, threads=1) as video:
@@ -35,9 +40,8 @@ def segment(source: Path | str, **settings: object) -> Shots | Rhythm:
     return find_shots(path) if duration else Shots(0, ())
 
 
-def _rhythm(path: Path, options: dict[str, object]) -> Rhythm:
+def _rhythm(path: Path, options: SegmentOptions) -> Rhythm:
     from promovid.analysis.music.features import analyse_music
-    from promovid.formats.preset import gather
     from promovid.planning.rhythm.montage import montage_points
 
     settings = gather(path, "promo", options).settings

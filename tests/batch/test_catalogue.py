@@ -28,7 +28,11 @@ def test_a_row_wins_over_options_and_its_paths_start_at_the_sheet(shop):
     )
     a, b = (e.options for e in read(shop, text, title="All", size="64x64", preset="shoes"))
     assert (a["title"], a["points"], a["logo"]) == ("A", ("x, y", "z"), shop / "l.png")
-    assert (a["aspect"], a["size"], a["captions"]) == (((1, 1), (4, 5)), None, {"1.jpg": "Front"})
+    assert (a["aspect"], a.get("size"), a["captions"]) == (
+        ((1, 1), (4, 5)),
+        None,
+        {"1.jpg": "Front"},
+    )
     assert a["preset"] == shop / "brand.yaml"
     assert b == {"title": "All", "size": (64, 64), "preset": "shoes"}
 
@@ -117,3 +121,53 @@ def test_shards_are_even_and_cover_each_job_once(shop):
 def test_a_bad_option_stops_all(shop, option):
     with pytest.raises(InputError, match=next(iter(option))):
         run_batch(shop, shop / "out", **option)
+
+
+def test_each_option_goes_to_the_jobs_that_it_fits(shop):
+    (shop / "b/film.mp4").touch()
+    (shop / "b/promovid.yaml").write_text("kind: trailer")
+    (shop / "cut.yaml").write_text("source: films/x.mp4")
+    options = {"cta": "Go", "price": "5", "cards": "Soon", "exclude": ["1.jpg", "3-4"]}
+    entries = read(shop, "source\na\nfilms/x.mp4\nb\ncut.yaml\n", preset="shoes", **options)
+    promo, *trailers = (entry.options for entry in entries)
+    assert promo == {"cta": "Go", "price": "5", "exclude": ("1.jpg",), "preset": "shoes"}
+    assert trailers == [{"cta": "Go", "cards": ("Soon",), "exclude": ("3-4",)}] * 3
+
+
+def test_among_promos_an_exclude_is_a_name_whatever_it_looks_like(shop):
+    assert read(shop, "source\na\n", exclude="2023-2024")[0].options == {"exclude": ("2023-2024",)}
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "shared", "message"),
+    [
+        ("a", {"spoiler_guard": 0.2}, "", "--spoiler-guard: is for trailers, but the jobs are all"),
+        ("a", {"preset": "teaser"}, "", "--preset: is for trailers"),
+        ("films/*", {"price": "5"}, "", "--price: is for promos"),
+        ("films/*", {}, "price: 5", "promovid.yaml: price: is for promos"),
+    ],
+)
+def test_a_setting_that_fits_no_job_stops_all(shop, source, options, shared, message):
+    (shop / "promovid.yaml").write_text(shared)
+    with pytest.raises(InputError, match=message):
+        read(shop, f"source\n{source}\n", **options)
+
+
+def test_a_cell_of_the_other_job_fails_its_row(shop):
+    (shop / "c.csv").write_text("source,price,card\nfilms/x.mp4,5,\na,,Soon\n")
+    film, product = run_batch(shop / "c.csv", shop / "out", dry_run=True).results
+    assert (film.line, film.cause) == (2, "price: is a setting for promos only. Leave it out.")
+    assert (product.line, product.cause.startswith("cards: is a setting for trailers")) == (3, True)
+
+
+def test_a_start_is_for_every_row_s_track_unless_it_came_with_one(shop):
+    sheet = "source,music\na,own.mp3\n"
+    assert read(shop, sheet, music_start=0)[0].options["music_start"] == 0
+    assert "music_start" not in read(shop, sheet, music_start=0, music="all.mp3")[0].options
+
+
+def test_only_a_cell_that_says_yaml_stands_for_storyboards(shop):
+    for name in ("films/cut.yaml", "films/promovid.yaml"):
+        (shop / name).touch()
+    assert [e.name for e in read(shop, "source\nfilms/*.yaml\n")] == ["cut"]
+    assert [e.name for e in read(shop, "source\nfilms/*\n")] == ["x-trailer", "y-trailer"]

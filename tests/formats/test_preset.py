@@ -133,5 +133,5 @@ def test_a_shared_file_gives_each_kind_what_fits_it(tmp_path):
         gather(tmp_path / "a", kind, {}, shared=[tmp_path / "shop.yaml"]).own.given
         for kind in ("promo", "trailer")
     )
-    assert promo == {"price": "5", "exclude": ("a.jpg",)}
+    assert promo == {"price": "5", "exclude": ("a.jpg", "3-4")}
     assert trailer == {"cards": ("Soon",), "exclude": ((3, 4),)}
