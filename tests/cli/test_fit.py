@@ -10,7 +10,7 @@ from PIL import Image
 
 from promovid.analysis.picture.items import analyse_file
 from promovid.cli import run
-from promovid.formats.settings import Settings
+from promovid.formats.settings import PromoSettings
 from promovid.jobs.models import load_curve, with_taste
 from promovid.jobs.score import storyline_of
 from promovid.planning.wundt import PRIOR, storyline_score
@@ -72,7 +72,7 @@ def test_a_curve_is_learnt_from_rated_plans(fit, plans, tmp_path):
     features, aspects, *_ = report["comparisons"]
     assert len(features["held_out"]) == 7
     assert aspects["weights"]["logic"] == pytest.approx(1, abs=0.15)
-    curves = load_curve(Settings(curve=tmp_path / "m.json")), PRIOR
+    curves = load_curve(PromoSettings(curve=tmp_path / "m.json")), PRIOR
     ours, priors = (spearman([storyline_score(s, c) for s in storylines], truth) for c in curves)
     assert ours > max(priors, 0.9)
     assert len(ElementTree.parse(report["plot"]).findall(".//{*}circle")) == 2 * len(plans)
@@ -99,7 +99,7 @@ def test_a_taste_head_can_reverse_the_built_in_score(fit, photos, tmp_path, scal
     ratings = [-getattr(item.features, scale) for item in items]
     sheet = write_sheet(tmp_path / "p.csv", f"file,{scale},theme", photos, ratings, range(8))
     assert fit("taste", sheet, "--scale", scale, "-o", tmp_path / "m.json")[0] == 0
-    rescored = with_taste(items, Settings(taste=[tmp_path / "m.json"]))
+    rescored = with_taste(items, PromoSettings(taste=[tmp_path / "m.json"]))
     assert spearman([getattr(item.features, scale) for item in rescored], ratings) > 0.5
 
 

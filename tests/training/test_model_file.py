@@ -3,7 +3,7 @@ import json
 import pytest
 
 from promovid.errors import InputError
-from promovid.formats.settings import Settings
+from promovid.formats.settings import PromoSettings
 from promovid.jobs.models import load_curve
 from promovid.planning.curve_model import CurveModel
 from promovid.planning.model_card import ModelCard
@@ -16,7 +16,7 @@ def test_a_model_survives_saving_and_says_when_it_showed_no_gain(tmp_path, caplo
     model = CurveModel(curve=PRIOR.model_copy(update={"weights": (1, 0, 0)}), card=card)
     save_model(model, tmp_path / "m.json")
     assert load_model(CurveModel, tmp_path / "m.json") == model
-    assert load_curve(Settings(curve=tmp_path / "m.json")) == model.curve
+    assert load_curve(PromoSettings(curve=tmp_path / "m.json")) == model.curve
     assert "did not beat" in caplog.text
 
 
