@@ -8,7 +8,6 @@ from promovid.batch.stamps import stamp
 from promovid.batch.state import INSTALLATION, Record, State
 from promovid.batch.task import Task
 from promovid.jobs.ratings_sheet import find_ratings
-from promovid.media.provenance import is_own_output
 
 BUNDLED_FOLDERS = (INSTALLATION / "promovid", INSTALLATION / "presets")
 KEPT = (
@@ -36,7 +35,11 @@ def _earlier_keys(task: Task, state: State, old: Record) -> list[str]:
     files = Sources(task.order.base, state.output, state.is_written).files(entry.source, entry.only)
     if old.version:
         return [state.key(entry, files, old.version)]
-    # 0.1.0 listed each file once, in the order of its inputs, and none that promovid had made.
-    places = {state.located(name): place for place, name in enumerate(old.inputs)}
-    listed = sorted({p for p in files if not is_own_output(p)}, key=lambda p: places.get(p, -1))
-    return [state.key(entry, listed, "0.1.0"), state.key(entry, files, "0.2.0")]
+    # The first two versions sorted the options, with the preset last. If a row gave a size or an
+    # aspect, they listed both. The first listed no file twice.
+    keys, options = [], dict(entry.options)
+    preset = {"preset": options.pop("preset", None)}
+    for given in (options, {"size": None, "aspect": ()} | options):
+        early = replace(entry, options=dict(sorted(given.items())) | preset)
+        keys += [state.key(early, dict.fromkeys(files), "0.1.0"), state.key(early, files, "0.2.0")]
+    return keys

@@ -89,8 +89,8 @@ def _rhythm(plan: Plan, tracks: Mapping[Path, MusicFeatures]) -> Iterator[Markup
     )
     accents = None
     yield tag("h2", "Rhythm")
-    if tracks:
-        accents = saliency_strip(plan, tracks)
+    if plan.music:
+        accents = saliency_strip(plan, plan.music, tracks)
         yield _muted("Orange lines are cuts. Blue is the music's saliency: its peaks are accents.")
     ruler = tag("div", marks, class_="ruler muted small")
     yield tag("div", tag("nav", slots, class_="strip"), accents, ruler, class_="panel")

@@ -8,8 +8,7 @@ import numpy as np
 from promovid.analysis.music.features import CURVE_RATE, MusicFeatures
 from promovid.arrays import Floats
 from promovid.export.html import Markup, tag
-from promovid.export.passages import passages_of
-from promovid.formats.plan import Plan
+from promovid.formats.plan import Music, Plan
 from promovid.planning.wundt import PRIOR, WundtCurve, persuasiveness, run_intensity
 from promovid.training import plot
 from promovid.training.plot import BLUE, GREY, ORANGE, Chart, Series
@@ -18,12 +17,12 @@ from promovid.training.plot import BLUE, GREY, ORANGE, Chart, Series
 COLUMNS, ROWS = 1200, 100
 
 
-def saliency_strip(plan: Plan, tracks: Mapping[Path, MusicFeatures]) -> Markup:
+def saliency_strip(plan: Plan, music: Music, tracks: Mapping[Path, MusicFeatures]) -> Markup:
     """The saliency of the music as it is heard, with a line at each cut. It fits any width."""
     count = max(round(plan.duration * CURVE_RATE), 1)
     curve = np.zeros(count)
-    for source, *times in passages_of(plan):
-        at, first = (round(seconds * CURVE_RATE) for seconds in times)
+    for source, passage in music.sourced_passages():
+        at, first = (round(seconds * CURVE_RATE) for seconds in (passage.at, passage.start))
         heard = tracks[source].saliency[first : first + count - at]
         curve[at:] = np.pad(heard, (0, count - at - len(heard)))
     starts = np.unique(np.arange(COLUMNS) * count // COLUMNS)

@@ -13,7 +13,6 @@ from opentimelineio import opentime
 
 from promovid import progress
 from promovid.export.html import legible
-from promovid.export.passages import passages_of
 from promovid.formats.layers import Picture
 from promovid.formats.plan import Plan, Sound
 from promovid.media.audio import mono_blocks
@@ -210,11 +209,11 @@ def _sound(plan: Plan, media: dict[Path, Media]) -> list[list[Event]]:
 
 def _passages(plan: Plan) -> Iterator[tuple[Sound, int, int]]:
     """The music as timed sounds. A passage takes over on the next frame, and stays in time."""
-    passages = passages_of(plan)
-    edges = [*(math.ceil((at - TIME_SLACK) * plan.fps) for _, at, _ in passages), plan.frames]
-    for (source, at, start), (first, end) in zip(passages, pairwise(edges), strict=True):
-        late = max(plan.seconds(first) - at, 0)
-        yield Sound(source=source, source_start=start + late), first, end
+    passages = plan.music.sourced_passages() if plan.music else []
+    edges = [*(math.ceil((p.at - TIME_SLACK) * plan.fps) for _, p in passages), plan.frames]
+    for (source, passage), (first, end) in zip(passages, pairwise(edges), strict=True):
+        late = max(plan.seconds(first) - passage.at, 0)
+        yield Sound(source=source, source_start=passage.start + late), first, end
 
 
 def _laid(events: Iterable[Event]) -> list[list[Event]]:

@@ -82,10 +82,10 @@ def _timeline(plan: Plan, path: Path, suffix: str) -> tuple[str, list[str]]:
 
 def _page(plan: Plan, path: Path) -> str:
     from promovid.analysis.music.features import analyse_music
-    from promovid.export.passages import passages_of
     from promovid.export.review import review_page
 
-    tracks = {track: analyse_music(track) for track in {track for track, _, _ in passages_of(plan)}}
+    passages = plan.music.sourced_passages() if plan.music else []
+    tracks = {track: analyse_music(track) for track in dict(passages)}
     return review_page(plan, path.stem, tracks=tracks, storyline=_storyline(plan, path))
 
 
