@@ -56,7 +56,7 @@ def write_plan(folder, kind):
     write_track(folder / "noise.wav", 4)
     clips = [
         {"source": "red.png", "start_frame": 0, "frames": 10, "why": NAMES[1], "loss": 0.4},
-        {"source": "green.png", "start_frame": 10, "frames": 30, "role": NAMES[2], "loss": 0.2},
+        {"source": "green.png", "start_frame": 10, "frames": 30, "why": NAMES[2], "loss": 0.2},
     ]
     reasons = {"spare.png": "a near copy", "broken.jpg": "unreadable", "gone.png": "blurred"}
     notes = {"kind": kind, "dropped": [{"source": s, "why": why} for s, why in reasons.items()]}
