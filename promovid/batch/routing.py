@@ -79,8 +79,10 @@ class _Router:
 
     def _kind_of_folder(self, entry: Entry, row: EitherSettings) -> Kind:
         """Reading each product's promovid.yaml would slow a batch that has nothing to do."""
+        if entry.only or (self._stated(row) or self._stated(self._options)) == "promo":
+            return "promo"
         names = (name for _, _, names in os.walk(entry.source) for name in names)
-        if entry.only or not any(name.lower().endswith(tuple(VIDEOS)) for name in names):
+        if not any(name.lower().endswith(tuple(VIDEOS)) for name in names):
             return "promo"
         return asked_kind(entry.source, self._options.overlaid(row).given, shared=entry.shared)
 

@@ -29,6 +29,7 @@ class Sources:
     def __init__(self, base: Path, output: Path, is_written: Callable[[Path], bool]) -> None:
         self._base, self._output, self._is_written = base, output, is_written
         self._patterns, self._folder_file = Patterns(), cache(folder_file)
+        self._files_down_to = cache(self._settings_down_to)
 
     def of_folder(self) -> list[Source]:
         """Every subfolder and film, or else every plan."""
@@ -68,11 +69,9 @@ class Sources:
 
         The file beside a single photo is about its whole folder, and is left out.
         """
-        is_inside = source.is_relative_to(self._base) and ".." not in source.parts
-        between = source.relative_to(self._base).parents[:-1] if is_inside else ()
-        between = between[source.suffix.lower() in PHOTOS :]
-        folders = [self._base, *(self._base / folder for folder in reversed(between))]
-        return tuple(filter(None, (self._folder_file(f) for f in folders if f != source)))
+        if source == self._base:
+            return ()
+        return self._files_down_to(source.parent, source.suffix.lower() in PHOTOS)
 
     def files(self, source: Path, only: tuple[Path, ...]) -> list[Path]:
         """The files whose coming or going changes a job."""
@@ -82,6 +81,14 @@ class Sources:
         listing = list_files(only) if only else list_folder(source)
         settings_files += [*listing.settings_files, *filter(None, [self._folder_file(source)])]
         return [*(path for path in listing.media if not self._is_written(path)), *settings_files]
+
+    def _settings_down_to(self, folder: Path, skips_last: bool) -> tuple[Path, ...]:
+        is_inside = folder.is_relative_to(self._base) and ".." not in folder.parts
+        parts = folder.relative_to(self._base).parts if is_inside else ()
+        depths = range(max(len(parts) + 1 - skips_last, 1))
+        return tuple(
+            filter(None, (self._folder_file(self._base.joinpath(*parts[:n])) for n in depths))
+        )
 
     def _named(self, text: str) -> Path | None:
         """Looking for a pattern as a name would list its folder again for each row."""

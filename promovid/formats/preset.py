@@ -58,6 +58,7 @@ def find_preset(name: object, folder: Path, kind: Kind = "promo", named_in: obje
     return builtin_presets()[DEFAULT_PRESETS[kind] if found == "default" else found]
 
 
+@cache
 def setting_name(key: str) -> str:
     """`Music Start`, `music-start` and `music_start` are one key."""
     name = re.sub(r"[\s_-]+", "_", key.strip().lower())

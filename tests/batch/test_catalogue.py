@@ -128,10 +128,12 @@ def test_each_option_goes_to_the_jobs_that_it_fits(shop):
     (shop / "b/promovid.yaml").write_text("kind: trailer")
     (shop / "cut.yaml").write_text("source: films/x.mp4")
     options = {"cta": "Go", "price": "5", "cards": "Soon", "exclude": ["1.jpg", "3-4"]}
-    entries = read(shop, "source\na\nfilms/x.mp4\nb\ncut.yaml\n", preset="shoes", **options)
+    entries = read(shop, "source\na\nfilms/x.mp4\nb\ncut.yaml\n", **options)
     promo, *trailers = (entry.options for entry in entries)
-    assert promo == {"cta": "Go", "price": "5", "exclude": ("1.jpg",), "preset": "shoes"}
+    assert promo == {"cta": "Go", "price": "5", "exclude": ("1.jpg",)}
     assert trailers == [{"cta": "Go", "cards": ("Soon",), "exclude": ("3-4",)}] * 3
+    entries = read(shop, "source\na\nfilms/x.mp4\n", preset="shoes")
+    assert [entry.options for entry in entries] == [{"preset": "shoes"}, {}]
 
 
 def test_among_promos_an_exclude_is_a_name_whatever_it_looks_like(shop):
