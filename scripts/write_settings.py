@@ -68,18 +68,22 @@ def reference() -> str:
 
 def keywords() -> str:
     shared, promo, trailer = map(_types, (Settings, PromoSettings, TrailerSettings))
-    own = [{k: v for k, v in job.items() if k not in shared} for job in (promo, trailer)]
     classes = [
         ("Options", "TypedDict", shared),
-        ("PromoOptions", "Options", own[0]),
-        ("TrailerOptions", "Options", own[1]),
-        ("EitherOptions", "PromoOptions", {k: v for k, v in own[1].items() if k not in promo}),
+        ("PromoOptions", "Options", {k: v for k, v in promo.items() if k not in shared}),
+        ("_TrailerOnly", "Options", {k: v for k, v in trailer.items() if k not in promo}),
+        (
+            "TrailerOptions",
+            "_TrailerOnly",
+            {k: v for k, v in trailer.items() if promo.get(k, v) != v},
+        ),
+        ("EitherOptions", "PromoOptions, _TrailerOnly", {}),
         ("SegmentOptions", "TypedDict", {name: promo[name] for name in USES["segment"]}),
         ("CurveOptions", "TypedDict", {name: promo[name] for name in USES["fit curve"]}),
     ]
     return KEYWORDS + "".join(
         f"\n\nclass {name}({base}, total=False):\n"
-        + "".join(f"    {key}: {typed} | None\n" for key, typed in fields.items())
+        + ("".join(f"    {k}: {typed} | None\n" for k, typed in fields.items()) or "    pass\n")
         for name, base, fields in classes
     )
 

@@ -61,30 +61,25 @@ class PromoOptions(Options, total=False):
     taste: Path | str | Sequence[Path | str] | None
 
 
-class TrailerOptions(Options, total=False):
+class _TrailerOnly(Options, total=False):
     cards: str | Sequence[str] | None
+    title_at: tuple[float, float] | str | None
+    spoiler_guard: float | str | None
+    opening_shot_seconds: float | str | None
+    climax_shot_seconds: float | str | None
+    film_audio: Literal["off", "dialogue", "mix"] | None
+    audio_track: str | None
+    subtitles: Path | str | None
+    attention: Path | str | None
+
+
+class TrailerOptions(_TrailerOnly, total=False):
     exclude: tuple[float, float] | str | Sequence[tuple[float, float] | str] | None
     include: tuple[float, float] | str | Sequence[tuple[float, float] | str] | None
-    title_at: tuple[float, float] | str | None
-    spoiler_guard: float | str | None
-    opening_shot_seconds: float | str | None
-    climax_shot_seconds: float | str | None
-    film_audio: Literal["off", "dialogue", "mix"] | None
-    audio_track: str | None
-    subtitles: Path | str | None
-    attention: Path | str | None
 
 
-class EitherOptions(PromoOptions, total=False):
-    cards: str | Sequence[str] | None
-    title_at: tuple[float, float] | str | None
-    spoiler_guard: float | str | None
-    opening_shot_seconds: float | str | None
-    climax_shot_seconds: float | str | None
-    film_audio: Literal["off", "dialogue", "mix"] | None
-    audio_track: str | None
-    subtitles: Path | str | None
-    attention: Path | str | None
+class EitherOptions(PromoOptions, _TrailerOnly, total=False):
+    pass
 
 
 class SegmentOptions(TypedDict, total=False):
