@@ -10,7 +10,7 @@ import yaml
 from promovid import limits
 from promovid.errors import InputError
 from promovid.files.text import UNICODE_ONLY, read_text
-from promovid.files.yaml_words import MisreadError, Proofreader
+from promovid.files.yaml_words import MisreadError, Proofreader, line_of
 
 # Text pasted from a web page has no-break spaces where YAML needs plain ones.
 _LINE_START = re.compile(r"^[ \xa0]*(-[ \xa0]+)?([\w. -]+:[ \xa0]+)?", re.M)
@@ -18,6 +18,12 @@ _LINE_START = re.compile(r"^[ \xa0]*(-[ \xa0]+)?([\w. -]+:[ \xa0]+)?", re.M)
 _INNER_TABS = re.compile(r"(?<=\S)[ \t]*\t|^[ \t]+(?=#|$)", re.M)
 # As in "C:\new\a.jpg" or "red\blue", whose backslash JSON would take for a control character.
 _LOST_BACKSLASH = re.compile(r'"[A-Z]:\\[bfnrt][^"]*\.\w{2,4}"|\w\\[bf][a-z]+')
+
+
+class YamlMapping(dict[str, Any]):
+    def __init__(self) -> None:
+        self.lines: dict[str | tuple[str, int], int] = {}
+        """The line of each key, and of each entry of a list under its key and its index."""
 
 
 def read_json(path: Path) -> Any:
@@ -55,13 +61,16 @@ def read_json(path: Path) -> Any:
     return document
 
 
-def read_yaml(path: Path, *, encoding: str | None = UNICODE_ONLY) -> dict[str, Any]:
-    """A mapping whose scalars all stay text, for the settings model to type.
+def read_yaml(
+    path: Path, *, encoding: str | None = UNICODE_ONLY, has_words: bool = True
+) -> "YamlMapping":
+    """A mapping whose scalars all stay text, for a model to type.
 
-    YAML's own typing would read `9:16` as 556, `19.90` as 19.9 and `No` as false.
+    YAML's own typing would read `9:16` as 556, `19.90` as 19.9 and `No` as false. Without
+    `has_words`, keys such as `title` are not taken to hold words that are drawn.
     """
     text = _plainly_spaced(read_text(path, encoding=encoding, max_bytes=limits.MAX_YAML_BYTES))
-    tree = _YamlTree(path, Proofreader(text))
+    tree = _YamlTree(path, Proofreader(text), has_words)
     try:
         roots = yaml.compose_all(text, yaml.BaseLoader)
         documents = [document for root in roots if (document := tree.value(root, 0))]
@@ -78,7 +87,7 @@ def read_yaml(path: Path, *, encoding: str | None = UNICODE_ONLY) -> dict[str, A
         raise _too_deep(path) from None
     if len(documents) > 1 or not all(isinstance(document, dict) for document in documents):
         raise InputError(f"{path}: should be one set of 'key: value' lines.")
-    return documents[0] if documents else {}
+    return documents[0] if documents else YamlMapping()
 
 
 def _plainly_spaced(text: str) -> str:
@@ -103,8 +112,8 @@ def _not_yaml(path: Path, error: yaml.MarkedYAMLError) -> InputError:
 class _YamlTree:
     MAX_NODES = 100_000  # aliases can make a small file expand without end
 
-    def __init__(self, path: Path, proofreader: Proofreader) -> None:
-        self._path, self._proofreader = path, proofreader
+    def __init__(self, path: Path, proofreader: Proofreader, has_words: bool) -> None:
+        self._path, self._proofreader, self._has_words = path, proofreader, has_words
         self._nodes = 0
 
     def value(self, node: yaml.Node, depth: int) -> Any:
@@ -118,19 +127,23 @@ class _YamlTree:
             return [self.value(item, depth + 1) for item in node.value]
         return self._mapping(node, depth)
 
-    def _mapping(self, node: yaml.Node, depth: int) -> dict[str, Any]:
-        mapping: dict[str, Any] = {}
+    def _mapping(self, node: yaml.Node, depth: int) -> YamlMapping:
+        mapping = YamlMapping()
         for key, item in node.value:
             name = str(self.value(key, depth + 1))
             if name in mapping:
                 raise MisreadError(key, f"'{name}' is given twice. Keep one.")
-            mapping[name] = self.value(item, depth + 1)
-            self._proofreader.check_setting(name, item)
+            mapping[name], mapping.lines[name] = self.value(item, depth + 1), line_of(key)
+            if isinstance(item, yaml.SequenceNode):
+                mapping.lines |= {(name, n): line_of(entry) for n, entry in enumerate(item.value)}
+            if self._has_words:
+                self._proofreader.check_setting(name, item)
         merged = mapping.pop("<<", [])
         for other in merged if isinstance(merged, list) else [merged]:
-            if not isinstance(other, dict):
+            if not isinstance(other, YamlMapping):
                 raise MisreadError(node, "'<<' should be given a set of 'key: value' lines.")
-            mapping = other | mapping
+            mapping.update(other | mapping)
+            mapping.lines = other.lines | mapping.lines
         return mapping
 
 

@@ -2,9 +2,9 @@
 
 import re
 
-# The settings that are drawn, as keys and as headings.
-DRAWN_TEXTS = ("title", "price", "cta")
-DRAWN_LISTS = ("points", "point", "cards", "card")
+# The settings and the words of shots that are drawn, as keys and as headings.
+DRAWN_TEXTS = ("title", "price", "cta", "caption")
+DRAWN_LISTS = ("points", "point", "cards", "card", "text")
 DRAWN = (*DRAWN_TEXTS, *DRAWN_LISTS, "captions")
 
 _PAIRS = (("(", ")"), ("\u201c", "\u201d"), ("\u201e", "\u201c"), ("\u00ab", "\u00bb"))

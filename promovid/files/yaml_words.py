@@ -27,7 +27,11 @@ _NEW_ENTRY = re.compile(r"- |[\w .-]+: ")
 class MisreadError(Exception):
     def __init__(self, node: yaml.Node, message: str) -> None:
         super().__init__(message)
-        self.line = node.start_mark.line + 1
+        self.line = line_of(node)
+
+
+def line_of(node: yaml.Node) -> int:
+    return int(node.start_mark.line) + 1
 
 
 class Proofreader:
@@ -41,6 +45,8 @@ class Proofreader:
         for mark in self._marks(node):
             if mark.startswith("!") and not _STANDARD_TAG.fullmatch(mark):
                 raise self._unquoted(node, f"takes '{mark}' for a tag")
+        if isinstance(node, yaml.MappingNode):
+            self._check_commas(node, [part for pair in node.value for part in pair])
         if not isinstance(node, yaml.ScalarNode):
             return
         if node.style in ("'", '"'):
@@ -64,7 +70,6 @@ class Proofreader:
             self._check_commas(node, texts)
         elif name == "captions" and isinstance(node, yaml.MappingNode):
             texts = [words for file, words in node.value if file.value != "<<"]
-            self._check_commas(node, [part for pair in node.value for part in pair])
         elif name in DRAWN_LISTS and self._is_on_own_lines(node):
             raise MisreadError(node, "YAML joins these lines into one. Start each with '- '.")
         elif name == "captions":

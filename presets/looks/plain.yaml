@@ -1,0 +1,95 @@
+description: The pictures themselves, with quiet type on their backdrop or on a panel
+
+colours:
+  dark: "#16171a"
+  light: "#ffffff"
+  gutter: "#ffffff"
+  card: "#000000"
+  card_without_black: "#232a36"
+  panel: {lightness: 0.17, saturation: 0.4}
+  neutral_panel: {lightness: 0.17, saturation: 0.12}
+  behind_light: {lightness: 0.66, saturation: 0.3}
+  behind_dark: {lightness: 0.95, saturation: 0.2}
+
+spacing:
+  gap: 0.026
+  least_size: 0.03
+  logo_width: 0.5
+  square_scale: 0.78
+  stagger: 0.1
+  gutter: 0.008
+
+shadow: {opacity: 0.75, blur: 0.12}
+transition_seconds: 0.27
+dip_seconds: 0.3
+
+motions:
+  rise: {seconds: 0.35, easing: snap, opacity: 0, y: 0.025}
+  appear: {seconds: 0.35, easing: snap, opacity: 0}
+  fade: {seconds: 0.2, opacity: 0}
+
+styles:
+  logo: {size: 0.105, enter: rise, leave: fade}
+  title: {size: 0.088, enter: rise, leave: fade}
+  text: {size: 0.074, enter: rise, leave: fade}
+  caption: {size: 0.052, weight: regular, enter: rise, leave: fade}
+  price: {size: 0.074, weight: regular, enter: rise, leave: fade}
+  cta: {size: 0.054, button: true, enter: rise, leave: fade}
+  card: {size: 0.085, capitals_tracking: 0.12, leave: fade}
+  film title: {size: 0.16, capitals_tracking: 0.12}
+  film text: {size: 0.06, weight: regular, capitals_tracking: 0.12, on_picture: shadow, enter: appear}
+  film logo: {size: 0.105, enter: appear}
+
+scenes:
+  promo:
+    hook:
+      camera: push
+      rows: [{shows: logo}, {shows: title}]
+    claim: {}
+    detail: {picture: detail}
+    colourways: {camera: push, easing: linear}
+    card: {}
+    logo:
+      rows: [{shows: logo, box: [0.2, 0.35, 0.8, 0.65]}]
+    end card:
+      camera: pull
+      easing: out
+      calm: true
+      rows:
+        - {shows: logo}
+        - {shows: title}
+        - {shows: card}
+        - {shows: caption}
+        - {shows: text}
+        - {shows: price}
+        - {shows: cta}
+  trailer:
+    film:
+      rows: [{shows: text, style: film text}, {shows: caption, style: film text}]
+    card:
+      rows: [{shows: card, box: [0.06, 0.25, 0.94, 0.75]}]
+    logo:
+      rows: [{shows: logo, style: film logo, box: [0.2, 0.35, 0.8, 0.65]}]
+    title:
+      picture: whole
+      rows:
+        - shows: card
+          style: film title
+          box: [0.04, 0.3, 0.96, 0.7]
+          tall_box: [0.04, 0.4, 0.96, 0.6]
+        - shows: cta
+          style: film text
+          box: [0.1, 0.72, 0.9, 0.83]
+          tall_box: [0.1, 0.62, 0.9, 0.73]
+          anchor: top
+          delay: 0.6
+        - shows: logo
+          style: film logo
+          box: [0.35, 0.85, 0.65, 0.97]
+          tall_box: [0.35, 0.75, 0.65, 0.87]
+          delay: 0.6
+    own title:
+      picture: whole
+      rows:
+        - {shows: cta, style: film text, box: [0.1, 0.76, 0.9, 0.87], anchor: top, delay: 0.6}
+        - {shows: logo, style: film logo, box: [0.35, 0.89, 0.65, 1], delay: 0.6}

@@ -1,0 +1,177 @@
+"""A look: type, colour, motion and scenes, as data. Lengths are shares of the shorter side."""
+
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from promovid.errors import InputError, did_you_mean
+from promovid.files.documents import read_yaml
+from promovid.files.names import find_path
+from promovid.files.validation import Strict, validated
+from promovid.formats.layers import MAX_SCALE, Anchor, Easing, InnerRegion, Shadow, Share
+from promovid.formats.preset import PRESETS
+from promovid.formats.settings import Kind, Move
+from promovid.formats.storyboard import SceneName
+from promovid.values import Colour, File
+
+LOOKS, PLAIN = PRESETS / "looks", "plain"
+
+Role = Literal["logo", "title", "price", "cta", "card", "caption", "text"]
+Size = Annotated[float, Field(ge=0.005, le=1)]
+Pause = Annotated[float, Field(ge=0, le=5)]
+
+
+class Motion(Strict):
+    """Where a layer comes from as it enters, or goes to as it leaves."""
+
+    seconds: Annotated[Pause, Field(gt=0)]
+    easing: Easing = "linear"
+    x: Annotated[float, Field(ge=-4, le=4)] | None = None
+    y: Annotated[float, Field(ge=-4, le=4)] | None = None
+    scale: Annotated[float, Field(ge=0, le=MAX_SCALE)] | None = None
+    rotation: float | None = None
+    opacity: Share | None = None
+
+
+class Style(Strict):
+    size: Size
+    """Of the type, or a logo's height."""
+    font: File | None = None
+    """The setting `font` wins over it."""
+    weight: Literal["regular", "bold"] = "bold"
+    capitals_tracking: Share = 0
+    """Ems between the letters of a short text that is all capitals."""
+    button: bool = False
+    on_picture: Literal["plate", "shadow"] = "plate"
+    """What sets the words off where they do not stand on one colour."""
+    enter: str | None = None
+    leave: str | None = None
+
+
+class Row(Strict):
+    """Rows without a box are stacked in one block, which is kept clear of the product."""
+
+    shows: Role
+    style: str | None = None
+    """By default the style named like what it shows."""
+    box: InnerRegion | None = None
+    """As fractions of the safe area."""
+    tall_box: InnerRegion | None = None
+    anchor: Anchor = "middle"
+    delay: Pause = 0
+
+
+class Scene(Strict):
+    picture: Literal["subject", "detail", "whole"] = "subject"
+    camera: Move | None = None
+    """By default the next of the setting `moves`."""
+    easing: Easing = "smooth"
+    calm: bool = False
+    """Whether its words stand on one colour, and never over a photo's scenery."""
+    rows: tuple[Row, ...] = ()
+
+
+class Spacing(Strict):
+    gap: Share
+    least_size: Size
+    logo_width: Size
+    square_scale: Size
+    """A square frame has less room for words than a tall one."""
+    stagger: Pause
+    gutter: Annotated[float, Field(ge=0, le=0.1)]
+
+
+class Tint(Strict):
+    """Of the product's or the brand's hue."""
+
+    lightness: Share
+    saturation: Share
+
+
+class Colours(Strict):
+    dark: Colour
+    light: Colour
+    gutter: Colour
+    card: Colour
+    card_without_black: Colour
+    """For platforms that refuse a black last frame."""
+    panel: Tint
+    neutral_panel: Tint
+    behind_light: Tint
+    behind_dark: Tint
+
+
+class Look(Strict):
+    description: str = ""
+    colours: Colours
+    spacing: Spacing
+    shadow: Shadow
+    transition_seconds: Annotated[float, Field(gt=0, le=2)]
+    dip_seconds: Annotated[float, Field(ge=0, le=1)]
+    """A trailer sinks to black for this long at the end of an act."""
+    motions: dict[str, Motion]
+    styles: dict[str, Style]
+    scenes: dict[Kind, dict[SceneName, Scene]]
+
+    @model_validator(mode="after")
+    def _names_are_known(self) -> Self:
+        rows = (row for own in self.scenes.values() for s in own.values() for row in s.rows)
+        moves = (name for style in self.styles.values() for name in (style.enter, style.leave))
+        for what, names, known in (
+            ("style", [row.style or row.shows for row in rows], self.styles),
+            ("motion", filter(None, moves), self.motions),
+        ):
+            for name in names:
+                if name not in known:
+                    raise ValueError(f"has no {what} '{name}'. {did_you_mean(name, known)}")
+        return self
+
+
+def builtin_looks() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(LOOKS.glob("*.yaml"))}
+
+
+def find_look(choice: Path | str, folder: Path = Path()) -> Path:
+    """A bundled look by its name, or else a file relative to `folder`."""
+    known, name = builtin_looks(), str(choice)
+    if name.strip().lower() in known:
+        return known[name.strip().lower()]
+    if (path := find_path(folder, name)).is_file():
+        return path
+    if Path(name).suffix:
+        raise InputError(f"{folder / name}: no such look file. Check the path.")
+    raise InputError(f"there is no look '{name}'. {did_you_mean(name, known)}")
+
+
+def load_look(choice: Path | str) -> tuple[Look, list[Path]]:
+    """The look, and the files that it was read from. Every look extends `plain` in the end."""
+    path = find_look(choice)
+    return _bundled(path) if path.parent == LOOKS else _load(path, [])
+
+
+@cache
+def _bundled(path: Path) -> tuple[Look, list[Path]]:
+    return _load(path, [])
+
+
+def _load(path: Path, children: list[Path]) -> tuple[Look, list[Path]]:
+    if any(path.samefile(child) for child in children):
+        raise InputError(f"{children[-1]}: extends {path.name}, which leads back to it.")
+    values = read_yaml(path, has_words=False)
+    base, files = {}, []
+    if path != find_look(PLAIN):
+        try:
+            parent = find_look(str(values.pop("extends", None) or PLAIN), path.parent)
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
+        look, files = _load(parent, [*children, path])
+        base = look.model_dump(mode="json", context=path.parent)
+    return validated(Look, _merged(base, values), origin=path, context=path.parent), [*files, path]
+
+
+def _merged(base: Any, later: Any) -> Any:
+    if not isinstance(base, dict) or not isinstance(later, dict):
+        return later
+    return base | {key: _merged(base.get(key), value) for key, value in later.items()}

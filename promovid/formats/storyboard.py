@@ -1,0 +1,97 @@
+"""The storyboard: what is shown and said, in order, whatever the frame, the look or the music."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from promovid import limits
+from promovid.errors import InputError
+from promovid.files.validation import Strict
+from promovid.formats.settings import Many, Point, Settings
+from promovid.span import Span
+from promovid.values import File, Seconds, Words, parse_seconds
+
+VERSION = 1
+MIN_WISH_SECONDS = 0.1
+
+# The scenes that promovid itself asks of a look. A storyboard may name any other that it has.
+HOOK, CLAIM, DETAIL, COLOURWAYS, END_CARD = "hook", "claim", "detail", "colourways", "end card"
+FILM, TITLE, OWN_TITLE = "film", "title", "own title"
+CARD, LOGO = "card", "logo"
+
+
+def scene_name(name: object) -> str:
+    return " ".join(str(name).lower().replace("_", " ").replace("-", " ").split())
+
+
+SceneName = Annotated[str, BeforeValidator(scene_name)]
+Wish = Annotated[
+    float, Field(ge=MIN_WISH_SECONDS, le=limits.MAX_OUTPUT_SECONDS), BeforeValidator(parse_seconds)
+]
+
+
+class Line(Strict):
+    """Speech in the film, heard from its shot on."""
+
+    start: Seconds
+    end: Seconds
+    text: Words | None = None
+
+    @model_validator(mode="after")
+    def _runs_forward(self) -> Self:
+        if self.end <= self.start:
+            raise ValueError("should end after it starts")
+        return self
+
+
+class Shot(Strict):
+    source: File | None = None
+    card: Words | None = None
+    logo: File | None = None
+    start: Seconds | None = None
+    seconds: Wish | None = None
+    scene: SceneName | None = None
+    focus: Point | None = None
+    topic: Annotated[int, Field(ge=0)] | None = None
+    text: Many[Words] = ()
+    caption: Words | None = None
+    line: Line | None = None
+
+    # These are not keys of the file.
+    why: Annotated[str | None, Field(exclude=True)] = None
+    loss: Annotated[float | None, Field(exclude=True)] = None
+    place: Annotated[str | None, Field(exclude=True)] = None
+    """The file and the line that it was read from."""
+
+    @property
+    def span(self) -> Span:
+        """The stretch of a video that is wished for."""
+        return self.start or 0, (self.start or 0) + (self.seconds or MIN_WISH_SECONDS)
+
+    @property
+    def name(self) -> str:
+        file = self.source or self.logo
+        at = f" at {self.start:g} s" if self.start is not None else ""
+        return f"{file.name}{at}" if file else f"'{self.card}'"
+
+    def changed(self, **values: object) -> Self:
+        return self.model_copy(update=values)
+
+    def error(self, message: str) -> InputError:
+        return InputError(f"{self.place or self.name}: {message}")
+
+
+@dataclass(frozen=True)
+class Storyboard:
+    source: Path | None
+    """The product's folder, or the film."""
+    settings: Settings
+    """Only those that the user gave, in the class of the job."""
+    shots: tuple[Shot, ...]
+
+
+def wish(frames: int, fps: float) -> float:
+    """Seconds, with just enough decimals to give these frames again."""
+    return round(frames / fps, 2 if fps <= 60 else 3)
