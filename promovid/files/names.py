@@ -74,3 +74,16 @@ def _names(folder: Path) -> list[str]:
         return [path.name for path in folder.iterdir()]
     except (OSError, ValueError):
         return []
+
+
+def matches(name: str, path: Path, folder: Path) -> bool:
+    """Whether `name` is the file's name, stem, path or subfolder, or a pattern for one of them."""
+    relative = path.relative_to(folder)
+    forms = [relative, Path(relative.name), Path(relative.stem), *relative.parents[:-1]]
+    inner = [folded(form.as_posix()) for form in forms]
+    whole = [folded(form.as_posix()) for form in (path, path.absolute())]
+    wanted = folded(name.strip().replace("\\", "/").removeprefix("./").rstrip("/"))
+    return wanted in (*inner, *whole) or (
+        bool({"*", "?"} & set(wanted))
+        and any(fits(text, wanted, sets=sets) for text in inner for sets in (False, True))
+    )

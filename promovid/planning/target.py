@@ -4,14 +4,18 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import TypeVar
 
 from promovid import limits
 from promovid.errors import InputError
 from promovid.formats.platforms import ASPECT_TOLERANCE, Platform, Rule, find_platform, safe_area
 from promovid.formats.preset import Request
-from promovid.formats.settings import Aspect
+from promovid.formats.settings import Aspect, Settings
 from promovid.geometry import Box
+from promovid.planning.rhythm.passage import Length
 from promovid.values import NTSC_RATES
+
+S = TypeVar("S", bound=Settings)
 
 SHORT_SIDE = 1080
 USUAL_RATES = (*map(Fraction, (24, 25, 30, 50, 60)), *NTSC_RATES)
@@ -32,6 +36,20 @@ class Target:
     """What sets this target apart from the others of its job, for the file's name."""
 
     @property
+    def length(self) -> Length:
+        return Length(
+            fps=self.fps,
+            seconds=self.seconds,
+            exact=self.exact,
+            min_seconds=self.min_seconds,
+            max_seconds=self.max_seconds,
+        )
+
+    @property
+    def short_side(self) -> int:
+        return min(self.width, self.height)
+
+    @property
     def ratio(self) -> float:
         return self.width / self.height
 
@@ -46,7 +64,7 @@ class Target:
 
 
 def targets(
-    request: Request, *, size: tuple[int, int], fps: Fraction, short_side: int = SHORT_SIDE
+    request: Request[S], *, size: tuple[int, int], fps: Fraction, short_side: int = SHORT_SIDE
 ) -> list[Target]:
     """One target for each platform and aspect asked for.
 
@@ -68,7 +86,7 @@ def targets(
 
 
 def _frames(
-    request: Request, platform: Platform | None, default: tuple[int, int], short_side: int
+    request: Request[S], platform: Platform | None, default: tuple[int, int], short_side: int
 ) -> dict[Aspect, tuple[int, int]]:
     size, aspects = request.settings.size, request.settings.aspect
     frames = {aspect: _frame(aspect, short_side) for aspect in aspects}
@@ -93,7 +111,7 @@ def _frame(aspect: Aspect, short_side: int) -> tuple[int, int]:
     return 2 * round(aspect.width * scale / 2), 2 * round(aspect.height * scale / 2)
 
 
-def _rate(request: Request, platform: Platform | None, default: Fraction) -> Fraction:
+def _rate(request: Request[S], platform: Platform | None, default: Fraction) -> Fraction:
     asked = request.settings.fps
     if platform is None:
         return asked or default
@@ -115,7 +133,7 @@ def _judder(source: Fraction, rate: Fraction) -> tuple[Fraction, Fraction]:
 
 
 def _length(
-    request: Request, platform: Platform | None, fps: Fraction
+    request: Request[S], platform: Platform | None, fps: Fraction
 ) -> tuple[float, bool, float, float]:
     settings = request.settings
     wanted = settings.duration or settings.target_seconds

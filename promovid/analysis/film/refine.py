@@ -1,6 +1,6 @@
 """Decoding chosen windows of a film into takes: stretches of one shot, measured and judged."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -113,6 +113,25 @@ def refine(
         with progress.task("Looking at shots", len(missing)) as advance:
             found |= zip(missing, map_spans(path, survey.index, missing, examine), strict=True)
     return [window.takes if (window := found[span]) else () for span in windows]
+
+
+def shots_around(path: Path, survey: Survey, windows: Mapping[float, Span]) -> dict[float, Span]:
+    """For each time, as much of its shot as lies in its window. Those in a fade are left out."""
+
+    def examine(video: Video, span: Span, frames: Iterator[Frame]) -> list[Span]:
+        stretches, samples = _read(video, span, frames, survey.content, cuts_only=False)
+        advance(1)
+        return [_without_fades(stretch, samples) for stretch in stretches]
+
+    spans = list(set(windows.values()))
+    with progress.task("Finding the ends of shots", len(spans)) as advance:
+        found = dict(zip(spans, map_spans(path, survey.index, spans, examine), strict=True))
+    return {
+        time: (start, end)
+        for time, window in windows.items()
+        for start, end in found[window]
+        if start <= time + TIME_SLACK < end
+    }
 
 
 def clear_of_transitions(found: Sequence[Span], whole: Span) -> list[Span]:

@@ -1,5 +1,6 @@
 """The paper's visual materials: each photo, and each window of a clip, with its features."""
 
+import math
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -60,6 +61,11 @@ class ItemFeatures:
     backdrop: Backdrop | None
     is_cutout: bool
 
+    @property
+    def seconds(self) -> float:
+        """How long it can be shown."""
+        return self.window.end - self.window.start if self.window else math.inf
+
 
 @dataclass(frozen=True, eq=False)
 class Item:
@@ -99,6 +105,7 @@ def analyse_file(path: Path, spans: list[SourceShot] | None = None) -> list[Item
 
 def find_subjects(items: Sequence[Item]) -> dict[Item, Subject]:
     """The product is what recurs, so one product's items are looked at together."""
+    items = sorted(set(items), key=lambda item: (item.source.name, item.features.best_time, file_key(item.source)))
     key = [(file_key(item.source), item.features.window) for item in items]
     found = cached(_Subjects, (key, VERSION), lambda: _Subjects(tuple(_subjects(items))))
     return dict(zip(items, found.each, strict=True))

@@ -1,1 +1,2 @@
-"""The promo planner: items and music in, plans out."""
+"""The promo planner: `casting` admits items, `sights` finds what they can show, `sequence` orders
+it, and `planner` writes the shots."""

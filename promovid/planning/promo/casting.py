@@ -1,14 +1,19 @@
-"""Which items may appear at all, and which are one photo in several colours."""
+"""Which items may appear: the seller's own choices, and then what is unfit or a copy."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain, zip_longest
+from pathlib import Path
 
 import cv2
 import numpy as np
 
 from promovid.analysis.picture.items import Item
 from promovid.arrays import Floats
-from promovid.planning.promo.choices import Choices
+from promovid.errors import InputError, did_you_mean
+from promovid.files.names import matches
+from promovid.formats.settings import PromoSettings
+from promovid.planning.rhythm.pacing import MAX_COLOURS
 
 # As the paper's table 2 weighs emotion against attractiveness.
 AROUSAL_SHARE = 0.25
@@ -16,7 +21,7 @@ TEXT_PANEL = 0.5
 # A photo with less than this share of the best one's condition would let the video down.
 MIN_CONDITION_SHARE = 0.4
 # DINOv2 alone leaves a thin margin between recolours and other views, so edges must agree too.
-SAME_LOOK, SAME_EDGES = 0.86, 0.88
+SAME_EMBEDDING, SAME_EDGES = 0.86, 0.88
 # Compression and resizing move a thumbnail by less than this; a new colour moves it by more.
 SAME_LEVELS = 16
 # Of the pixels of a copy, and of the cells of a recolour.
@@ -25,6 +30,21 @@ SAME_SHARE, RECOLOURED_SHARE = 0.98, 0.05
 MIN_COLOURWAY_CONDITION_SHARE = 0.75
 EDGE_GRID, COLOUR_GRID = 32, (8, 8)
 MAX_LOOKALIKES = 8
+# The backpack chooses among this many items for each slot; more would only be slower.
+CANDIDATES_A_SLOT = 3
+
+
+@dataclass(frozen=True)
+class Choices:
+    first: Item | None
+    last: Item | None
+    required: tuple[Item, ...]
+    captions: dict[Item, str]
+    focus: dict[Path, tuple[float, float]]
+
+    @property
+    def pinned(self) -> list[Item]:
+        return list(dict.fromkeys(item for item in (self.first, self.last, *self.required) if item))
 
 
 @dataclass
@@ -37,6 +57,40 @@ class Cast:
 
 def merit(item: Item) -> float:
     return (1 - AROUSAL_SHARE) * item.features.aesthetics + AROUSAL_SHARE * item.features.arousal
+
+
+def read_choices(items: Sequence[Item], folder: Path, settings: PromoSettings) -> Choices:
+    """A name stands for a photo, or for a clip's best window."""
+    best: dict[Path, Item] = {}
+    for item in items:
+        if item.features.aesthetics >= best.setdefault(item.source, item).features.aesthetics:
+            best[item.source] = item
+
+    def named(name: str, key: str) -> list[Item]:
+        found = [item for path, item in best.items() if matches(name, path, folder)]
+        if not found:
+            hint = did_you_mean(name, [path.name for path in best][:30])
+            raise InputError(f"{folder}: {key}: no usable file is called '{name}'. {hint}")
+        return found
+
+    def one(name: str | None, key: str) -> Item | None:
+        found = named(name, key) if name else []
+        if len(found) > 1:
+            paths = " and ".join(item.source.relative_to(folder).as_posix() for item in found[:2])
+            raise InputError(f"{folder}: {key}: '{name}' could be {paths}. Give the whole path.")
+        return found[0] if found else None
+
+    captions = {
+        i: text for name, text in settings.captions.items() for i in named(name, "captions")
+    }
+    included = [item for name in settings.include for item in named(name, "include")]
+    return Choices(
+        first=one(settings.first, "first"),
+        last=one(settings.last, "last"),
+        required=tuple(dict.fromkeys([*included, *captions])),
+        captions=captions,
+        focus={i.source: at for name, at in settings.focus.items() for i in named(name, "focus")},
+    )
 
 
 def cast_items(items: Sequence[Item], choices: Choices) -> Cast:
@@ -53,6 +107,24 @@ def cast_items(items: Sequence[Item], choices: Choices) -> Cast:
     recolours = {item for group in cast.colourways.values() for item in group[1:]}
     cast.items = [item for item in pictures if item not in cast.dropped and item not in recolours]
     return cast
+
+
+def shortlist(cast: Cast, topics: dict[Item, int], choices: Choices, slots: int) -> Cast:
+    """The best of each topic, in turn. Only these are searched for the product and planned with."""
+    best_first = sorted(cast.items, key=merit, reverse=True)
+    by_topic = (
+        [i for i in best_first if topics[i] == topic] for topic in sorted(set(topics.values()))
+    )
+    in_turn = [item for item in chain.from_iterable(zip_longest(*by_topic)) if item]
+    run = max(cast.colourways.values(), key=len, default=[])[: MAX_COLOURS + 1]
+    kept = {*choices.pinned, *run[:1], *in_turn[: CANDIDATES_A_SLOT * slots]}
+    # Short windows fill less than a slot each, so clips alone need them all.
+    kept |= set(cast.items) if all(item.features.window for item in cast.items) else set()
+    dropped = {item: "its topic has better items" for item in cast.items if item not in kept}
+    for leader, group in cast.colourways.items():
+        dropped |= {i: f"another colour of {leader.source.name}" for i in group[1:] if i not in run}
+    items = [item for item in cast.items if item in kept]
+    return Cast(items, {run[0]: run} if run else {}, cast.dropped | dropped)
 
 
 def _merge_copies(best_first: list[Item], pinned: set[Item], cast: Cast) -> None:
@@ -84,11 +156,11 @@ def _lookalikes(items: list[Item]) -> list[tuple[Item, Item]]:
     """Pairs, each in the order of `items`, that may be one photo; the most alike first."""
     if not items:
         return []
-    looks = np.array([item.features.embedding for item in items])
+    vectors = np.array([item.features.embedding for item in items])
     edges = np.array([_edges(item) for item in items])
     pairs = []
     for later in range(1, len(items)):
-        alike = np.flatnonzero(looks[:later] @ looks[later] >= SAME_LOOK)
+        alike = np.flatnonzero(vectors[:later] @ vectors[later] >= SAME_EMBEDDING)
         likeness = edges[alike] @ edges[later]
         # The earliest are the best, and the only ones sure to survive among many copies.
         found = np.flatnonzero(likeness >= SAME_EDGES)[:MAX_LOOKALIKES]

@@ -40,6 +40,7 @@ class Pace:
     """How long shots should be, in seconds."""
 
     shot_seconds: Callable[[Floats], Floats]  # at these times since the passage began
+    min_slots: int = 1
     max_slots: int | None = None
     max_first_seconds: float = math.inf
     min_last_seconds: float = 0
@@ -90,10 +91,11 @@ def choose_cuts(points: Points, pace: Pace) -> Ints:
     """Indices into `points`, from its first to its last."""
     wanted = np.maximum(pace.shot_seconds(points.times), MIN_SLOT_SECONDS)
     cuts = _cheapest_path(points, pace, wanted, max_slots=None)
-    if pace.max_slots is None or len(cuts) - 1 <= pace.max_slots:
+    found = len(cuts) - 1
+    count = min(max(found, pace.min_slots), pace.max_slots or len(points.times), len(points.times) - 1)
+    if count == found:
         return cuts
-    stretch = (len(cuts) - 1) / pace.max_slots
-    return _cheapest_path(points, pace, wanted * stretch, max_slots=pace.max_slots)
+    return _cheapest_path(points, pace, wanted * found / count, max_slots=count)
 
 
 def _ranked(times: Floats, saliency: Floats, passage: Passage) -> tuple[Floats, Floats]:
@@ -136,7 +138,8 @@ def _cheapest_path(points: Points, pace: Pace, wanted: Floats, *, max_slots: int
         options = totals[first:end, :width] + costs[:, None]
         totals[end, step:] = options.min(axis=0)
         origins[end, step:] = first + options.argmin(axis=0)
-    path, count = [len(times) - 1], int(totals[-1].argmin())
+    least = min(pace.min_slots, width) * step
+    path, count = [len(times) - 1], least + int(totals[-1, least:].argmin())
     while path[-1] > 0:
         path.append(int(origins[path[-1], count]))
         count -= step

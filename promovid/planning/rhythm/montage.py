@@ -61,33 +61,28 @@ class Timeline:
 
 def promo_timeline(
     music: MusicFeatures | None,
+    length: Length,
     *,
-    fps: Fraction,
-    seconds: float,
-    exact: bool,
     shot_seconds: float,
     quickening: float = 1,
+    min_slots: int = 1,
     max_slots: int | None = None,
     closing_seconds: float = 0,
-    min_seconds: float = 0,
-    max_seconds: float = math.inf,
     montage: Montage = "beats",
     music_start: float | None = None,
     take: int = 0,
 ) -> Timeline:
     """Slots of about `shot_seconds` over a strong passage.
 
-    The length is the whole bars nearest `seconds`, or with `exact` just that. Music that is too
-    short ends the video, or is an InputError where the length is binding. `take` picks the next
+    The length is the whole bars nearest that asked for, or just that if it is exact. Music that is
+    too short ends the video, or is an InputError where the length is binding. `take` picks the next
     best passages, for variants. `quickening` is a late shot's length as a share of an early one's.
     """
-    length = Length(
-        fps=fps, seconds=seconds, exact=exact, min_seconds=min_seconds, max_seconds=max_seconds
-    )
     passage = choose_passage(
         music, length, strength, whole_bars=montage != "even", music_start=music_start, take=take
     )
     if montage == "even" or music is None or music.silent:
+        shot_seconds = min(shot_seconds, passage.seconds / min_slots)
         cuts = _even_cuts(passage, shot_seconds, max_slots, closing_seconds, HOOK_SECONDS)
     else:
         end = passage.seconds - closing_seconds
@@ -96,26 +91,23 @@ def promo_timeline(
         turn = (*(share * end for share in QUICKENING_SPAN), end - 0.2, end)
         pace = Pace(
             shot_seconds=lambda at: np.interp(at, turn, (early, late, late, early)),
+            min_slots=min_slots,
             max_slots=max_slots,
             max_first_seconds=HOOK_SECONDS,
             min_last_seconds=CLOSING_SLACK * closing_seconds,
         )
         cuts = _musical_cuts(music, passage, pace, montage)
-    return _timeline(music, passage, cuts, fade_seconds(music, passage))
+    return timeline_of(music, passage, cuts)
 
 
 def trailer_timeline(
     music: MusicFeatures | None,
+    length: Length,
     *,
-    fps: Fraction,
-    seconds: float,
-    exact: bool,
     opening_shot_seconds: float,
     climax_shot_seconds: float,
     title_seconds: float,
     max_slots: int | None = None,
-    min_seconds: float = 0,
-    max_seconds: float = math.inf,
     montage: Montage = "beats",
     music_start: float | None = None,
     take: int = 0,
@@ -124,9 +116,6 @@ def trailer_timeline(
 
     Length and `take` are as in `promo_timeline`. Without sound the pace still quickens.
     """
-    length = Length(
-        fps=fps, seconds=seconds, exact=exact, min_seconds=min_seconds, max_seconds=max_seconds
-    )
     merit = partial(build_up, title_seconds=title_seconds)
     passage = choose_passage(
         music, length, merit, whole_bars=montage != "even", music_start=music_start, take=take
@@ -145,9 +134,7 @@ def trailer_timeline(
             title_seconds=title_seconds,
         )
         cuts = _varied_cuts(music, passage, pace, montage, lengths)
-    # The accent that the title lands on is heard at full level.
-    fade = min(fade_seconds(music, passage), 0.75 * float((cuts[-1] - cuts[-2]) / fps))
-    return _timeline(music, passage, cuts, fade)
+    return timeline_of(music, passage, cuts)
 
 
 def montage_points(
@@ -237,8 +224,8 @@ def _relative_energy(music: MusicFeatures | None, spans: list[tuple[float, float
     return relative
 
 
-def _timeline(
-    music: MusicFeatures | None, passage: Passage, cuts: list[int], fade_out: float
+def timeline_of(
+    music: MusicFeatures | None, passage: Passage, cuts: list[int]
 ) -> Timeline:
     times = [passage.start + float(cut / passage.fps) for cut in cuts]
     beats: Floats = np.empty(0)
@@ -249,12 +236,12 @@ def _timeline(
         music_start=passage.start,
         cuts=tuple(cuts),
         energy=tuple(_relative_energy(music, list(pairwise(times))).tolist()),
-        beats=_frames_of(beats, passage),
-        bars=_frames_of(bars, passage),
-        fade_out=fade_out,
+        beats=frames_of(beats, passage),
+        bars=frames_of(bars, passage),
+        fade_out=fade_seconds(music, passage),
     )
 
 
-def _frames_of(times: Floats, passage: Passage) -> tuple[int, ...]:
+def frames_of(times: Floats, passage: Passage) -> tuple[int, ...]:
     frames = np.unique(np.round((times - passage.start) * float(passage.fps)).astype(int))
     return tuple(frames[(frames >= 0) & (frames <= passage.frames)].tolist())

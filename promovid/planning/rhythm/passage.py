@@ -1,15 +1,12 @@
 """Which part of a track a video plays: where it starts, how long it lasts, how it fades."""
 
 import math
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
 
-from promovid import progress
 from promovid.analysis.music.features import CURVE_RATE, MusicFeatures
 from promovid.arrays import Floats
 from promovid.errors import InputError
@@ -86,23 +83,12 @@ class Passage:
 
 Merit = Callable[[MusicFeatures, Passage], float]
 
-_is_trial = ContextVar("is_trial", default=False)
 
-
-@contextmanager
-def trials() -> Iterator[None]:
-    """Passages chosen in here give no notice: the planner gives `caveat` for the one it keeps."""
-    token = _is_trial.set(True)
-    try:
-        yield
-    finally:
-        _is_trial.reset(token)
-
-
-def caveat(
-    music: MusicFeatures, length: Length, frames: int, music_start: float | None
+def caveat(music: MusicFeatures | None, length: Length, frames: int, music_start: float | None
 ) -> str | None:
     """What the music has cost a video of these frames, if anything."""
+    if music is None:
+        return None
     faults = ["is silent, so the cuts do not follow it"] if music.silent else []
     if _is_short(music, length, music_start) and (
         _all_there_is(music, length, music_start).frames == frames < length.frames(length.wanted)
@@ -132,17 +118,28 @@ def choose_passage(
             "Give a --music-start inside it."
         )
     if _is_short(music, length, music_start):
-        chosen = _all_there_is(music, length, music_start)
-    else:
-        starts = _starts(music, length.wanted) if music_start is None else [music_start]
-        ends = _ends(music) if whole_bars and not length.exact else np.empty(0)
-        passages = [_passage_from(start, ends, length) for start in starts]
-        passages.sort(key=lambda passage: _flaws(music, passage, length) - merit(music, passage))
-        takes = _distinct(passages, take + 1)
-        chosen = takes[take % len(takes)]
-    if not _is_trial.get() and (message := caveat(music, length, chosen.frames, music_start)):
-        progress.notice(message)
-    return chosen
+        return _all_there_is(music, length, music_start)
+    ends = _ends(music) if whole_bars and not length.exact else np.empty(0)
+    starts = _starts(music, length.wanted) if music_start is None else [music_start]
+    return _ranked_take(music, [_passage_from(s, ends, length) for s in starts], length, merit, take)
+
+
+def suiting_passage(
+    music: MusicFeatures,
+    length: Length,
+    merit: Merit,
+    suits: Callable[[Passage], bool],
+    *,
+    music_start: float | None,
+    take: int,
+) -> Passage | None:
+    """As `choose_passage`, among those of just this length that an edit `suits`, if any."""
+    # The last chord may stop short of the length by the rounding of a frame.
+    roomy = length.seconds - 1 / length.fps
+    starts = _starts(music, roomy) if music_start is None else [music_start]
+    passages = (Passage(start, length.frames(length.seconds), length.fps) for start in starts)
+    found = [p for p in passages if p.start + roomy <= music.duration and suits(p)]
+    return _ranked_take(music, found, length, merit, take) if found else None
 
 
 def strength(music: MusicFeatures, passage: Passage) -> float:
@@ -267,11 +264,13 @@ def _accent(music: MusicFeatures, start: float, end: float) -> float:
     return float(span.max(initial=0))
 
 
-def _distinct(ranked: list[Passage], count: int) -> list[Passage]:
+def _ranked_take(
+    music: MusicFeatures, passages: list[Passage], length: Length, merit: Merit, take: int
+) -> Passage:
     takes: list[Passage] = []
-    for passage in ranked:
+    for passage in sorted(passages, key=lambda p: _flaws(music, p, length) - merit(music, p)):
         if all(abs(passage.start - t.start) >= DISTINCT_SHARE * t.seconds for t in takes):
             takes.append(passage)
-        if len(takes) == count:
+        if len(takes) > take:
             break
-    return takes
+    return takes[take % len(takes)]

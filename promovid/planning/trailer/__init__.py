@@ -1,1 +1,1 @@
-"""From a film's analysis and a timeline to a trailer's plan (Xu et al. 2015, section 4)."""
+"""From a film's analysis and its music to a trailer's shots (Xu et al. 2015, section 4)."""

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from fractions import Fraction
 from functools import partial
@@ -11,11 +11,11 @@ import numpy as np
 
 from promovid.analysis.film.refine import Take
 from promovid.analysis.music.features import MusicFeatures
-from promovid.formats.settings import Settings
+from promovid.formats.settings import TrailerSettings
 from promovid.planning.rhythm.montage import Timeline, trailer_timeline
-from promovid.planning.rhythm.passage import Length, caveat, trials
+from promovid.planning.rhythm.passage import caveat
 from promovid.planning.target import Target
-from promovid.planning.trailer.cards import title_seconds
+from promovid.planning.rhythm.pacing import title_seconds
 from promovid.planning.trailer.costs import Excerpt, Judge
 from promovid.planning.trailer.rules import (
     CONCESSIONS,
@@ -26,7 +26,7 @@ from promovid.planning.trailer.rules import (
     leniencies,
     sift,
 )
-from promovid.planning.trailer.slots import Fixture, Layout, Slot
+from promovid.planning.trailer.slots import Fixture, Slotting, Slot
 from promovid.planning.trailer.trellis import cheapest_path
 
 # No rule yields for a trailer that has this share of its length.
@@ -94,7 +94,7 @@ class Brief:
     bounds: Bounds
     judge: Judge
     music: MusicFeatures | None
-    settings: Settings
+    settings: TrailerSettings
     target: Target
     variant: int
 
@@ -102,28 +102,24 @@ class Brief:
 def lay_out(brief: Brief) -> Cut | None:
     """The longest cut that the footage fills, under the strictest rules that leave enough."""
     target = brief.target
-    with trials():
-        frames = _timeline(brief, target.seconds, target.seconds)().cuts[-1]
-        seconds = float(frames / target.fps)
-        # A length that is not binding yields before the pace does.
-        retreats = RETREATS if target.exact else RETREATS[-len(Pacing) :]
-        return next(
-            filter(None, (_strictest_cut(brief, *step, seconds) for step in retreats)), None
-        )
+    frames = _timeline(brief, target.seconds, target.seconds)().cuts[-1]
+    seconds = float(frames / target.fps)
+    # A length that is not binding yields before the pace does.
+    retreats = RETREATS if target.exact else RETREATS[-len(Pacing) :]
+    return next(filter(None, (_strictest_cut(brief, *step, seconds) for step in retreats)), None)
+
+
+def title_length(settings: TrailerSettings, seconds: float) -> float:
+    if settings.title_at:
+        return min(settings.title_at[1] - settings.title_at[0], seconds / 2)
+    return title_seconds(seconds, has_cta=bool(settings.cta))
 
 
 def concessions(brief: Brief, cut: Cut, film_name: str) -> list[str]:
     """A notice for each way in which the cut is less than was asked for."""
     target, frames = brief.target, cut.timeline.cuts[-1]
-    length = Length(
-        fps=target.fps,
-        seconds=target.seconds,
-        exact=target.exact,
-        min_seconds=target.min_seconds,
-        max_seconds=target.max_seconds,
-    )
     notices = [
-        caveat(brief.music, length, frames, brief.settings.music_start) if brief.music else None,
+        caveat(brief.music, target.length, frames, brief.settings.music_start),
         CONCESSIONS.get(cut.leniency),
         PACING_NOTICES.get(cut.pacing),
     ]
@@ -182,13 +178,16 @@ def fill(
     return {free[row]: excerpt(row, column) for row, column in enumerate(path)} | dict(fixed)
 
 
-def fixed_excerpt(fixture: Fixture, frames: int, fps: Fraction) -> Excerpt:
-    """The part of a fixture's take that is centred on its line or moment."""
-    take, cue, seconds = fixture.take, fixture.cue, float(frames / fps)
-    assert take
-    middle = (cue.start + cue.end) / 2 if cue else fixture.moment or sum(take.span) / 2
-    start = max(min(middle - seconds / 2, take.end - seconds), take.start)
-    return Excerpt.of(take, round(start, 6), seconds)
+def fixed_excerpts(slots: Sequence[Slot], fps: Fraction) -> dict[int, Excerpt]:
+    """The part of each fixture's take that is centred on its line or moment."""
+    found = {}
+    for number, slot in enumerate(slots):
+        if (fixture := slot.fixture) and (take := fixture.take):
+            cue, seconds = fixture.cue, float(slot.frames / fps)
+            middle = (cue.start + cue.end) / 2 if cue else fixture.moment or sum(take.span) / 2
+            start = max(min(middle - seconds / 2, take.end - seconds), take.start)
+            found[number] = Excerpt.of(take, round(start, 6), seconds)
+    return found
 
 
 def _is_monotonous(cut: Cut) -> bool:
@@ -227,14 +226,14 @@ def _longest_cut(
     tries = list(_lengths(target, full_seconds))
     for asked in tries if pacing == Pacing.KEPT else tries[-1:]:
         seconds = min(asked, full_seconds)
-        if seconds - 1.6 * title_seconds(brief.settings, seconds) > room:
+        if seconds - 1.6 * title_length(brief.settings, seconds) > room:
             continue
         for timeline in _timelines(brief, _timeline(brief, asked, seconds), pacing, len(pool)):
-            if (layout := _layout(brief, timeline)) and layout.suit(lengths):
+            if (slotting := _slotting(brief, timeline)) and slotting.suit(lengths):
                 shortened = asked < target.seconds and timeline.cuts[-1] < round(
                     full_seconds * target.fps
                 )
-                return Cut(timeline, layout.finished(), pool, dropped, leniency, pacing, shortened)
+                return Cut(timeline, slotting.finished(), pool, dropped, leniency, pacing, shortened)
     return None
 
 
@@ -253,17 +252,13 @@ def _timeline(brief: Brief, asked: float, seconds: float) -> partial[Timeline]:
     return partial(
         trailer_timeline,
         brief.music,
-        fps=target.fps,
-        seconds=asked,
-        exact=target.exact,
+        replace(target.length, seconds=asked),
         opening_shot_seconds=settings.opening_shot_seconds,
         climax_shot_seconds=settings.climax_shot_seconds,
-        title_seconds=title_seconds(settings, seconds),
-        min_seconds=target.min_seconds,
-        max_seconds=target.max_seconds,
+        title_seconds=title_length(settings, seconds),
         montage=settings.montage,
         music_start=settings.music_start,
-        take=brief.variant,
+        take=settings.seed + brief.variant,
     )
 
 
@@ -283,14 +278,14 @@ def _timelines(
         yield timeline(max_slots=most, opening_shot_seconds=even, climax_shot_seconds=even)
 
 
-def _layout(brief: Brief, timeline: Timeline) -> Layout | None:
+def _slotting(brief: Brief, timeline: Timeline) -> Slotting | None:
     if len(timeline.cuts) < 3:
         return None
     fps, own_title = brief.target.fps, brief.settings.title_at
     most = int((own_title[1] - own_title[0]) * fps + 1e-6) if own_title else timeline.cuts[-1]
-    layout = Layout(timeline, fps, max_title_frames=max(most, 1))
+    slotting = Slotting(timeline, fps, max_title_frames=max(most, 1))
     for fixture in brief.fixtures:
         # A line of dialogue is a bonus; cards and included shots were asked for.
-        if not layout.reserve(fixture) and not fixture.cue:
+        if not slotting.reserve(fixture) and not fixture.cue:
             return None
-    return layout
+    return slotting

@@ -91,7 +91,7 @@ def choose_lines(
         place = FIRST_PLACE + (LAST_PLACE - FIRST_PLACE) * (number + 0.5) / len(lines)
         least = cue.end - cue.start
         seconds = (least, min(least + LEAD_SECONDS + TAIL_SECONDS, take.seconds), take.seconds)
-        fixtures.append(Fixture("dialogue", place, seconds, take=take, cue=cue))
+        fixtures.append(Fixture(place, seconds, take=take, cue=cue))
     return fixtures
 
 

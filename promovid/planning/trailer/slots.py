@@ -10,6 +10,7 @@ import numpy as np
 from promovid.analysis.film.refine import Take
 from promovid.cue import Cue
 from promovid.planning.rhythm.montage import Timeline
+from promovid.planning.rhythm.pacing import GLANCE_SECONDS, reading_seconds
 
 # A remnant shorter than this joins its neighbour.
 MIN_REMNANT_SECONDS = 0.5
@@ -24,7 +25,6 @@ NEW_CUT_COST, LENGTH_COST = 0.04, 0.05
 class Fixture:
     """Something that must be in the trailer: a card's words, or a take, perhaps with its line."""
 
-    role: str
     place: float  # where it belongs, from 0 to 1
     seconds: tuple[float, float, float]  # least, best, most
     words: str | None = None
@@ -46,7 +46,15 @@ class Slot:
         return self.start_frame + self.frames
 
 
-class Layout:
+def card_fixtures(cards: Sequence[str]) -> list[Fixture]:
+    fixtures = []
+    for number, words in enumerate(cards):
+        least, place = reading_seconds([words]) or GLANCE_SECONDS, (number + 1) / (len(cards) + 1)
+        fixtures.append(Fixture(place, (least, least + 0.3, least + 1.6), words=words))
+    return fixtures
+
+
+class Slotting:
     """The slots before the title, while they are recut."""
 
     def __init__(self, timeline: Timeline, fps: Fraction, *, max_title_frames: int) -> None:

@@ -54,6 +54,14 @@ _DEFAULT_NAME = re.compile(
 _BARE_TAGS = ("video", "movie", "film", "feature", "default", "stream", "null", "none", "n/a")
 
 
+def film_title(tag: str | None, stem: str, folder: str = "") -> str:
+    """The title tag, else the file's name, else its folder's. Empty if none names a film."""
+    tag = (tag or "").strip()
+    tagged = title_in_name(tag) if tag == stem or is_file_name(tag) else title_in_tag(tag)
+    named = title_in_name(stem) or title_in_name(folder)
+    return (named or tagged) if is_makeshift(tag, stem) else (tagged or named)
+
+
 def title_in_tag(tag: str) -> str:
     """As it was typed, but for a site's name and a disc's number."""
     title = re.sub(r"[ :-]+dis[ck] ?\d$", "", _without_sites(tag), flags=re.I)

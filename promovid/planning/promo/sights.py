@@ -1,0 +1,111 @@
+"""What a product's items can show: whole views, and close-ups on points that deserve one."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from promovid.analysis.picture.items import Item, Subject
+from promovid.geometry import Box
+from promovid.planning.promo.casting import TEXT_PANEL, merit
+from promovid.planning.storyline import Sight
+
+# A detail photo may be cropped freely, so a whole view must not be taken for one: the model must
+# be sure, or fairly sure of a picture that the product fills or runs out of.
+SURE_DETAIL, LIKELY_DETAIL, FILLED_SHARE = 0.85, 0.55, 0.75
+# A close-up spans this share of the product's mean side.
+CLOSE_UP_SPAN = 0.45
+# The most that source pixels are enlarged: beyond it a picture looks soft.
+MAX_ENLARGEMENT = 2.5
+# A crop that shows more of the product than this looks like a mistake, not like a close-up.
+MAX_CLOSE_UP_SHARE = 0.6
+# Two close-ups of one photo that share more than this of a crop are the same shot.
+MAX_OVERLAP = 0.55
+# In units of merit: for being a photo's next best point, and for showing the same part again.
+RANK_COST, REPETITION_COST = 0.08, 1.5
+# The most demanding usual frame, whose longer side is this many times its shorter.
+ELONGATION = 16 / 9
+
+Subjects = Mapping[Item, Subject]
+
+
+class Spot(NamedTuple):
+    """A point on a photo, as fractions of it."""
+
+    item: Item
+    point: tuple[float, float]
+
+
+def is_detail(item: Item, subject: Subject) -> bool:
+    detail, filled = item.features.detail, subject.box.area / item.features.content.area
+    edges = zip(subject.box, item.features.content, strict=True)
+    runs_off = sum(abs(edge - limit) < 0.01 for edge, limit in edges) >= 3
+    return detail > SURE_DETAIL or (detail > LIKELY_DETAIL and (filled > FILLED_SHARE or runs_off))
+
+
+def is_whole_photo(item: Item, subject: Subject) -> bool:
+    return not (item.features.window or is_detail(item, subject) or item.features.text >= TEXT_PANEL)
+
+
+def spots(
+    items: Iterable[Item], subjects: Subjects, focus: Mapping[Path, tuple[float, float]]
+) -> list[Spot]:
+    """The user's focus points; then sharp points on good photos, each unlike the others."""
+    photos = [item for item in items if is_whole_photo(item, subjects[item])]
+    chosen = [Spot(item, focus[item.source]) for item in photos if item.source in focus]
+    found = [
+        (Spot(item, (round(box.left, 3), round(box.top, 3))), texture, merit(item) - RANK_COST * n)
+        for item in photos
+        for n, (box, texture) in enumerate(
+            zip(subjects[item].details, subjects[item].textures, strict=True)
+        )
+    ]
+    textures = np.array([texture for _, texture, _ in found])
+    worth = np.array([own for *_, own in found])
+    likeness = np.zeros(len(found))
+    for _ in found:
+        best = int(np.argmax(worth - REPETITION_COST * likeness))
+        chosen.append(found[best][0])
+        worth[best], likeness = -np.inf, np.maximum(likeness, textures @ textures[best])
+    return chosen
+
+
+def close_up_pixels(item: Item, subject: Subject) -> float:
+    """The side of a square that a close-up spans in the source."""
+    return CLOSE_UP_SPAN * math.sqrt(subject.box.area * item.features.width * item.features.height)
+
+
+def close_up_region(spot: Spot, subject: Subject, frame_pixels: float) -> Box:
+    """About what a close-up shows in a square of that side. Design fits it to the real frame."""
+    features = spot.item.features
+    side = max(close_up_pixels(spot.item, subject), frame_pixels / MAX_ENLARGEMENT)
+    square = Box.around(*spot.point, side / features.width, side / features.height)
+    return square.moved_into(subject.box).intersection(features.content)
+
+
+def is_same_close_up(one: Box, other: Box) -> bool:
+    return one.intersection(other).area > MAX_OVERLAP * min(one.area, other.area)
+
+
+def close_ups(found: Sequence[Spot], subjects: Subjects, topic: int, pixels: int) -> list[Sight]:
+    """Distinct close-ups, best first, for a video of that shorter side.
+
+    Design shows two in a shot where they are too small to fill it, so those give half as many.
+    """
+
+    def is_close(spot: Spot, frame_pixels: float) -> bool:
+        product = subjects[spot.item].box
+        shown = close_up_region(spot, subjects[spot.item], frame_pixels).intersection(product)
+        return shown.area <= MAX_CLOSE_UP_SHARE * product.area
+
+    large: list[Sight] = []
+    small: list[Sight] = []
+    for spot in found:
+        region = close_up_region(spot, subjects[spot.item], pixels)
+        seen = (s.region for s in (*large, *small) if s.item is spot.item and s.region)
+        if is_close(spot, pixels) and not any(is_same_close_up(region, other) for other in seen):
+            fills = is_close(spot, pixels * math.sqrt(ELONGATION))
+            (large if fills else small).append(Sight(spot.item, topic, region, spot.point))
+    return large + small[::2]

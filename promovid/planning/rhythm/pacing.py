@@ -1,0 +1,99 @@
+"""How long words and titles need, and how long a promo lasts. Planners and design both ask."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from promovid.analysis.music.features import MusicFeatures
+from promovid.formats.settings import PromoSettings
+from promovid.planning.rhythm.montage import Timeline, promo_timeline
+from promovid.planning.rhythm.passage import Length
+
+# Time to find the words, then to read them.
+GLANCE_SECONDS, LETTERS_A_SECOND, MAX_READING_SECONDS = 0.75, 20, 6.0
+MIN_SHOT_SECONDS, MIN_PROMO_SECONDS = 0.5, 4.0
+# With few shots each is held this much longer than the preset's pace; then the video ends sooner.
+LONGEST_HOLD = 1.4
+# A short video quickens a slow preset, so as to show about this many shots.
+MIN_SHOTS = 3.5
+# Details take less time to see than overviews: a late shot's length as a share of an early one's.
+QUICKENING = 0.6
+END_CARD_SECONDS, CLOSING_SECONDS = 3.0, 2.0
+TITLE_SECONDS, CTA_SECONDS = 3.2, 0.8
+# Without --duration, a video of clips alone uses this share of them, so that cuts can find beats.
+FOOTAGE_SHARE = 0.85
+COLOURS_A_SLOT, MAX_COLOURS = 3, 6
+
+
+def reading_seconds(texts: Iterable[str | None]) -> float:
+    letters = sum(len(text) for text in texts if text and text.strip())
+    return letters and min(GLANCE_SECONDS + letters / LETTERS_A_SECOND, MAX_READING_SECONDS)
+
+
+def title_seconds(seconds: float, *, has_cta: bool) -> float:
+    """For the title card of a trailer of that length."""
+    return min(TITLE_SECONDS + CTA_SECONDS * has_cta, max(seconds / 5, 1))
+
+
+def closing_seconds(settings: PromoSettings) -> float:
+    reading = reading_seconds([settings.title, settings.price, settings.cta])
+    if reading or settings.logo:
+        return max(END_CARD_SECONDS, reading)
+    return 0 if settings.storyline == "paper" else CLOSING_SECONDS
+
+
+def longest_hold(settings: PromoSettings) -> float:
+    return settings.shot_seconds * (1 if settings.storyline == "paper" else LONGEST_HOLD)
+
+
+def run_slots(colours: int) -> int:
+    return -(-colours // COLOURS_A_SLOT)
+
+
+@dataclass(frozen=True)
+class Load:
+    """What a promo has to show, in seconds."""
+
+    needed: float
+    """By its words, its pins and its wishes."""
+    holds: Sequence[float]
+    """For each slot, the longest that it stays worth seeing."""
+    footage: float
+    """Infinite if there is a photo."""
+    has_points: bool
+    closing: float
+
+    def length(self, asked: Length, settings: PromoSettings) -> Length:
+        """What was asked; less if shots are few, and more if words are many."""
+        if asked.exact:
+            return asked
+        held = sum(self.holds)
+        if settings.storyline != "paper":
+            held = max(held + max(self.closing - self.holds[-1], 0), MIN_PROMO_SECONDS)
+        most = self.footage * (FOOTAGE_SHARE if len(self.holds) > 1 else 1)
+        seconds = min(max(min(asked.seconds, held), self.needed), most, asked.max_seconds)
+        seconds = max(seconds, asked.min_seconds)
+        return replace(
+            asked,
+            seconds=seconds,
+            exact=seconds < MIN_PROMO_SECONDS and math.isfinite(self.footage),
+            max_seconds=min(asked.max_seconds, self.footage),
+        )
+
+    def timeline(
+        self, music: MusicFeatures | None, length: Length, settings: PromoSettings, slots: range
+    ) -> Timeline:
+        is_paper, pace = settings.storyline == "paper", settings.shot_seconds
+        quick = max(length.seconds / MIN_SHOTS, MIN_SHOT_SECONDS)
+        return promo_timeline(
+            music,
+            length,
+            shot_seconds=pace if is_paper else min(pace, quick),
+            quickening=1 if self.has_points or is_paper else QUICKENING,
+            min_slots=slots[0],
+            max_slots=slots[-1],
+            closing_seconds=min(self.closing, length.seconds / 3),
+            montage=settings.montage,
+            music_start=settings.music_start,
+            take=settings.seed,
+        )
