@@ -1,1 +1,1 @@
-"""A storyboard, a look and a target to a plan."""
+"""A storyboard, a look and a target to a plan. `designer` joins the rest."""

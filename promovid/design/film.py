@@ -1,56 +1,139 @@
-"""Cropping a film's picture to a frame of another shape, and following the subject in it."""
+"""A film's shots in the frame: cropped to its shape, with the crop following the subject."""
 
-from fractions import Fraction
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from promovid.analysis.film.focus import Focus
 from promovid.arrays import Floats
-from promovid.formats.plan import Clip
+from promovid.design.scenes import Booking
+from promovid.design.stage import Leeway, Staged
+from promovid.design.type import Typesetter
+from promovid.formats.layers import Picture
 from promovid.geometry import WHOLE, Box
+from promovid.planning.target import Target
+from promovid.planning.trailer.shortlist import free_parts
+from promovid.span import Span
 
 # A crop that keeps this much of the picture stays in the middle.
 FOLLOW_BELOW_SHARE = 0.85
 # In widths of the crop. A smaller move is a wobble; a faster one is a jump to another subject.
 MIN_MOVE, MAX_MOVE_A_SECOND = 0.15, 0.45
 STEPS = 128
+# A picture that is to show whole may still lose this little, rather than get bars.
+WHOLE_SHARE = 0.95
+# A shot's end is looked for this far beyond its wish, which covers the next beat.
+BEAT_REACH_SECONDS = 1.0
+# A trailer that grows by less than this share finds the time after its shots' starts.
+SLIGHT_STRETCH = 1.05
+# The longest that a shot without a wish is likely to get.
+USUAL_SECONDS = 4.0
 
 
-def crop_shares(content: Box, size: tuple[int, ...], ratio: float) -> tuple[float, float]:
+class Reel(NamedTuple):
+    """A file that a trailer shows."""
+
+    size: tuple[int, ...]
+    content: Box
+    duration: float | None
+    """None for a photo."""
+
+
+@dataclass(frozen=True)
+class FilmStager:
+    reels: Mapping[Path, Reel]
+    barred: Mapping[Path, Sequence[Span]]
+    shots_around: Callable[[Path, dict[float, Span]], dict[float, Span]]
+    find_focus: Callable[[Path, list[Span]], dict[Span, Focus]]
+
+    def overruns(self, booking: Booking, seconds: float) -> bool:
+        duration = booking.shot.source and self.reels[booking.shot.source].duration
+        return (booking.shot.start or 0) + seconds > (duration or math.inf) + 0.01
+
+    def leeways(self, bookings: Sequence[Booking], stretch: float) -> list[Leeway | None]:
+        """A shot may grow within the film's own, but not into what is barred or shown already."""
+        found = {}
+        for path, own in self._videos(bookings).items():
+            windows = {}
+            for booking in own:
+                start, end = booking.shot.span
+                reach = BEAT_REACH_SECONDS + (booking.shot.seconds or USUAL_SECONDS) * 1.5 * max(stretch - 1, 0)
+                end = end if booking.shot.seconds else start + USUAL_SECONDS
+                windows[start] = max(start - reach * (stretch > SLIGHT_STRETCH), 0), end + reach
+            shots, duration = self.shots_around(path, windows), self.reels[path].duration or 0
+            for booking in own:
+                start, wished = booking.shot.span
+                first, last = shots.get(start, (start, windows[start][1]))
+                others = [other.shot.span for other in own if other is not booking]
+                taken = [s for s in (*self.barred.get(path, ()), *others) if not s[0] <= start < s[1]]
+                low, high = next(part for part in free_parts((0, duration), taken) if part[1] > start)
+                end = min(max(min(last, high), wished), duration)
+                found[booking] = Leeway(min(max(first, low), start), end, max(high, end))
+        return [found.get(booking) for booking in bookings]
+
+    def stage(self, bookings: Sequence[Booking], typesetter: Typesetter) -> dict[Booking, Staged]:
+        target, focus = typesetter.target, {}
+        for path, own in self._videos(bookings).items():
+            if min(_crop_shares(self.reels[path], target.ratio)) < FOLLOW_BELOW_SHARE:
+                cropped = (b for b in own if b.scene.picture != "whole" and not b.shot.focus)
+                spans = {booking: _focus_span(booking, float(target.fps)) for booking in cropped}
+                known = self.find_focus(path, list(spans.values()))
+                focus |= {booking: known.get(span) for booking, span in spans.items()}
+        return {
+            booking: Staged([self._picture(booking, booking.shot.source, focus.get(booking), target)])
+            for booking in bookings
+            if booking.shot.source
+        }
+
+    def _videos(self, bookings: Sequence[Booking]) -> dict[Path, list[Booking]]:
+        paths = (path for path, reel in self.reels.items() if reel.duration)
+        return {path: [booking for booking in bookings if booking.shot.source == path] for path in paths}
+
+    def _picture(self, booking: Booking, source: Path, focus: Focus | None, target: Target) -> Picture:
+        reel = self.reels[source]
+        shares, content = _crop_shares(reel, target.ratio), reel.content
+        is_whole = booking.scene.picture == "whole" or not (reel.duration or booking.shot.focus)
+        point = Box.around(*booking.shot.focus or content.centre, 0, 0).relative_to(content)
+        first = last = point.centre
+        if focus:
+            first, last = _followed(focus, shares, float(booking.frames / target.fps))
+        start, end = (Box.around(*at, *shares).moved_into(WHOLE).within(content) for at in (first, last))
+        is_cropped = min(shares) < 1 and not (is_whole and min(shares) <= WHOLE_SHARE)
+        return Picture(
+            source=source,
+            source_start=booking.source_start,
+            content=content,
+            crop=start if is_cropped else None,
+            crop_end=None if start == end else end,
+            backdrop="#000000",
+            fill="blur" if is_whole else "solid",
+        )
+
+
+def _crop_shares(reel: Reel, ratio: float) -> tuple[float, float]:
     """The shares of the content's width and height that fill a frame of this ratio."""
-    own = content.width * size[0] / (content.height * size[1])
+    own = reel.content.width * reel.size[0] / (reel.content.height * reel.size[1])
     return min(ratio / own, 1), min(own / ratio, 1)
 
 
-def centre_crop(content: Box, shares: tuple[float, float]) -> Box | None:
-    return None if min(shares) == 1 else Box.around(0.5, 0.5, *shares).within(content)
+def _focus_span(booking: Booking, fps: float) -> Span:
+    first, last = (booking.source_start + share * booking.frames / fps for share in (0.15, 0.85))
+    return round(first, 3), round(last, 3)
 
 
-def focus_span(clip: Clip, fps: Fraction) -> tuple[float, float]:
-    seconds = float(clip.frames / fps)
-    return round(clip.source_start + 0.15 * seconds, 3), round(
-        clip.source_start + 0.85 * seconds, 3
-    )
-
-
-def followed(clip: Clip, fps: Fraction, shares: tuple[float, float], focus: Focus | None) -> Clip:
-    """The clip with a crop that holds its subject, or pans with it."""
+def _followed(focus: Focus, shares: tuple[float, float], seconds: float) -> list[tuple[float, float]]:
+    """The middle of a crop that holds the subject or pans with it, at its start and its end."""
     axis = int(shares[1] < shares[0])
     share = shares[axis]
-    if focus is None:
-        return clip
     profiles = [weights.sum(axis=axis) for weights in (focus.first, focus.last)]
     first, last = (_best_centre(profile, share) for profile in profiles)
-    move = abs(last - first) / share
-    if not MIN_MOVE <= move <= MAX_MOVE_A_SECOND * clip.frames / fps:
+    if not MIN_MOVE <= abs(last - first) / share <= MAX_MOVE_A_SECOND * seconds:
         first = last = _best_centre(np.sum(profiles, axis=0), share)
-
-    def crop(centre: float) -> Box:
-        x, y = (0.5, centre) if axis else (centre, 0.5)
-        return Box.around(x, y, *shares).intersection(WHOLE).within(clip.content)
-
-    moved = {"crop": crop(first), "crop_end": None if first == last else crop(last)}
-    return Clip.model_validate(dict(clip) | moved)
+    return [(0.5, centre) if axis else (centre, 0.5) for centre in (first, last)]
 
 
 def _best_centre(profile: Floats, share: float) -> float:

@@ -11,16 +11,12 @@ from promovid.geometry import WHOLE, Box
 
 Size = tuple[float, float]
 
-# The most that source pixels are enlarged: beyond it a picture looks soft.
-MAX_ENLARGEMENT = 2.5
-# A whole view may pass that a little, since the alternative is not to fill the frame.
-MAX_WHOLE_ENLARGEMENT = 2.75
 # Air between the product and an edge of the frame, where the backdrop can be extended.
 MARGIN = 0.03
 
 
 @dataclass(frozen=True)
-class Picture:
+class Framing:
     """A source as framing sees it. Boxes are fractions of the source."""
 
     size: Size
@@ -67,7 +63,7 @@ class _Axis(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Room:
+class Crops:
     """All the crops that suit a picture in a box, by their widths as fractions of the source."""
 
     across: _Axis
@@ -108,30 +104,30 @@ class Room:
         return ends[::-1] if kind == "pull" else ends
 
 
-def find_room(picture: Picture, box: Size, stage: Box = WHOLE) -> Room | None:
+def find_crops(framing: Framing, box: Size, stage: Box = WHOLE) -> Crops | None:
     """The crops that fill a box of so many pixels with `keep` inside `stage`, a part of the box."""
     inner = Box(MARGIN, MARGIN, 1 - MARGIN, 1 - MARGIN).intersection(stage)
-    edges = [s if wall else i for s, i, wall in zip(stage, inner, picture.walls, strict=True)]
+    edges = [s if wall else i for s, i, wall in zip(stage, inner, framing.walls, strict=True)]
     across, down = (
         _Axis(
-            picture.content[axis::2],
-            picture.keep[axis::2],
-            picture.aim[axis::2],
-            picture.walls[axis::2],
+            framing.content[axis::2],
+            framing.keep[axis::2],
+            framing.aim[axis::2],
+            framing.walls[axis::2],
             tuple(edges[axis::2]),
         )
         for axis in (0, 1)
     )
-    shape = box[0] / box[1] * picture.size[1] / picture.size[0]
-    native = box[0] / picture.size[0]  # the crop width at which pixels keep their size
+    shape = box[0] / box[1] * framing.size[1] / framing.size[0]
+    native = box[0] / framing.size[0]  # the crop width at which pixels keep their size
     (least_x, most_x), (least_y, most_y) = across.extents(), down.extents()
-    least = max(least_x, least_y * shape, native / picture.max_enlargement, 0.01)
+    least = max(least_x, least_y * shape, native / framing.max_enlargement, 0.01)
     most = min(most_x, most_y * shape)
     if least > most + 1e-9:
         return None
-    filled = max(picture.aim.width / stage.width, picture.aim.height / stage.height * shape)
-    preferred = max(filled / picture.fill, native / picture.comfortable_enlargement)
-    return Room(across, down, shape, least, most, min(max(preferred, least), most))
+    filled = max(framing.aim.width / stage.width, framing.aim.height / stage.height * shape)
+    preferred = max(filled / framing.fill, native / framing.comfortable_enlargement)
+    return Crops(across, down, shape, least, most, min(max(preferred, least), most))
 
 
 def _distance(first: Box, last: Box) -> float:

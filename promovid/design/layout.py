@@ -1,19 +1,18 @@
 """Dividing the frame: one picture, two side by side, or a picture beside its words."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from promovid.analysis.picture.items import Item
+from promovid.analysis.framing.items import Item
 from promovid.geometry import WHOLE, Box
-from promovid.planning.promo.framing import Picture, Room, Size, find_room
-from promovid.planning.promo.words import Block
+from promovid.design.framing import Framing, Crops, Size, find_crops
 from promovid.planning.target import Target
 
-GUTTER, INSET = 0.008, 0.04  # of the frame's shorter side
+INSET = 0.04  # of the frame's shorter side
 # The shares of the frame that the main picture may take beside another, best first.
 SHARES = (0.62, 0.56, 0.5, 0.44, 0.38, 0.31)
 # Only for a platform that bans blurred bars.
@@ -26,23 +25,26 @@ TEXT_CLEARANCE = 0.015
 OVERLAY_PREFERENCE = 1.25
 TOP_PREFERENCE = 1.08
 
+# From the width of a block of words to its height, as fractions of the frame.
+Height = Callable[[float], float]
+
 
 class Pane(NamedTuple):
     item: Item
-    picture: Picture
+    framing: Framing
     box: Box
-    room: Room | None
+    crops: Crops | None
     """None fits the whole picture in the box."""
 
     @property
     def size_on_screen(self) -> float:
         """The frame's width that the source's width covers."""
-        return self.box.width / self.room.preferred if self.room else 0
+        return self.box.width / self.crops.preferred if self.crops else 0
 
     @property
     def coverage(self) -> float:
         """The share of its box that the subject takes up."""
-        return self.picture.aim.area / self.room.settled.area if self.room else 1
+        return self.framing.aim.area / self.crops.settled.area if self.crops else 1
 
 
 @dataclass(frozen=True)
@@ -56,22 +58,22 @@ def pixels(box: Box, target: Target) -> Size:
     return box.width * target.width, box.height * target.height
 
 
-def pane(item: Item, picture: Picture, box: Box, target: Target, stage: Box = WHOLE) -> Pane | None:
-    room = find_room(picture, pixels(box, target), stage)
-    return Pane(item, picture, box, room) if room else None
+def pane(item: Item, framing: Framing, box: Box, target: Target, stage: Box = WHOLE) -> Pane | None:
+    crops = find_crops(framing, pixels(box, target), stage)
+    return Pane(item, framing, box, crops) if crops else None
 
 
-def lenient(picture: Picture) -> Picture:
+def lenient(framing: Framing) -> Framing:
     """For a source too small for the frame, where a soft picture is better than none."""
-    return replace(picture, max_enlargement=math.inf)
+    return replace(framing, max_enlargement=math.inf)
 
 
 def split(
-    share: float, target: Target, *, side_by_side: bool, swap: bool = False
+    share: float, target: Target, gutter: float, *, side_by_side: bool, swap: bool = False
 ) -> tuple[Box, Box]:
     """Two boxes with a gutter between them, of which the first takes `share` of the frame."""
     at = 1 - share if swap else share
-    gutter = GUTTER * min(target.width, target.height) / 2
+    gutter *= target.short_side / 2
     if side_by_side:
         half = gutter / target.width
         boxes = Box(0, 0, at - half, 1), Box(at + half, 0, 1, 1)
@@ -81,28 +83,28 @@ def split(
     return boxes[::-1] if swap else boxes
 
 
-def halves(target: Target) -> tuple[Box, Box]:
-    return split(0.5, target, side_by_side=target.ratio >= 1)
+def halves(target: Target, gutter: float) -> tuple[Box, Box]:
+    return split(0.5, target, gutter, side_by_side=target.ratio >= 1)
 
 
 def splits(
-    item: Item, picture: Picture, target: Target, shares: Sequence[float], *, swap: bool
+    item: Item, framing: Framing, target: Target, gutter: float, shares: Sequence[float], *, swap: bool
 ) -> Iterator[tuple[Pane, Box]]:
     """Each way to hold the picture in a part of the frame, with the part that is left."""
     side_by_side = target.ratio >= 1
     for share in shares:
         for direction in (side_by_side, not side_by_side):
-            box, rest = split(share, target, side_by_side=direction, swap=swap)
-            if found := pane(item, picture, box, target):
+            box, rest = split(share, target, gutter, side_by_side=direction, swap=swap)
+            if found := pane(item, framing, box, target):
                 yield found, rest
 
 
 def with_words(
-    item: Item, picture: Picture, block: Block, target: Target, *, may_overlay: bool
+    item: Item, framing: Framing, height: Height, target: Target, *, may_overlay: bool
 ) -> Layout:
     """The layout that shows the product largest with the block clear of it, in the safe area."""
-    zones = _zones(block, target)
-    for candidate in (picture, lenient(picture)):
+    zones = _zones(height, target)
+    for candidate in (framing, lenient(framing)):
         options: list[tuple[float, Layout]] = []
         for rank, (area, rest) in enumerate(zones):
             preference = TOP_PREFERENCE if rank == 0 else 1
@@ -114,32 +116,32 @@ def with_words(
         if options:
             return max(options, key=lambda option: option[0])[1]
     area, rest = zones[0]
-    return Layout((_inset(item, lenient(picture), rest, target),), area, has_panel=True)
+    return Layout((_inset(item, lenient(framing), rest, target),), area, has_panel=True)
 
 
-def _inset(item: Item, picture: Picture, rest: Box, target: Target) -> Pane:
+def _inset(item: Item, framing: Framing, rest: Box, target: Target) -> Pane:
     """The picture as a card on the panel, for when no crop of `rest`'s shape holds the product."""
-    margin = INSET * min(target.width, target.height)
+    margin = INSET * target.short_side
     inner = Box.around(
         *rest.centre,
         rest.width - 2 * margin / target.width,
         rest.height - 2 * margin / target.height,
     )
-    content = picture.content
+    content = framing.content
     box = inner.narrowed(
-        content.width * picture.size[0] / (content.height * picture.size[1]) / target.ratio
+        content.width * framing.size[0] / (content.height * framing.size[1]) / target.ratio
     )
-    return pane(item, picture, box, target) or Pane(item, picture, box, None)
+    return pane(item, framing, box, target) or Pane(item, framing, box, None)
 
 
-def _zones(block: Block, target: Target) -> list[tuple[Box, Box]]:
+def _zones(height_at: Height, target: Target) -> list[tuple[Box, Box]]:
     """Places for the block, each with the rest of the frame."""
     safe = target.safe_area
     column = (safe._replace(right=TEXT_COLUMN - 2 * TEXT_CLEARANCE), Box(TEXT_COLUMN, 0, 1, 1))
     if target.is_wide:
         return [column]
     side = max(safe.left, 1 - safe.right)  # centred words look wrong between unequal margins
-    height = min(block.height(1 - 2 * side, target), MAX_TEXT_SHARE)
+    height = min(height_at(1 - 2 * side), MAX_TEXT_SHARE)
     top = Box(side, safe.top, 1 - side, safe.top + height)
     bottom = Box(side, safe.bottom - height, 1 - side, safe.bottom)
     return [
@@ -150,13 +152,13 @@ def _zones(block: Block, target: Target) -> list[tuple[Box, Box]]:
 
 
 def _beside_panel(
-    item: Item, picture: Picture, area: Box, rest: Box, target: Target
+    item: Item, framing: Framing, area: Box, rest: Box, target: Target
 ) -> Layout | None:
     """The picture takes as much of `rest` as holds the product; the panel takes the remainder."""
     far_edge = Box(float(rest.left > 0), float(rest.top > 0), 1, float(rest.bottom == 1))
     for given_up in np.linspace(0, 0.6, 13):
         box = rest.toward(far_edge, float(given_up))
-        if found := pane(item, picture, box, target):
+        if found := pane(item, framing, box, target):
             # The words stay in the middle of the panel as it grows.
             dx, dy = (a - b for a, b in zip(box.centre, rest.centre, strict=True))
             moved = Box.around(

@@ -1,25 +1,24 @@
 """Colours for panels, plates and words: the brand's where given, else taken from the product."""
 
 import colorsys
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 import cv2
 import numpy as np
 
 from promovid.analysis.picture.items import Item, Subject
 from promovid.analysis.picture.sample import WHITE
-from promovid.formats.settings import Settings
+from promovid.formats.look import Colours, Tint
+from promovid.formats.settings import PromoSettings, Settings
+from promovid.planning.target import Target
 from promovid.values import to_hex, to_rgb
 
-DARK, LIGHT = "#16171a", "#ffffff"
 # WCAG's least contrast for large text. A colour that the user chose is kept down to the second.
 READABLE, VISIBLE = 3.0, 1.8
 # White looks better than black on a mid colour, even where black has more contrast.
 LIGHT_FROM = 3.6
-# Lightness and saturation for the product's hue.
-PANEL, NEUTRAL_PANEL = (0.17, 0.4), (0.17, 0.12)
-BEHIND_LIGHT, BEHIND_DARK = (0.66, 0.3), (0.95, 0.2)
 MIDDLE_SHARE = 0.7  # of the product's box, whose corners are background
 HUE_BINS = 18
 # A product with less colour than this (saturation times value, on average) is neutral.
@@ -29,13 +28,19 @@ NEUTRAL_HUE = 0.6
 SKIN_BINS, SKIN_WEIGHT = slice(0, 3), 0.25
 
 
+# For each logo, the dark and the light colour along its outline, if it has transparency.
+LogoInks = Mapping[Path, tuple[str, ...]]
+
+
 @dataclass(frozen=True)
 class Palette:
+    colours: Colours
     accent: str
-    """Panels and plates."""
-    cutout_backdrop: str
+    """Panels, plates and cards."""
     text: str | None
-    is_branded: bool
+    logo_inks: LogoInks
+    is_branded: bool = False
+    cutout_backdrop: str | None = None
 
     def ink(self, ground: str) -> str:
         """The colour for words on a ground."""
@@ -43,30 +48,47 @@ class Palette:
             return self.text
         if self.is_branded and contrast(self.accent, ground) >= READABLE:
             return self.accent
-        return readable_on(ground)
+        return self._readable_on(ground)
 
     def button(self, ground: str) -> str:
-        return self.accent if contrast(self.accent, ground) >= VISIBLE else readable_on(ground)
+        return self.accent if contrast(self.accent, ground) >= VISIBLE else self._readable_on(ground)
+
+    def logo_plate(self, logo: Path, ground: str | None) -> str | None:
+        """The colour to put behind a logo where a part would be lost. None is a picture."""
+        inks = self.logo_inks[logo]
+
+        def visibility(colour: str) -> float:
+            return min(contrast(ink, colour) for ink in inks)
+
+        if not inks or (ground and visibility(ground) >= VISIBLE):
+            return None
+        plate = max(self.colours.light, self.colours.dark, key=visibility)
+        return None if ground and visibility(ground) >= visibility(plate) else plate
+
+    def _readable_on(self, ground: str) -> str:
+        light, dark = self.colours.light, self.colours.dark
+        is_light = contrast(light, ground) >= min(LIGHT_FROM, contrast(dark, ground))
+        return light if is_light else dark
 
 
-def choose_palette(
-    items: Sequence[Item], hero: Item, subject: Subject, settings: Settings
+def product_palette(
+    subjects: Mapping[Item, Subject], hero: Item | None, settings: PromoSettings, colours: Colours, inks: LogoInks
 ) -> Palette:
-    hue, colourfulness = _main_hue(hero, subject)
+    hue, colourfulness = _main_hue(hero, subjects[hero]) if hero else (0, 0)
     is_colourful = colourfulness >= MIN_COLOURFULNESS
-    hue = hue if is_colourful else NEUTRAL_HUE
-    accent = settings.colour or _hls(hue, *(PANEL if is_colourful else NEUTRAL_PANEL))
-    cutouts = [item.features.backdrop for item in items if item.features.is_cutout]
+    own = _tinted(hue, colours.panel) if is_colourful else _tinted(NEUTRAL_HUE, colours.neutral_panel)
+    accent = settings.colour or own
+    cutouts = [item.features.backdrop for item in subjects if item.features.is_cutout]
     is_light = any(backdrop and backdrop.colour != WHITE for backdrop in cutouts)
     tint = colorsys.rgb_to_hls(*(channel / 255 for channel in to_rgb(accent)))[0]
-    backdrop = _hls(tint, *(BEHIND_LIGHT if is_light else BEHIND_DARK))
-    return Palette(
-        accent, settings.backdrop or backdrop, settings.text_colour, bool(settings.colour)
-    )
+    backdrop = settings.backdrop or _tinted(tint, colours.behind_light if is_light else colours.behind_dark)
+    return Palette(colours, accent, settings.text_colour, inks, bool(settings.colour), backdrop)
 
 
-def readable_on(ground: str) -> str:
-    return LIGHT if contrast(LIGHT, ground) >= LIGHT_FROM else DARK
+def film_palette(settings: Settings, target: Target, colours: Colours, inks: LogoInks) -> Palette:
+    bans_black = target.platform and target.platform.bars_banned
+    card = settings.colour or (colours.card_without_black if bans_black else colours.card)
+    return Palette(colours, card, settings.text_colour, inks)
 
 
 def contrast(one: str, other: str) -> float:
@@ -81,8 +103,8 @@ def _luminance(colour: str) -> float:
     return float(linear @ (0.2126, 0.7152, 0.0722))
 
 
-def _hls(hue: float, lightness: float, saturation: float) -> str:
-    return to_hex(255 * np.array(colorsys.hls_to_rgb(hue, lightness, saturation)))
+def _tinted(hue: float, tint: Tint) -> str:
+    return to_hex(255 * np.array(colorsys.hls_to_rgb(hue, tint.lightness, tint.saturation)))
 
 
 def _main_hue(item: Item, subject: Subject) -> tuple[float, float]:

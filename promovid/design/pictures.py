@@ -2,28 +2,20 @@
 
 from dataclasses import replace
 
-from promovid.analysis.picture.items import Item, Subject
-from promovid.analysis.picture.sample import PERSON
+from promovid.analysis.framing.items import Item, Subject
+from promovid.analysis.framing.sample import PERSON
 from promovid.geometry import Box
 from promovid.planning.promo.casting import TEXT_PANEL
-from promovid.planning.promo.framing import (
-    MAX_ENLARGEMENT,
-    MAX_WHOLE_ENLARGEMENT,
-    Picture,
-    Size,
-    find_room,
-)
+from promovid.design.framing import Framing, Size, find_crops
+from promovid.planning.promo.sights import MAX_ENLARGEMENT, Spot, close_up_pixels, is_detail
 
 ALL_WALLS, NO_WALLS = (True, True, True, True), (False, False, False, False)
-# A detail photo may be cropped freely, so a whole view must not be taken for one: the model must
-# be sure, or fairly sure of a picture that the product fills or runs out of.
-SURE_DETAIL, LIKELY_DETAIL, FILLED_SHARE = 0.85, 0.55, 0.75
+# A whole view may pass the limit on enlargement a little, or it would not fill the frame.
+MAX_WHOLE_ENLARGEMENT = 2.75
 # What already runs off the photo may lose this much more, which leaves the camera room to move.
 BLEED = 0.03
 STUDIO_FILL, SCENE_FILL = 0.9, 0.7
 STUDIO_ENLARGEMENT, SCENE_ENLARGEMENT = 2.2, 1.6
-# A close-up spans this share of the product's mean side.
-CLOSE_UP_SPAN = 0.45
 # Measured from the top of a standing figure, as a share of its width: down to below the chin.
 HEAD_SHARE = 0.52
 HEADROOM = 0.02
@@ -33,14 +25,7 @@ BODY_SHARE, CHEST_SHARE = 0.4, 0.3
 FOCUS_SIDE = 0.06
 
 
-def is_detail(item: Item, subject: Subject) -> bool:
-    detail, filled = item.features.detail, subject.box.area / item.features.content.area
-    edges = zip(subject.box, item.features.content, strict=True)
-    runs_off = sum(abs(edge - limit) < 0.01 for edge, limit in edges) >= 3
-    return detail > SURE_DETAIL or (detail > LIKELY_DETAIL and (filled > FILLED_SHARE or runs_off))
-
-
-def whole_view(item: Item, subject: Subject) -> Picture:
+def whole_view(item: Item, subject: Subject) -> Framing:
     features = item.features
     content, box, walls = features.content, subject.box, _walls(item)
     meets = [
@@ -58,7 +43,7 @@ def whole_view(item: Item, subject: Subject) -> Picture:
         edges[1] = content.top  # the head is somewhere above the product
     keep = Box(*edges) if Box(*edges).area else box
     is_studio = features.backdrop is not None
-    picture = Picture(
+    framing = Framing(
         size=(features.width, features.height),
         content=content,
         keep=keep,
@@ -71,54 +56,54 @@ def whole_view(item: Item, subject: Subject) -> Picture:
     if features.text >= TEXT_PANEL:  # every word must show
         keep = box if is_studio else content
         return replace(
-            picture, keep=keep, aim=keep, fill=1, walls=NO_WALLS if is_studio else ALL_WALLS
+            framing, keep=keep, aim=keep, fill=1, walls=NO_WALLS if is_studio else ALL_WALLS
         )
     if is_detail(item, subject):
         point = Box.around(*(subject.details[0] if subject.details else box).centre, 0.1, 0.1)
         point = point.toward(box.scaled(0.1), 0.4).moved_into(content)
         aim = Box.around(*point.centre, content.width, content.height)
-        return replace(picture, keep=point, aim=aim, fill=1, walls=ALL_WALLS)
-    return picture
+        return replace(framing, keep=point, aim=aim, fill=1, walls=ALL_WALLS)
+    return framing
 
 
-def focused(picture: Picture, focus: tuple[float, float], *, keeps_product: bool) -> Picture:
-    point = Box.around(*focus, FOCUS_SIDE, FOCUS_SIDE).moved_into(picture.content)
+def focused(framing: Framing, focus: tuple[float, float], *, keeps_product: bool) -> Framing:
+    point = Box.around(*focus, FOCUS_SIDE, FOCUS_SIDE).moved_into(framing.content)
     if keeps_product:
-        return replace(picture, keep=picture.keep.union(point), aim=picture.aim.union(point))
-    aim = Box.around(*point.centre, picture.aim.width, picture.aim.height)
-    return replace(picture, keep=point, aim=aim)
+        return replace(framing, keep=framing.keep.union(point), aim=framing.aim.union(point))
+    aim = Box.around(*point.centre, framing.aim.width, framing.aim.height)
+    return replace(framing, keep=point, aim=aim)
 
 
 def close_up(
-    item: Item, subject: Subject, point: Box, box: Size, max_share: float
-) -> Picture | None:
+    spot: Spot, subject: Subject, box: Size, max_share: float, enlargement: float = MAX_ENLARGEMENT
+) -> Framing | None:
     """A close-up for a box of so many pixels, if one can show under `max_share` of the product."""
-    features = item.features
+    item, features = spot.item, spot.item.features
     width, height = features.width, features.height
-    span = CLOSE_UP_SPAN * (subject.box.area * width * height) ** 0.5
+    span = close_up_pixels(item, subject)
     scale = span / (box[0] * box[1]) ** 0.5
-    aim = Box.around(*point.centre, box[0] * scale / width, box[1] * scale / height)
-    keep = aim.scaled(0.3).intersection(features.content)
-    picture = Picture(
+    aim = Box.around(*spot.point, box[0] * scale / width, box[1] * scale / height)
+    keep = aim.scaled(0.3).moved_into(features.content).intersection(features.content)
+    framing = Framing(
         (width, height),
         features.content,
         keep,
         aim,
         1,
         _walls(item),
-        MAX_ENLARGEMENT,
-        MAX_ENLARGEMENT,
+        enlargement,
+        enlargement,
     )
-    room = find_room(picture, box)
-    if room:  # fill the shot with product, not with what lies beside the point
-        on_product = room.settled.moved_into(subject.box).toward(room.settled, 0.15)
-        picture = replace(picture, aim=Box.around(*on_product.centre, aim.width, aim.height))
-        room = find_room(picture, box)
-    if room and features.person > PERSON and features.backdrop and not picture.walls[1]:
-        picture = _clear_of_the_face(picture, subject.box, room.settled)
-        room = find_room(picture, box)
-    if room and room.settled.intersection(subject.box).area <= max_share * subject.box.area:
-        return picture
+    crops = find_crops(framing, box)
+    if crops:  # fill the shot with product, not with what lies beside the point
+        on_product = crops.settled.moved_into(subject.box).toward(crops.settled, 0.15)
+        framing = replace(framing, aim=Box.around(*on_product.centre, aim.width, aim.height))
+        crops = find_crops(framing, box)
+    if crops and features.person > PERSON and features.backdrop and not framing.walls[1]:
+        framing = _clear_of_the_face(framing, subject.box, crops.settled)
+        crops = find_crops(framing, box)
+    if crops and crops.settled.intersection(subject.box).area <= max_share * subject.box.area:
+        return framing
     return None
 
 
@@ -126,10 +111,10 @@ def _walls(item: Item) -> tuple[bool, bool, bool, bool]:
     return item.features.backdrop.cut_sides if item.features.backdrop else ALL_WALLS
 
 
-def _clear_of_the_face(picture: Picture, figure: Box, crop: Box) -> Picture:
+def _clear_of_the_face(framing: Framing, figure: Box, crop: Box) -> Framing:
     """Show a model's head whole or not at all."""
-    chin = figure.top + HEAD_SHARE * figure.width * picture.size[0] / picture.size[1]
-    keep, top = picture.keep, figure.top - HEADROOM
+    chin = figure.top + HEAD_SHARE * figure.width * framing.size[0] / framing.size[1]
+    keep, top = framing.keep, figure.top - HEADROOM
     is_body = (
         crop.height > BODY_SHARE * figure.height
         and crop.top < figure.top + CHEST_SHARE * figure.height
@@ -140,8 +125,8 @@ def _clear_of_the_face(picture: Picture, figure: Box, crop: Box) -> Picture:
         head = Box(middle - figure.width / 4, top, middle + figure.width / 4, chin)
         # Making room for the head must not push the point of the shot to the very edge.
         bottom = min(keep.bottom + keep.height * is_body, figure.bottom)
-        return replace(picture, keep=keep._replace(bottom=bottom).union(head))
-    left, _, right, bottom = picture.walls
+        return replace(framing, keep=keep._replace(bottom=bottom).union(head))
+    left, _, right, bottom = framing.walls
     return replace(
-        picture, content=picture.content._replace(top=chin), walls=(left, True, right, bottom)
+        framing, content=framing.content._replace(top=chin), walls=(left, True, right, bottom)
     )

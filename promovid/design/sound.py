@@ -1,95 +1,66 @@
-"""The film's own sound in a trailer, and the music's way round it."""
+"""The film's own sound in a trailer. The mixer ducks the music under its speech."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
-from typing import Literal
+from pathlib import Path
 
 from promovid.cue import Cue
-from promovid.formats.plan import Clip, Envelope, Sound
+from promovid.design.scenes import Booking
+from promovid.formats.plan import Envelope, Sound
+from promovid.formats.storyboard import FILM
 from promovid.planning.trailer.dialogue import LEAD_SECONDS, TAIL_SECONDS
 from promovid.planning.trailer.rules import overlaps
 
-# Relative to the music at its full level. Speech stays clear about 10 dB above a bed.
-LINE_DB, DUCK_DB = 0.0, -12.0
-ATTACK_SECONDS, RELEASE_SECONDS = 0.25, 0.5
-# Effects and ambience are felt at this level, and the score of the film is mostly masked.
-UNDER_DB = -13.0
+# Relative to the music at its full level. Effects and ambience are felt at the second, and the
+# score of the film is mostly masked.
+LINE_DB, UNDER_DB = 0.0, -13.0
 # Long enough to hide the jump in ambience at a cut.
-SHOT_FADE_SECONDS = 0.08
-FADED_DB = -30.0
+FADE_SECONDS, FADED_DB = 0.08, -30.0
 
 
 @dataclass(frozen=True)
 class Soundtrack:
-    """What a trailer may take from the film's sound."""
+    """What a trailer may take from the sound of its film."""
 
-    mode: Literal["off", "dialogue", "mix"] = "off"
+    film: Path
     track: str | None = None
+    is_mixed: bool = False
+    """Whether shots bring their sound, besides the lines."""
     cues: Sequence[Cue] = ()
 
+    def sounds(self, booking: Booking, fps: float) -> tuple[Sound, ...]:
+        if booking.shot.line:
+            return (self._line(booking, fps),)
+        seconds, start = booking.frames / fps, booking.source_start
+        is_heard = self.is_mixed and booking.shot.source == self.film and booking.scene_name == FILM
+        # Subtitles show where a cut would chop words.
+        if not is_heard or any(overlaps((start, start + seconds), cue[:2]) for cue in self.cues):
+            return ()
+        under = Sound(source=self.film, source_start=start, track=self.track, level_db=UNDER_DB, gain_db=_faded(seconds))
+        return (under,)
 
-def line_sound(clip: Clip, cue: Cue, fps: Fraction, track: str | None) -> Sound:
-    """The line alone, in step with its picture. Its first breath may come before the cut."""
-    assert clip.source
-    first = round((cue.start - LEAD_SECONDS - clip.source_start) * fps)
-    first = max(first, -clip.start_frame, -int(clip.source_start * fps))
-    last = round((cue.end + TAIL_SECONDS - clip.source_start) * fps)
-    return Sound(
-        source=clip.source,
-        source_start=round(clip.source_start + float(first / fps), 6),
-        start_frame=clip.start_frame + first,
-        frames=max(last - first, 1),
-        track=track,
-        level_db=LINE_DB,
-        gain_db=_faded(float((last - first) / fps)),
-    )
-
-
-def shot_sound(clip: Clip, fps: Fraction, soundtrack: Soundtrack) -> list[Sound]:
-    """A shot's sound under the music, unless subtitles show that a cut would chop its words."""
-    seconds = float(clip.frames / fps)
-    span = clip.source_start, clip.source_start + seconds
-    if soundtrack.mode != "mix" or not clip.source:
-        return []
-    if any(overlaps(span, (cue.start, cue.end)) for cue in soundtrack.cues):
-        return []
-    sound = Sound(
-        source=clip.source,
-        source_start=clip.source_start,
-        start_frame=clip.start_frame,
-        frames=clip.frames,
-        track=soundtrack.track,
-        level_db=UNDER_DB,
-        gain_db=_faded(seconds),
-    )
-    return [sound]
-
-
-def ducking(sounds: Sequence[Sound], fps: Fraction) -> Envelope:
-    """The music's gain: down for each line, and staying down between lines that come close."""
-    spans: list[list[float]] = []
-    for sound in sorted(sounds, key=lambda sound: sound.start_frame):
-        start, end = float(sound.start_frame / fps), float(sound.end_frame / fps)
-        if sound.level_db != LINE_DB:
-            continue
-        if spans and start - spans[-1][1] < 2 * (ATTACK_SECONDS + RELEASE_SECONDS):
-            spans[-1][1] = end
-        else:
-            spans.append([start, end])
-    return tuple(
-        (round(time, 3), level)
-        for start, end in spans
-        for time, level in (
-            (start - ATTACK_SECONDS, 0.0),
-            (start, DUCK_DB),
-            (end, DUCK_DB),
-            (end + RELEASE_SECONDS, 0.0),
+    def _line(self, booking: Booking, fps: float) -> Sound:
+        """In step with its picture, if that shows it. Its first breath may come before the cut."""
+        line = booking.shot.line
+        assert line
+        origin = booking.source_start if booking.shot.is_in_step else line.start
+        first = round((line.start - LEAD_SECONDS - origin) * fps)
+        first = max(first, -booking.start_frame, -int(origin * fps))
+        frames = max(round((line.end + TAIL_SECONDS - origin) * fps) - first, 1)
+        return Sound(
+            role="speech",
+            source=self.film,
+            source_start=round(origin + first / fps, 6),
+            start_frame=first,
+            frames=frames,
+            track=self.track,
+            level_db=LINE_DB,
+            gain_db=_faded(frames / fps),
+            text=line.text,
         )
-    )
 
 
 def _faded(seconds: float) -> Envelope:
-    fade = min(SHOT_FADE_SECONDS, seconds / 3)
+    fade = min(FADE_SECONDS, seconds / 3)
     times = (0, fade, seconds - fade, seconds)
     return tuple(zip((round(time, 3) for time in times), (FADED_DB, 0, 0, FADED_DB), strict=True))

@@ -1,177 +1,162 @@
-"""A shot's words and logo as one block: its size, and then its overlays. Nothing is invented."""
+"""The typesetter: a shot's words and logo become layers, in promos and trailers alike."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, NamedTuple
 
-from promovid.formats.plan import Logo, Span, Text
+from promovid.design.motion import keys
+from promovid.design.palette import Palette
+from promovid.design.scenes import Booking, Entry
+from promovid.formats.layers import Align, Anchor, Picture, Text
+from promovid.formats.look import Look
 from promovid.geometry import Box
-from promovid.planning.promo.palette import DARK, LIGHT, VISIBLE, Palette, contrast
+from promovid.lettering import count_lines
 from promovid.planning.target import Target
 
-Style = Literal["title", "point", "caption", "price", "cta"]
-# From a text, its weight and a width in ems to the lines that it takes.
-LineCounter = Callable[[str, str, float], int]
-
-# Type sizes and other lengths here are fractions of the frame's shorter side.
-SIZES: dict[Style, float] = {
-    "title": 0.088,
-    "point": 0.074,
-    "caption": 0.052,
-    "price": 0.074,
-    "cta": 0.054,
-}
-MIN_SIZE = 0.03
 # A column beside the picture has the height for more.
 MAX_LINES, MAX_COLUMN_LINES = 3, 6
 COLUMN_WIDTH = 0.5
-LOGO_HEIGHT = 0.105
-MAX_LOGO_WIDTH = 0.5
-GAP = 0.026
-LINE_EMS, PLATE_EMS = 1.22, 0.6
+LINE_EMS, PLATE_EMS, MARGIN_EMS = 1.22, 0.6, 0.12
 # Rounding to pixels can break a line that only just fits.
 WIDTH_SLACK = 0.985
-STAGGER_SECONDS = 0.1
-# A square frame has less room to spare than a tall one.
-SQUARE_SCALE = 0.78
-
-
-class Line(NamedTuple):
-    text: str
-    style: Style
-
-    @property
-    def weight(self) -> str:
-        return "regular" if self.style in ("caption", "price") else "bold"
-
-
-class Mark(NamedTuple):
-    """A logo, with the dark and the light colour along its outline if it has transparency."""
-
-    source: Path
-    inks: tuple[str, ...]
-
-    def plate_on(self, ground: str | None) -> str | None:
-        """The colour to put behind it where a part would be lost. None is a picture."""
-
-        def visibility(colour: str) -> float:
-            return min(contrast(ink, colour) for ink in self.inks)
-
-        if not self.inks or (ground and visibility(ground) >= VISIBLE):
-            return None
-        plate = max(LIGHT, DARK, key=visibility)
-        return None if ground and visibility(ground) >= visibility(plate) else plate
+SHRINK_STEP = 0.92
+MAX_TALL_RATIO = 0.7
+MAX_TRACKED_CHARACTERS = 40
+# However late a row is meant to come, it shows for the rest of its shot.
+MAX_DELAY_SHARE = 1 / 3
 
 
 @dataclass(frozen=True)
-class Block:
-    lines: tuple[Line, ...]
-    mark: Mark | None
-    count_lines: LineCounter
+class Typesetter:
+    look: Look
+    target: Target
+    palette: Palette
+    font: Path | None
 
-    def __bool__(self) -> bool:
-        return bool(self.lines or self.mark)
+    @property
+    def stage(self) -> Box:
+        """The safe area, narrowed so that what is centred in it is centred across the frame."""
+        safe = self.target.safe_area
+        side = max(safe.left, 1 - safe.right)
+        return Box(side, safe.top, 1 - side, safe.bottom)
 
-    def height(self, width: float, target: Target) -> float:
+    def height(self, block: Sequence[Entry], width: float) -> float:
         """As a fraction of the frame, for a block of that width."""
-        return sum(height for _, height in self._rows(width, target, plated=True))
+        return sum(height for _, height in self._measured(block, width, plated=True))
 
-    def overlays(
+    def layers(
         self,
-        area: Box,
+        booking: Booking,
+        area: Box | None,
         ground: str | None,
-        span: Span,
-        palette: Palette,
-        target: Target,
         *,
+        handles: tuple[int, int],
         stays: bool,
-    ) -> list[Text | Logo]:
-        """`ground` is the flat colour behind `area`; on a picture (None) each row gets a plate."""
-        rows = self._rows(area.width, target, plated=ground is None)
-        total = sum(height for _, height in rows)
-        squeeze = min(area.height / total, 1)
-        top = area.centre[1] - total * squeeze / 2
-        align = "left" if _is_column(area) else "centre"
-        found: list[Text | Logo] = []
-        for index, (part, (size, height)) in enumerate(zip(self._parts(), rows, strict=True)):
-            box = Box(area.left, top, area.right, top + height * squeeze)
-            top = box.bottom
-            delay = min(round(index * STAGGER_SECONDS * target.fps), span.frames // 3)
-            common = {
-                "start_frame": span.start_frame + delay,
-                "frames": span.frames - delay,
-                "align": align,
-                "anchor": "top",
-                "enter": "rise",
-                "leave": "none" if stays else "fade",
+    ) -> list[Text | Picture]:
+        """`area` is for the block, and `ground` the one colour behind the words, if there is one.
+
+        Words keep clear of the transitions' `handles`. Those that `stay` do not leave.
+        """
+        fps, frames = float(self.target.fps), booking.frames - sum(handles)
+        found = []
+        for entry, layer, delay in self._set(booking, area, ground):
+            late = min(round(delay * fps), int(frames * MAX_DELAY_SHARE))
+            enter, leave = entry.style.enter, None if stays else entry.style.leave
+            motions = (self.look.motions.get(name or "") for name in (enter, leave))
+            timed = {
+                "start_frame": handles[0] + late,
+                "frames": max(frames - late, 1) if handles[1] else None,
+                "keys": keys(*motions, frames=frames - late, target=self.target),
+                "confined": True,  # its box is clear of the product, and in the safe area
             }
-            if isinstance(part, Mark):
-                found.append(Logo.model_validate(common | _logo(part, box, ground, target)))
-            else:
-                look = _colours(part.style, ground, palette)
-                words = {
-                    "text": part.text,
-                    "box": box,
-                    "size": round(size, 4),
-                    "weight": part.weight,
-                }
-                found.append(Text.model_validate(common | look | words))
+            found.append(layer.model_copy(update=timed))
         return found
 
-    def _parts(self) -> list[Mark | Line]:
-        return [*([self.mark] if self.mark else []), *self.lines]
+    def _set(
+        self, booking: Booking, area: Box | None, ground: str | None
+    ) -> list[tuple[Entry, Text | Picture, float]]:
+        """Each entry's layer at rest, and its delay."""
+        found, block = [], booking.block
+        for entry in booking.entries:
+            row = entry.row
+            if box := (row.tall_box if self.target.ratio < 1 else None) or row.box:
+                layer = self._layer(entry, box.within(self.stage), entry.style.size, ground, "centre", row.anchor)
+                found.append((entry, layer, row.delay))
+        if not block:
+            return found
+        area = area or self._free_area(booking)
+        rows = self._measured(block, area.width, plated=ground is None)
+        total, align = sum(height for _, height in rows), "left" if area.width < COLUMN_WIDTH else "centre"
+        squeeze = min(area.height / total, 1)
+        top = area.centre[1] - total * squeeze / 2
+        for index, (entry, (size, height)) in enumerate(zip(block, rows, strict=True)):
+            box = Box(area.left, top, area.right, top + height * squeeze)
+            top = box.bottom
+            if isinstance(entry.content, Path):
+                box = self._logo_box(box, entry.style.size, align)
+            layer = self._layer(entry, box, round(size, 4), ground, align, "top")
+            found.append((entry, layer, entry.row.delay + index * self.look.spacing.stagger))
+        return found
 
-    def _rows(self, width: float, target: Target, *, plated: bool) -> list[tuple[float, float]]:
-        """Each part's type size, and its height as a fraction of the frame."""
-        short = min(target.width, target.height)
-        scale = 1 if target.is_wide or target.ratio < 0.7 else SQUARE_SCALE
-        across = width * target.width / short
+    def _free_area(self, booking: Booking) -> Box:
+        """Above rows that have their own boxes, low on a picture, or in the middle of a card."""
+        stage, block = self.stage, booking.block
+        height = min(self.height(block, stage.width), stage.height)
+        if len(block) < len(booking.entries):
+            return stage._replace(bottom=stage.top + min(height, stage.height / 4))
+        return stage._replace(top=stage.bottom - height) if booking.shot.source else stage
+
+    def _layer(
+        self, entry: Entry, box: Box, size: float, ground: str | None, align: Align, anchor: Anchor
+    ) -> Text | Picture:
+        style, content, palette = entry.style, entry.content, self.palette
+        if isinstance(content, Path):
+            plate = palette.logo_plate(content, ground)
+            return Picture(source=content, logo=True, box=box, align=align, anchor=anchor, plate=plate)
+        plate, shadow = None, None
+        if ground is None and style.on_picture == "shadow":
+            shadow = self.look.shadow
+        elif ground is None or style.button:
+            plate = palette.button(ground) if ground else palette.accent
+        behind = plate or ground
+        return Text(
+            text=content,
+            box=box,
+            font=self.font or style.font,
+            size=size,
+            weight=style.weight,
+            tracking=style.capitals_tracking * (content.isupper() and len(content) <= MAX_TRACKED_CHARACTERS),
+            colour=palette.ink(behind) if behind else palette.text or self.look.colours.light,
+            align=align,
+            anchor=anchor,
+            plate=plate,
+            shadow=shadow,
+        )
+
+    def _measured(
+        self, block: Sequence[Entry], width: float, *, plated: bool
+    ) -> list[tuple[float, float]]:
+        """Each entry's type size, and its height as a fraction of the frame."""
+        target, spacing = self.target, self.look.spacing
+        scale = 1 if target.is_wide or target.ratio < MAX_TALL_RATIO else spacing.square_scale
+        across = WIDTH_SLACK * width * target.width / target.short_side
         most = MAX_COLUMN_LINES if width < COLUMN_WIDTH else MAX_LINES
         rows = []
-        for part in self._parts():
-            if isinstance(part, Mark):
-                size, height = 0.0, LOGO_HEIGHT * scale
-            else:
-                pad = PLATE_EMS if plated or part.style == "cta" else 0.12
-                size, count = _set(part, scale, across, pad, most, self.count_lines)
+        for _, style, content in block:
+            size = height = style.size * scale
+            pad = PLATE_EMS if plated or style.button else MARGIN_EMS
+            while isinstance(content, str):  # the renderer makes sure that it fits
+                font = self.font or style.font
+                count = count_lines(content, style.weight, across / size - 2 * pad, font=font)
                 height = size * (count * LINE_EMS + pad)
-            rows.append((size, (height + GAP * scale) * short / target.height))
+                if count <= most or size <= spacing.least_size:
+                    break
+                size *= SHRINK_STEP
+            rows.append((size, (height + spacing.gap * scale) * target.short_side / target.height))
         return rows
 
-
-def lines(style: Style, texts: Sequence[str | None]) -> tuple[Line, ...]:
-    return tuple(Line(text, style) for text in texts if text and text.strip())
-
-
-def _is_column(area: Box) -> bool:
-    return area.width < COLUMN_WIDTH
-
-
-def _set(
-    line: Line, scale: float, width: float, pad: float, most: int, count_lines: LineCounter
-) -> tuple[float, int]:
-    """A type size, and the lines that the text then takes. The renderer makes sure that it fits."""
-    size = SIZES[line.style] * scale
-    while True:
-        count = count_lines(line.text, line.weight, WIDTH_SLACK * width / size - 2 * pad)
-        if count <= most or size <= MIN_SIZE:
-            return size, count
-        size *= 0.92
-
-
-def _colours(style: Style, ground: str | None, palette: Palette) -> dict[str, object]:
-    if ground is None:
-        return {"plate": palette.accent, "colour": palette.ink(palette.accent)}
-    if style == "cta":
-        button = palette.button(ground)
-        return {"plate": button, "colour": palette.ink(button)}
-    return {"colour": palette.ink(ground)}
-
-
-def _logo(mark: Mark, row: Box, ground: str | None, target: Target) -> dict[str, object]:
-    short = min(target.width, target.height)
-    width = min(MAX_LOGO_WIDTH * short / target.width, row.width)
-    left = row.left if _is_column(row) else row.centre[0] - width / 2
-    box = Box(left, row.top, left + width, row.top + row.height * LOGO_HEIGHT / (LOGO_HEIGHT + GAP))
-    return {"source": mark.source, "box": box, "plate": mark.plate_on(ground)}
+    def _logo_box(self, row: Box, height: float, align: Align) -> Box:
+        target, spacing = self.target, self.look.spacing
+        width = min(spacing.logo_width * target.short_side / target.width, row.width)
+        left = row.left if align == "left" else row.centre[0] - width / 2
+        return Box(left, row.top, left + width, row.top + row.height * height / (height + spacing.gap))

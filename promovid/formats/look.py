@@ -11,10 +11,9 @@ from promovid.files.documents import read_yaml
 from promovid.files.names import find_path
 from promovid.files.validation import Strict, validated
 from promovid.formats.layers import MAX_SCALE, Anchor, Easing, InnerRegion, Shadow, Share
-from promovid.formats.preset import PRESETS
 from promovid.formats.settings import Kind, Move
 from promovid.formats.storyboard import SceneName
-from promovid.values import Colour, File
+from promovid.values import PRESETS, Colour, File
 
 LOOKS, PLAIN = PRESETS / "looks", "plain"
 

@@ -7,7 +7,7 @@ belongs to it. Times in a source are seconds from its first displayed frame.
 from fractions import Fraction
 from itertools import accumulate, pairwise
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Final, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -26,7 +26,7 @@ from promovid.formats.layers import FrameCount, FrameOffset, Layer, Picture, Reg
 from promovid.formats.settings import SETTINGS, PromoSettings, Settings, TrailerSettings
 from promovid.values import Colour, File, Rate, Seconds, Words, parse_preset
 
-VERSION = 2
+VERSION: Final = 2
 # Reasons in `notes.dropped` by which later commands know what the user wants kept out.
 EXCLUDED, SPOILERS = "excluded", "the end of the story (--spoiler-guard)"
 # Speech stays clear about 10 dB above a bed.

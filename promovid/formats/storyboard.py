@@ -15,6 +15,8 @@ from promovid.values import File, Seconds, Words, parse_seconds
 
 VERSION = 1
 MIN_WISH_SECONDS = 0.1
+# A shot without a wish is taken to show a line that starts this soon.
+USUAL_LEAD_SECONDS = 3.0
 
 # The scenes that promovid itself asks of a look. A storyboard may name any other that it has.
 HOOK, CLAIM, DETAIL, COLOURWAYS, END_CARD = "hook", "claim", "detail", "colourways", "end card"
@@ -69,6 +71,14 @@ class Shot(Strict):
     def span(self) -> Span:
         """The stretch of a video that is wished for."""
         return self.start or 0, (self.start or 0) + (self.seconds or MIN_WISH_SECONDS)
+
+    @property
+    def is_in_step(self) -> bool:
+        """Whether its line is spoken in the very picture that it shows."""
+        if not (self.source and self.line):
+            return False
+        start = self.start or 0
+        return start - 0.01 <= self.line.start < start + (self.seconds or USUAL_LEAD_SECONDS)
 
     @property
     def name(self) -> str:

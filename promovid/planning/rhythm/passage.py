@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Literal
 
 import numpy as np
 
@@ -105,7 +106,7 @@ def choose_passage(
     length: Length,
     merit: Merit,
     *,
-    whole_bars: bool = True,
+    end_on: Literal["bars", "beats"] | None = "bars",
     music_start: float | None = None,
     take: int = 0,
 ) -> Passage:
@@ -119,7 +120,7 @@ def choose_passage(
         )
     if _is_short(music, length, music_start):
         return _all_there_is(music, length, music_start)
-    ends = _ends(music) if whole_bars and not length.exact else np.empty(0)
+    ends = _ends(music, end_on) if end_on and not length.exact else np.empty(0)
     starts = _starts(music, length.wanted) if music_start is None else [music_start]
     return _ranked_take(music, [_passage_from(s, ends, length) for s in starts], length, merit, take)
 
@@ -206,8 +207,9 @@ def _bar_lines(music: MusicFeatures) -> Floats:
     return music.bar_starts if music.tempo else music.peaks
 
 
-def _ends(music: MusicFeatures) -> Floats:
-    return np.empty(0) if music.silent else np.append(_bar_lines(music), _last_chord_end(music))
+def _ends(music: MusicFeatures, end_on: str) -> Floats:
+    marks = music.beats if end_on == "beats" and music.tempo else _bar_lines(music)
+    return np.empty(0) if music.silent else np.append(marks, _last_chord_end(music))
 
 
 def _last_chord_end(music: MusicFeatures) -> float:

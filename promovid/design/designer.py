@@ -1,0 +1,124 @@
+"""The one designer: it books scenes, times them, and stacks each clip's layers."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from promovid.analysis.music.features import MusicFeatures
+from promovid.design import motion
+from promovid.design.palette import Palette
+from promovid.design.scenes import Booking, Brand, book, unshown
+from promovid.design.sound import Soundtrack
+from promovid.design.stage import Leeway, Staged, Stager
+from promovid.design.timing import Timer, Timing
+from promovid.design.type import Typesetter
+from promovid.formats.look import Look
+from promovid.formats.plan import VERSION, Clip, Music, Plan, Transition
+from promovid.formats.settings import PromoSettings, Settings
+from promovid.formats.storyboard import Shot
+from promovid.planning.target import Target
+
+# The accent that a trailer's title lands on is heard at full level.
+MAX_FADED_TITLE_SHARE = 0.75
+
+
+@dataclass(frozen=True)
+class Materials:
+    """What has been read and measured for a design, which itself opens no file."""
+
+    stager: Stager
+    palette: Palette
+    font: Path | None = None
+    track: Path | None = None
+    music: MusicFeatures | None = None
+    soundtrack: Soundtrack | None = None
+
+
+class Designed(NamedTuple):
+    plan: Plan
+    notices: list[str]
+
+
+def design(
+    shots: Sequence[Shot],
+    settings: Settings,
+    look: Look,
+    target: Target,
+    materials: Materials,
+    *,
+    timed_as: Plan | None = None,
+) -> Designed:
+    """`timed_as` is an earlier plan of as many shots, whose cuts and passage of music hold."""
+    is_promo, fps = isinstance(settings, PromoSettings), float(target.fps)
+    brand: Brand = {"logo": settings.logo, "cta": settings.cta}
+    if isinstance(settings, PromoSettings):
+        brand = {**brand, "title": settings.title, "price": settings.price}
+    bookings = book(shots, "promo" if is_promo else "trailer", look, brand)
+    timer = Timer(materials.music, settings, target, materials.stager)
+    if timed_as:
+        timing = timer.on_cuts(bookings, timed_as.music.start if timed_as.music else 0, timed_as.cuts)
+    else:
+        timing = timer.time(bookings)
+    clips, timeline = _clips(timing, settings, look, target, materials), timing.timeline
+    fade = min(timeline.fade_out, math.inf if is_promo else MAX_FADED_TITLE_SHARE * clips[-1].frames / fps)
+    track, start = materials.track, round(timeline.music_start, 6)
+    plan = Plan(
+        version=VERSION,
+        fps=target.fps,
+        width=target.width,
+        height=target.height,
+        music=track and Music(source=track, start=start, fade_out=round(fade, 3)),
+        clips=tuple(clips),
+        platform=target.platform and target.platform.name,
+    )
+    return Designed(plan, [*timing.notices, *unshown(timing.bookings, brand)])
+
+
+def _clips(
+    timing: Timing, settings: Settings, look: Look, target: Target, materials: Materials
+) -> list[Clip]:
+    bookings, fps, accent = timing.bookings, float(target.fps), materials.palette.accent
+    typesetter = Typesetter(look, target, materials.palette, materials.font)
+    staged = materials.stager.stage(bookings, typesetter)
+    stages = [staged.get(booking) or Staged((), accent, ground=accent) for booking in bookings]
+    spare = [_spare_frames(*pair, fps) for pair in zip(bookings, timing.leeways, strict=True)]
+    topics = [stage.topic for stage in stages]
+    joins = motion.transitions(bookings, topics, spare, _transition(settings, look, fps))
+    handles = [join.handle if join else 0 for join in (*joins, None)]
+    dips = motion.dips(bookings, timing.timeline.bars, look, fps)
+    clips = []
+    for index, (booking, stage) in enumerate(zip(bookings, stages, strict=True)):
+        before, after = handles[index : index + 2]
+        stays = (stage.has_panel and not after) or booking is bookings[-1]
+        words = typesetter.layers(booking, stage.words_area, stage.ground, handles=(before, after), stays=stays)
+        clip = Clip(
+            frames=booking.frames,
+            background=stage.background,
+            layers=(*stage.pictures, *words),
+            sounds=materials.soundtrack.sounds(booking, fps) if materials.soundtrack else (),
+            transition=joins[index],
+            fade_out=dips.get(booking, 0),
+            scene=booking.scene_name,
+            topic=stage.topic,
+            close_up=stage.close_up,
+            loss=booking.shot.loss,
+            why=booking.shot.why,
+        )
+        clips.append(clip)
+    return clips
+
+
+def _transition(settings: Settings, look: Look, fps: float) -> Transition | None:
+    if not isinstance(settings, PromoSettings) or settings.transition == "cut":
+        return None
+    frames = 2 * max(round(look.transition_seconds * fps / 2), 1)
+    return Transition(kind=settings.transition, frames=frames)
+
+
+def _spare_frames(booking: Booking, leeway: Leeway | None, fps: float) -> tuple[float, float]:
+    if leeway is None:
+        return math.inf, math.inf
+    start = booking.source_start
+    return (start - leeway.earliest) * fps, (leeway.end - start) * fps - booking.frames

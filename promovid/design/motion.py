@@ -1,0 +1,87 @@
+"""How things move: words in and out, one clip into the next, and an act into black."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+from promovid.design.scenes import Booking
+from promovid.formats.layers import BOX_DECIMALS, Key
+from promovid.formats.look import Look, Motion
+from promovid.formats.plan import Transition
+from promovid.formats.storyboard import CARD, FILM, OWN_TITLE, TITLE
+from promovid.planning.target import Target
+
+REST = {"x": 0, "y": 0, "scale": 1, "rotation": 0, "opacity": 1}
+# A shot shorter than this many transitions is cut to, and cut from.
+MIN_TRANSITIONS_A_SHOT = 3
+# Where a trailer's acts end, as shares of it before its title.
+ACT_ENDS, ACT_REACH = (0.3, 0.68), 0.1
+MIN_SECONDS_FOR_ACTS, MIN_DIPPED_SECONDS = 25, 1.2
+
+
+def keys(enter: Motion | None, leave: Motion | None, *, frames: int, target: Target) -> tuple[Key, ...]:
+    """For a layer of so many frames. It has begun to enter on its first, and shows on its last."""
+    needed = sum(motion.seconds for motion in (enter, leave) if motion) * float(target.fps)
+    rate = float(target.fps) * min(frames / (needed or 1), 1)
+    found: list[Key] = []
+    if enter:
+        away, rest = _poses(enter, target)
+        arrival = round(enter.seconds * rate - 1, 2)
+        found += [Key(frame=-1, **away), Key(frame=arrival, easing=enter.easing, **rest)]
+    if leave:
+        away, rest = _poses(leave, target)
+        found.append(Key(frame=-round(leave.seconds * rate, 2), from_end=True, **rest))
+        found.append(Key(frame=0, from_end=True, easing=leave.easing, **away))
+    return tuple(found)
+
+
+def transitions(
+    bookings: Sequence[Booking],
+    topics: Sequence[int | None],
+    spare: Sequence[tuple[float, float]],
+    wanted: Transition | None,
+) -> list[Transition | None]:
+    """Cuts within a topic, and `wanted` between topics.
+
+    `spare` are the frames that each shot's footage has before and after it.
+    """
+    found: list[Transition | None] = [None]
+    for one, other in pairwise(range(len(bookings))):
+        # One after another they stop marking anything.
+        is_due = (
+            wanted
+            and topics[one] != topics[other]
+            and not found[-1]
+            and min(bookings[one].frames, bookings[other].frames) >= MIN_TRANSITIONS_A_SHOT * wanted.frames
+            and min(spare[one][1], spare[other][0]) >= wanted.handle
+        )
+        found.append(wanted if is_due else None)
+    return found
+
+
+def dips(bookings: Sequence[Booking], bars: Sequence[int], look: Look, fps: float) -> dict[Booking, int]:
+    """The frames of fade for the shots that end an act: long ones, best on a bar line.
+
+    The next act then cuts in on the beat. A card is a dip already.
+    """
+    titles = (booking.start_frame for booking in bookings if booking.scene_name in (TITLE, OWN_TITLE))
+    body = max(titles, default=bookings[-1].end_frame)
+    found = {}
+    for share in ACT_ENDS if body >= MIN_SECONDS_FOR_ACTS * fps else ():
+        near = [booking for booking in bookings if abs(booking.end_frame / body - share) <= ACT_REACH]
+        costs = {
+            b: abs(b.end_frame / body - share) + ACT_REACH / 2 * (b.end_frame not in bars)
+            for b in near
+            if b.scene_name == FILM and not b.shot.line and b.frames >= MIN_DIPPED_SECONDS * fps
+        }
+        if costs and all(booking.scene_name != CARD for booking in near):
+            found[min(costs, key=costs.__getitem__)] = round(look.dip_seconds * fps)
+    return found
+
+
+def _poses(motion: Motion, target: Target) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The values that the motion names, away and at rest."""
+    units = {"x": target.short_side / target.width, "y": target.short_side / target.height}
+    given = {name: value for name in REST if (value := getattr(motion, name)) is not None}
+    away = {name: round(value * units.get(name, 1), BOX_DECIMALS) for name, value in given.items()}
+    return away, {name: REST[name] for name in away}

@@ -1,0 +1,103 @@
+"""A product's shots on the screen: how long its clips can run, and how the camera moves."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial, reduce
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
+
+from promovid.analysis.picture.items import Item, Subject
+from promovid.analysis.picture.sample import PERSON
+from promovid.design import layout
+from promovid.design.framing import Framing
+from promovid.design.layout import Layout, Pane
+from promovid.design.pictures import close_up, focused, whole_view
+from promovid.design.scenes import Booking
+from promovid.design.stage import Leeway, Staged
+from promovid.design.type import Typesetter
+from promovid.formats.layers import Picture
+from promovid.formats.settings import PromoSettings
+from promovid.formats.storyboard import CLAIM, COLOURWAYS, Shot
+from promovid.geometry import WHOLE, Box
+from promovid.planning.promo import sights
+from promovid.planning.promo.casting import TEXT_PANEL
+from promovid.planning.promo.sights import Spot
+from promovid.planning.rhythm.pacing import longest_hold
+from promovid.values import to_hex
+
+from promovid.design.arranger import Arranger
+
+# Moves keep about one speed, so a long shot travels further; but only within these bounds.
+MOVE_SECONDS, MOVE_SCALE_RANGE = 1.8, (0.5, 1.5)
+OPPOSITE_MOVES = {"push": "pull", "pull": "push"}
+
+
+@dataclass(frozen=True)
+class ProductStager:
+    """It shows only what the storyboard names, so that a photo that was dropped is gone."""
+
+    items: Mapping[Shot, Item]
+    subjects: Mapping[Item, Subject]
+    topics: Mapping[Shot, int]
+    durations: Mapping[Path, float]
+    """Of the clips."""
+    settings: PromoSettings
+
+    def overruns(self, booking: Booking, seconds: float) -> bool:
+        (leeway,) = self.leeways([booking], 1)
+        return bool(leeway and (booking.shot.start or 0) + seconds > leeway.end + 0.01)
+
+    def leeways(self, bookings: Sequence[Booking], stretch: float) -> list[Leeway | None]:
+        return [self._leeway(booking.shot) for booking in bookings]
+
+    def stage(self, bookings: Sequence[Booking], typesetter: Typesetter) -> dict[Booking, Staged]:
+        shown = {b: self.items[b.shot] for b in bookings if b.shot.source}
+        runs = [list(run) for is_run, run in groupby(bookings, lambda b: b.is_colour) if is_run]
+        subjects = dict(self.subjects)
+        for run in runs:  # framed alike, so that only the colour changes
+            box = reduce(Box.union, (self.subjects[shown[booking]].box for booking in run))
+            subjects |= {shown[b]: replace(subjects[shown[b]], box=box) for b in run}
+        arranger, staged = Arranger(shown, subjects, typesetter), {}
+        for index, booking in enumerate(bookings):
+            if booking in shown:
+                near = [shown[b] for b in bookings[max(index - 1, 0) : index + 2] if b in shown]
+                laid = arranger.lay_out(booking, near)
+                run = next((run for run in runs if booking in run), [booking])
+                moves = self._moves(laid, booking, run, index + self.settings.seed, float(typesetter.target.fps))
+                staged[booking] = arranger.staged(booking, laid, moves, self.topics[booking.shot])
+        return staged
+
+    def _leeway(self, shot: Shot) -> Leeway | None:
+        """A clip's shot stays in its window, unless it is asked to start late or to last longer."""
+        if not (shot.source and (window := self.items[shot].features.window)):
+            return None
+        start, hold = shot.start or 0, longest_hold(self.settings)
+        is_late = start > window.start + 0.001 and start + hold > window.end + 0.001
+        end = max(start + hold if is_late else window.end, start + (shot.seconds or 0))
+        end = min(end, self.durations[shot.source])
+        return Leeway(min(window.start, start), end, end)
+
+    def _moves(
+        self, laid: Layout, booking: Booking, run: list[Booking], turn: int, fps: float
+    ) -> list[tuple[Box, Box] | None]:
+        """Each pane's first and last crop. A run of colours shares one unbroken move."""
+        start, frames = run[0].start_frame, run[-1].end_frame - run[0].start_frame
+        amount = self.settings.motion * float(np.clip(frames / fps / MOVE_SECONDS, *MOVE_SCALE_RANGE))
+        found = []
+        for number, pane in enumerate(laid.panes):
+            kind: str = self.settings.moves[(turn + number) % len(self.settings.moves)]
+            if pane.item.features.window or pane.item.features.text >= TEXT_PANEL:
+                kind = "hold"  # footage has its own motion, and print is read best at rest
+            elif kind != "hold" and (camera := booking.scene.camera):
+                kind = OPPOSITE_MOVES.get(camera, camera) if number else camera
+            ends = pane.crops and pane.crops.move(kind, amount, reverse=turn // 2 % 2 == 1 and len(run) == 1)
+            if ends and len(run) > 1:
+                shares = ((at - start) / frames for at in (booking.start_frame, booking.end_frame - 1))
+                first, last = (ends[0].toward(ends[1], share) for share in shares)
+                ends = first, last
+            found.append(ends)
+        return found

@@ -1,0 +1,119 @@
+"""Which of the look's scenes each shot is, and so which words it carries. Nothing is invented."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from promovid.errors import did_you_mean
+from promovid.formats import storyboard
+from promovid.formats.look import Look, Role, Row, Scene, Style
+from promovid.formats.settings import Kind
+from promovid.formats.storyboard import Shot
+from promovid.planning.rhythm.pacing import reading_seconds
+
+# What the settings give a scene to show: words, or a logo.
+Brand = Mapping[Role, str | Path | None]
+
+
+class Entry(NamedTuple):
+    """A row of a scene, with what it shows."""
+
+    row: Row
+    style: Style
+    content: str | Path
+
+
+@dataclass(frozen=True, eq=False)
+class Booking:
+    """A shot on its way to being a clip."""
+
+    shot: Shot
+    scene_name: str
+    scene: Scene
+    entries: tuple[Entry, ...]
+    start_frame: int = 0
+    frames: int = 0
+    source_start: float = 0
+
+    @property
+    def end_frame(self) -> int:
+        return self.start_frame + self.frames
+
+    @property
+    def is_colour(self) -> bool:
+        return self.scene_name == storyboard.COLOURWAYS and self.shot.source is not None
+
+    @property
+    def block(self) -> list[Entry]:
+        """The entries that have no box of their own."""
+        return [entry for entry in self.entries if not entry.row.box]
+
+    @property
+    def reading_seconds(self) -> float:
+        return reading_seconds(e.content for e in self.entries if isinstance(e.content, str))
+
+
+def book(shots: Sequence[Shot], kind: Kind, look: Look, brand: Brand) -> list[Booking]:
+    scenes, bookings = look.scenes[kind], []
+    ends = _ends(shots) if kind == "promo" else {}
+    for number, shot in enumerate(shots):
+        name = _own_scene(shot, kind)
+        if name not in scenes:
+            raise shot.error(f"a {kind} has no scene '{name}'. {did_you_mean(name, scenes)}")
+        scene = scenes[name]
+        if number in ends:  # it lends its words and its camera, and the picture stays
+            name = ends[number]
+            scene = scenes[name].model_copy(update={"picture": scene.picture})
+        bookings.append(Booking(shot, name, scene, tuple(_entries(shot, scene, look, brand))))
+    return bookings
+
+
+def unshown(bookings: Sequence[Booking], brand: Brand) -> list[str]:
+    shown = {entry.row.shows for booking in bookings for entry in booking.entries}
+    return [
+        f"The {role} is not shown, since no shot has a scene with a place for it."
+        for role, content in brand.items()
+        if _shows(content) and role not in shown
+    ]
+
+
+def _own_scene(shot: Shot, kind: Kind) -> str:
+    if shot.scene == storyboard.TITLE and shot.source and kind == "trailer":
+        return storyboard.OWN_TITLE
+    usual = storyboard.CLAIM if kind == "promo" else storyboard.FILM
+    return shot.scene or (usual if shot.source else storyboard.LOGO if shot.logo else storyboard.CARD)
+
+
+def _ends(shots: Sequence[Shot]) -> dict[int, str]:
+    """However a promo is reordered, it opens on its hook and closes on its end card."""
+    firsts = [number for number, shot in enumerate(shots) if shot.source]
+    lasts = [number for number, shot in enumerate(shots) if not shot.logo]
+    ends = {}
+    for numbers, name in ((firsts[:1], storyboard.HOOK), (lasts[-1:], storyboard.END_CARD)):
+        if all(shot.scene != name for shot in shots):
+            free = (None, storyboard.DETAIL, storyboard.COLOURWAYS)
+            ends |= {number: name for number in numbers if shots[number].scene in free}
+    return ends
+
+
+def _entries(shot: Shot, scene: Scene, look: Look, brand: Brand) -> Iterator[Entry]:
+    """A shot's own words always show, after the scene's rows if it has none for them."""
+    own: dict[Role, Sequence[str | Path | None]] = {
+        "logo": [shot.logo],
+        "card": [shot.card],
+        "caption": [shot.caption],
+        "text": shot.text,
+    }
+    own = {role: given for role, contents in own.items() if (given := [*filter(_shows, contents)])}
+    placed = {row.shows for row in scene.rows}
+    for row in (*scene.rows, *(Row(shows=role) for role in own if role not in placed)):
+        contents = own.get(row.shows) or [brand.get(row.shows)]
+        if row.box and len(contents) > 1:
+            contents = ["\n".join(map(str, contents))]
+        style = look.styles[row.style or row.shows]
+        yield from (Entry(row, style, content) for content in contents if content and _shows(content))
+
+
+def _shows(content: str | Path | None) -> bool:
+    return bool(content and str(content).strip())
