@@ -10,7 +10,8 @@ from promovid.formats.plan import Plan
 from promovid.formats.plan_file import plan_text, revalidated
 from promovid.formats.settings import Kind, check_use
 from promovid.jobs.guard import Guard
-from promovid.jobs.videos import Job, Output, kind_of, plan_job, prepare_job
+from promovid.jobs.sources import kind_of
+from promovid.jobs.videos import Job, Output, plan_job, prepare_job
 
 if TYPE_CHECKING:
     from promovid.jobs.score import Scores

@@ -21,7 +21,8 @@ from promovid.formats.preset import asked_kind, gather
 from promovid.jobs.guard import Guard
 from promovid.jobs.music import music_path
 from promovid.jobs.outputs import Files
-from promovid.jobs.videos import Job, Output, kind_of, prepare_job
+from promovid.jobs.sources import kind_of
+from promovid.jobs.videos import Job, Output, prepare_job
 from promovid.media.folder import VIDEOS, list_folder
 from promovid.media.provenance import is_own_output
 from promovid.render.compositor import pictures_at

@@ -2,7 +2,7 @@
 
 import gc
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -11,7 +11,8 @@ from promovid.cli.options import Force, Json, Quiet, with_settings
 from promovid.errors import InputError
 
 if TYPE_CHECKING:
-    from promovid.jobs.videos import Job, Output
+    from promovid.jobs.videos import Job
+    from promovid.formats.plan import Plan
 
 Out = Annotated[
     str | None,
@@ -24,7 +25,7 @@ SavePlan = Annotated[
 
 @with_settings("promo", "trailer")
 def render(
-    source: Annotated[Path, typer.Argument(metavar="FOLDER|PLAN.json")],
+    source: Annotated[Path, typer.Argument(metavar="FOLDER|STORY.yaml|PLAN.json")],
     output: Out = None,
     save_plan: SavePlan = None,
     force: Force = False,
@@ -33,25 +34,26 @@ def render(
     *,
     settings: dict[str, Any],
 ) -> None:
-    """Make a promo from a product folder, or render a saved plan.
+    """Make a promo from a product folder, or render a storyboard or a saved plan.
 
     Example: promovid render ./dress --preset clothing --title "Meadow dress" --cta "Shop now"
     """
-    from promovid.jobs.videos import kind_of, prepare_job
+    from promovid.jobs.sources import kind_of
+    from promovid.jobs.videos import prepare_job
 
     console.start(quiet=quiet)
-    is_plan = kind_of(source) == "plan"
-    if is_plan and save_plan:
+    kind = kind_of(source)
+    if kind == "plan" and save_plan:
         raise InputError(f"{source}: is a saved plan already. Leave --save-plan out.")
     job = prepare_job(
-        source, "plan" if is_plan else "promo", settings, output=output, save_plan=save_plan
+        source, "promo" if kind == "trailer" else kind, settings, output=output, save_plan=save_plan
     )
     _make_videos(job, force=force, json=json)
 
 
 @with_settings("trailer")
 def trailer(
-    film: Annotated[Path, typer.Argument(metavar="FILM")],
+    film: Annotated[Path, typer.Argument(metavar="FILM|STORY.yaml")],
     output: Out = None,
     save_plan: SavePlan = None,
     force: Force = False,
@@ -64,16 +66,18 @@ def trailer(
 
     Example: promovid trailer film.mkv --music theme.mp3 --title "The Long Way"
     """
+    from promovid.jobs.sources import kind_of
     from promovid.jobs.videos import prepare_job
 
     console.start(quiet=quiet)
-    job = prepare_job(film, "trailer", settings, output=output, save_plan=save_plan)
+    kind: Literal["storyboard", "trailer"] = "storyboard" if kind_of(film) == "storyboard" else "trailer"
+    job = prepare_job(film, kind, settings, output=output, save_plan=save_plan, expected="trailer")
     _make_videos(job, force=force, json=json)
 
 
 @with_settings("promo", "trailer")
 def plan(
-    source: Annotated[Path, typer.Argument(metavar="FOLDER|FILM")],
+    source: Annotated[Path, typer.Argument(metavar="FOLDER|FILM|STORY.yaml")],
     output: Out = None,
     force: Force = False,
     json: Json = False,
@@ -81,17 +85,22 @@ def plan(
     *,
     settings: dict[str, Any],
 ) -> None:
-    """Decide a promo or a trailer and save the plan; render nothing.
+    """Decide a promo or a trailer and render nothing. Save a storyboard (.yaml) or a plan (.json).
 
-    Example: promovid plan ./dress -o dress.json && promovid render dress.json
+    Example: promovid plan ./dress -o dress.yaml && promovid render dress.yaml
     """
     from promovid.formats.plan_file import plan_document
-    from promovid.jobs.videos import kind_of, prepare_job
+    from promovid.formats.storyboard_file import SUFFIXES
+    from promovid.jobs.sources import kind_of
+    from promovid.jobs.videos import prepare_job
 
     console.start(quiet=quiet)
+    if output and Path(output).suffix.lower() in SUFFIXES:
+        _write_storyboards(source, Path(output), settings, force=force, json=json)
+        return
     kind = kind_of(source)
     if kind == "plan":
-        raise InputError(f"{source}: is a plan already. Give a product folder or a film.")
+        raise InputError(f"{source}: is a plan already. Give a folder, a film or a storyboard.")
     job = prepare_job(source, kind, settings, output=output, renders=False)
     if json and output is None:
         documents = [plan_document(made, Path()) for made in job.make_plans()]
@@ -102,7 +111,20 @@ def plan(
         console.print_json(documents[0] if len(documents) == 1 else {"plans": documents})
         return
     for made in outputs:
-        _print_plan(made)
+        _print_plan(made.plan, made.files.paths[0])
+
+
+def _write_storyboards(source: Path, output: Path, settings: dict[str, Any], *, force: bool, json: bool) -> None:
+    from promovid.formats.storyboard_file import storyboard_document
+    from promovid.jobs.storyboards import write_storyboards
+
+    written = write_storyboards(source, output, settings, force=force)
+    if json:
+        documents = [storyboard_document(made.storyboard, output.parent) for made in written.values()]
+        console.print_json(documents[0] if len(documents) == 1 else {"storyboards": documents})
+        return
+    for path, made in written.items():
+        _print_plan(made.plan, path)
 
 
 def _make_videos(job: "Job", *, force: bool, json: bool) -> None:
@@ -123,18 +145,10 @@ def _make_videos(job: "Job", *, force: bool, json: bool) -> None:
     console.print_json({"outputs": described})
 
 
-def _print_plan(made: "Output") -> None:
-    plan = made.plan
+def _print_plan(plan: "Plan", path: Path) -> None:
     rows = [
-        (
-            plan.seconds(c.start_frame),
-            plan.seconds(c.frames),
-            c.source and c.source.name,
-            c.source_start or None,
-            c.role,
-            c.why,
-        )
-        for c in plan.clips
+        (plan.seconds(cut), plan.seconds(c.frames), c.source and c.source.name, c.source_start or None, c.scene, c.why)
+        for c, cut in zip(plan.clips, plan.cuts, strict=False)
     ]
-    title = f"{made.files.plan}: {plan.width}x{plan.height}, {plan.duration:.2f} s"
-    console.print_table(("at", "seconds", "source", "from", "role", "why"), rows, title=title)
+    title = f"{path}: {plan.width}x{plan.height}, {plan.duration:.2f} s"
+    console.print_table(("at", "seconds", "source", "from", "scene", "why"), rows, title=title)

@@ -16,6 +16,9 @@ from promovid.design import layout
 from promovid.design.framing import Framing
 from promovid.design.layout import Layout, Pane
 from promovid.design.pictures import close_up, focused, whole_view
+from promovid.formats.plan import Plan
+from promovid.planning.topics import find_topics
+from promovid.design.pictures import MAX_WHOLE_ENLARGEMENT
 from promovid.design.scenes import Booking
 from promovid.design.stage import Leeway, Staged
 from promovid.design.type import Typesetter
@@ -33,6 +36,10 @@ from promovid.design.arranger import Arranger
 
 # Moves keep about one speed, so a long shot travels further; but only within these bounds.
 MOVE_SECONDS, MOVE_SCALE_RANGE = 1.8, (0.5, 1.5)
+# A camera move may take a picture this far past the limit.
+ENLARGEMENT_SLACK = 1.15
+# On a plain backdrop a thumbnail keeps to the limit, and then spans less of the frame than this.
+MIN_FRAME_SHARE = 0.75
 OPPOSITE_MOVES = {"push": "pull", "pull": "push"}
 
 
@@ -101,3 +108,40 @@ class ProductStager:
                 ends = first, last
             found.append(ends)
         return found
+
+
+def topics_of(items: Mapping[Shot, Item], count: int) -> dict[Shot, int]:
+    """A shot without a topic joins the one before it. If none has one, they are clustered."""
+    stated = [shot.topic for shot in items if shot.topic is not None]
+    if not stated:
+        found = find_topics(list(dict.fromkeys(items.values())), count)
+        return {shot: found[item] for shot, item in items.items()}
+    topics, topic = {}, stated[0]
+    for shot in items:
+        topics[shot] = topic = topic if shot.topic is None else shot.topic
+    return topics
+
+
+def picture_notices(plan: Plan, items: Sequence[Item], settings: PromoSettings) -> Iterator[str]:
+    """Of a backdrop that has no effect, and of pictures that will look soft."""
+    if settings.backdrop and not any(item.features.is_cutout for item in items):
+        yield (
+            "backdrop has no effect: it is the colour behind transparent pictures, and none of "
+            "these is transparent. Give cut-outs as PNG files."
+        )
+    sizes = {item.source: (item.features.width, item.features.height) for item in items}
+    least_side = MIN_FRAME_SHARE * min(plan.width, plan.height) / MAX_WHOLE_ENLARGEMENT
+    soft: dict[Path, float] = {}
+    for picture in (picture for clip in plan.clips for picture in clip.pictures):
+        width, height = size = sizes[picture.source]
+        times = max(
+            min(picture.box.width * plan.width / (crop.width * width), picture.box.height * plan.height / (crop.height * height))
+            for crop in (picture.crop or picture.content, picture.crop_end or picture.crop or picture.content)
+        )
+        if times > ENLARGEMENT_SLACK * MAX_WHOLE_ENLARGEMENT or max(size) < least_side:
+            soft[picture.source] = max(soft.get(picture.source, 0), times)
+    for source, times in soft.items():
+        yield (
+            f"{source}: has only {sizes[source][0]}x{sizes[source][1]} pixels, so it is enlarged "
+            f"about {times:.0f} times and will look soft. Give a larger copy if you have one."
+        )

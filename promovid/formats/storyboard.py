@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from promovid import limits
 from promovid.errors import InputError
 from promovid.files.validation import Strict
-from promovid.formats.settings import Many, Point, Settings
+from promovid.formats.settings import Kind, Many, Point, PromoSettings, Settings
 from promovid.span import Span
 from promovid.values import File, Seconds, Words, parse_seconds
 
@@ -100,6 +100,10 @@ class Storyboard:
     settings: Settings
     """Only those that the user gave, in the class of the job."""
     shots: tuple[Shot, ...]
+
+    @property
+    def kind(self) -> Kind:
+        return "promo" if isinstance(self.settings, PromoSettings) else "trailer"
 
 
 def wish(frames: int, fps: float) -> float:

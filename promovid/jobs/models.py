@@ -6,7 +6,7 @@ from pathlib import Path
 from promovid import progress
 from promovid.analysis.picture.items import Item
 from promovid.errors import InputError
-from promovid.formats.settings import Settings
+from promovid.formats.settings import PromoSettings
 from promovid.planning.curve_model import CurveModel
 from promovid.planning.model_card import ModelCard
 from promovid.planning.taste import TasteModel, apply_taste
@@ -14,7 +14,7 @@ from promovid.planning.wundt import PRIOR, WundtCurve
 from promovid.training.model_file import load_model
 
 
-def load_curve(settings: Settings) -> WundtCurve:
+def load_curve(settings: PromoSettings) -> WundtCurve:
     if settings.curve is None:
         return PRIOR
     model = load_model(CurveModel, settings.curve)
@@ -22,7 +22,7 @@ def load_curve(settings: Settings) -> WundtCurve:
     return model.curve
 
 
-def with_taste(items: list[Item], settings: Settings) -> list[Item]:
+def with_taste(items: list[Item], settings: PromoSettings) -> list[Item]:
     """`items` with the scores of the shop's own heads."""
     scales: dict[str, Path] = {}
     for path in dict.fromkeys(settings.taste):

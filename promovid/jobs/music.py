@@ -24,11 +24,6 @@ def music_path(settings: Settings, tracks: Sequence[Path] = ()) -> Path | None:
     return music[0]
 
 
-def choose_music(settings: Settings) -> tuple[Path, MusicFeatures] | None:
-    path = music_path(settings)
-    return (path, analyse_music(path, bpm=settings.bpm)) if path else None
-
-
 def _is_music(track: Path, settings: Settings) -> bool:
     from promovid.analysis.speech.content import content_of
 

@@ -22,6 +22,11 @@ class Files:
         return [path for path in (self.video, self.plan, self.poster) if path]
 
 
+def stems_of(name: str, labels: list[str], variants: int) -> list[str]:
+    numbers = [f"v{n + 1}" for n in range(variants)] if variants > 1 else [""]
+    return ["-".join(filter(None, (name, label, number))) for label in labels for number in numbers]
+
+
 def name_files(
     stems: list[str],
     output: Path | str | None,

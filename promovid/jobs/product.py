@@ -13,7 +13,7 @@ from promovid.analysis.picture.items import Item, analyse_file
 from promovid.errors import InputError
 from promovid.files.digest import file_digest
 from promovid.formats.plan import EXCLUDED
-from promovid.formats.settings import Settings
+from promovid.formats.settings import PromoSettings
 from promovid.jobs.models import with_taste
 from promovid.jobs.unreadable import skip_or_refuse
 from promovid.media.folder import ORIGINAL_OF, OWN_OUTPUT, VIDEOS, Listing, list_files, list_folder
@@ -24,22 +24,15 @@ from promovid.media.provenance import (
     is_own_output,
     is_sound_only,
 )
-from promovid.planning.promo.choices import matches
+from promovid.files.names import matches
+from promovid.planning.promo.planner import Product
 
 # Each worker holds one decoded photo, and the models keep several cores busy by themselves.
 MAX_WORKERS = 4
 
 
-@dataclass(frozen=True)
-class Product:
-    folder: Path
-    items: list[Item]
-    passed_over: dict[Path, str]
-    """Pictures that were not analysed, each with the reason."""
-
-
 def list_product(
-    source: Path, settings: Settings, only: Sequence[Path] = (), *, optional: Collection[str] = ()
+    source: Path, settings: PromoSettings, only: Sequence[Path] = (), *, optional: Collection[str] = ()
 ) -> Listing:
     """A folder's footage and tracks. One picture stands for a folder that holds only it.
 
@@ -70,7 +63,7 @@ def list_product(
     return listing
 
 
-def read_product(source: Path, listing: Listing, settings: Settings) -> Product:
+def read_product(source: Path, listing: Listing, settings: PromoSettings) -> Product:
     passed_over = dict(listing.passed_over)
 
     def analyse(path: Path) -> list[Item]:
@@ -104,7 +97,7 @@ def worker_pool() -> Iterator[ThreadPoolExecutor]:
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _exclude(listing: Listing, folder: Path, settings: Settings, optional: Collection[str]) -> None:
+def _exclude(listing: Listing, folder: Path, settings: PromoSettings, optional: Collection[str]) -> None:
     files = [*listing.media, *listing.settings_files]
     excluded: set[Path] = set()
     for name in settings.exclude:
@@ -126,7 +119,7 @@ def _exclude(listing: Listing, folder: Path, settings: Settings, optional: Colle
         paths[:] = [path for path in paths if path not in excluded]
 
 
-def _pass_over(listing: Listing, folder: Path, settings: Settings) -> None:
+def _pass_over(listing: Listing, folder: Path, settings: PromoSettings) -> None:
     """Take out of `pictures` what is not footage, unless the user has named it."""
     pins, named = _pins(settings), _named(settings)
 
@@ -143,11 +136,11 @@ def _pass_over(listing: Listing, folder: Path, settings: Settings) -> None:
     leave({p: f"a copy of {first.name}" for p, first in _copies(listing.pictures).items()}, named)
 
 
-def _pins(settings: Settings) -> list[str]:
+def _pins(settings: PromoSettings) -> list[str]:
     return [*filter(None, [settings.first, settings.last]), *settings.include]
 
 
-def _named(settings: Settings) -> list[str]:
+def _named(settings: PromoSettings) -> list[str]:
     return [*_pins(settings), *settings.captions, *settings.focus]
 
 
@@ -174,7 +167,7 @@ def _is_clip(path: Path) -> bool:
 
 
 def _not_footage(
-    path: Path, folder: Path, photos: dict[Path, Path], settings: Settings
+    path: Path, folder: Path, photos: dict[Path, Path], settings: PromoSettings
 ) -> str | None:
     if is_logo(path, folder) or _is_one_of(path, [settings.logo]):
         return "a logo"

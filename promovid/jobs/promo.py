@@ -1,92 +1,151 @@
-"""Planning a promo: list the folder, analyse it beside the music, and call the planner."""
+"""A promo's files are read here, for its planner and for its design."""
 
-import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
-from functools import partial
+from functools import cached_property
 from pathlib import Path
 
 from promovid import progress
-from promovid.analysis.music.features import analyse_music
-from promovid.analysis.picture.items import Item, find_subjects
+from promovid.analysis.music.features import MusicFeatures, analyse_music
+from promovid.analysis.picture.items import Item, analyse_file, find_subjects, item_at
+from promovid.design.designer import Designed, Materials, design
+from promovid.design.palette import product_palette
+from promovid.design.product import ProductStager, picture_notices, topics_of
 from promovid.errors import InputError
-from promovid.formats.plan import Dropped, Plan
+from promovid.files.names import matches
+from promovid.formats.plan import EXCLUDED, Dropped, Notes, Plan
 from promovid.formats.preset import Request
-from promovid.formats.settings import Settings
-from promovid.jobs.logo import read_mark
-from promovid.jobs.models import load_curve
+from promovid.formats.settings import PromoSettings
+from promovid.formats.storyboard import Shot
+from promovid.jobs.models import load_curve, with_taste
 from promovid.jobs.music import music_path
-from promovid.jobs.notices import notice_enlargements, notice_unused_backdrop
-from promovid.jobs.product import Product, read_product, worker_pool
-from promovid.lettering import count_lines
-from promovid.media.folder import Listing
-from promovid.media.fonts import find_font
-from promovid.planning.promo.casting import Cast, cast_items
-from promovid.planning.promo.choices import read_choices
-from promovid.planning.promo.planner import plan_variants, shortlist
-from promovid.planning.promo.stock import Stock
-from promovid.planning.promo.supply import Brief
+from promovid.jobs.product import list_product, read_product, worker_pool
+from promovid.jobs.production import Kept, Production, blaming, check_start, duration_of
+from promovid.media.fonts import check_glyphs, find_font
+from promovid.media.video import Video
+from promovid.planning.promo.planner import Product, PromoPlanner, revise, with_points
+from promovid.planning.proposal import Proposal
+from promovid.planning.storyline import clip_sights, topic_runs
 from promovid.planning.target import Target, targets
-from promovid.planning.topics import find_topics
+from promovid.planning.wundt import WundtCurve, storyline_score
 
 DEFAULT_SIZE, DEFAULT_FPS = (1080, 1920), Fraction(30)
 
 
-@dataclass(frozen=True)
-class Promos:
-    product: Product
-    topics: dict[Item, int]
-    plans: list[list[Plan]]
-    """For each target, its variants, best first."""
+class PromoProduction(Production[PromoSettings]):
+    def __init__(
+        self, source: Path, request: Request[PromoSettings], kept: Kept | None = None, only: Sequence[Path] = ()
+    ) -> None:
+        super().__init__(source, request, kept)
+        settings = self.settings
+        self.targets = targets(request, size=DEFAULT_SIZE, fps=DEFAULT_FPS)
+        # A folder's own excludes may name files that a pattern has not chosen.
+        optional = {*settings.exclude} - {*request.options.exclude} if only else request.inherited_excludes
+        self.listing = list_product(source, settings, only, optional=optional)
+        words = [settings.title, settings.price, settings.cta, *settings.points]
+        check_glyphs([*words, *settings.captions.values()], self.font)
+        for name in ("captions", "focus", "first", "last") if kept else ():
+            if request.options.given.get(name):
+                raise InputError(f"--{name}: is said by the storyboard's shots. Edit those.")
+        self._items: dict[Path, list[Item]] = {}
 
+    @cached_property
+    def product(self) -> Product:
+        _ = self._curve, self.logo_inks((), self.settings), self._track  # their faults come first
+        with worker_pool() as background:
+            listening = background.submit(lambda: self._music)
+            product = read_product(self.source, self.listing, self.settings)
+            listening.result()
+        for item in product.items:
+            self._items.setdefault(item.source, []).append(item)
+        return product
 
-def promo_targets(request: Request) -> list[Target]:
-    return targets(request, size=DEFAULT_SIZE, fps=DEFAULT_FPS)
+    def planner(self, settings: PromoSettings, target: Target) -> PromoPlanner:
+        return PromoPlanner(self.product, self._music, settings, target, self._curve, find_subjects)
 
+    def propose(self, target: Target) -> list[Proposal]:
+        if not self.kept:
+            return self.planner(self.settings, target).variants()
+        proposal = self._revised(target)
+        if points := self.request.options.points:
+            proposal = proposal._replace(shots=with_points(proposal.shots, points))
+        return [proposal] * self.settings.variants
 
-def plan_promos(source: Path, listing: Listing, request: Request, wanted: list[Target]) -> Promos:
-    settings = request.settings
-    curve, mark = load_curve(settings), read_mark(settings.logo)
-    track = music_path(settings, listing.tracks)
-    with worker_pool() as background:
-        listening = background.submit(analyse_music, track, bpm=settings.bpm) if track else None
-        product = read_product(source, listing, settings)
-        music = listening.result() if listening else None
-    choices = read_choices(product.items, product.folder, settings)
-    cast = (
-        Cast(product.items) if settings.storyline == "paper" else cast_items(product.items, choices)
-    )
-    topics = find_topics(cast.items, settings.topics, others=product.items)
-    slots = math.ceil(max(target.seconds for target in wanted) / settings.shot_seconds)
-    cast = shortlist(cast, topics, choices, slots)
-    recolours = [item for group in cast.colourways.values() for item in group[1:]]
-    subjects = find_subjects([*cast.items, *recolours])
-    subjects |= {
-        item: subjects[leader] for leader, group in cast.colourways.items() for item in group
-    }
-    passed_over = tuple(Dropped(source=path, why=why) for path, why in product.passed_over.items())
-    counter = partial(count_lines, font=find_font(settings.font))
-    plans = []
-    for target in wanted:
-        stock = Stock(subjects, topics, choices, target)
-        brief = Brief(cast, stock, choices, music, _allowed(request, target), curve, mark, counter)
-        variants = plan_variants(brief, track=track, everything=product.items)
-        plans.append([_noting(plan, passed_over) for plan in variants])
-    notice_unused_backdrop(settings, product.items)
-    notice_enlargements((plan for variants in plans for plan in variants), product.items)
-    return Promos(product, topics, plans)
+    def design(self, shots: Sequence[Shot], settings: PromoSettings, target: Target, timed_as: Plan | None) -> Designed:
+        settings = self._allowed(settings, target)
+        items, durations = self._read(shots)
+        subjects = find_subjects(list(items.values()))
+        hero = next(reversed(items.values()), None)
+        materials = Materials(
+            ProductStager(items, subjects, topics_of(items, settings.topics), durations, settings),
+            product_palette(subjects, hero, settings, self.look.colours, self.logo_inks(shots, settings)),
+            find_font(settings.font),
+            self._track,
+            self._music,
+        )
+        plan, notices = design(shots, settings, self.look, target, materials, timed_as=timed_as)
+        return Designed(plan, [*notices, *picture_notices(plan, list(subjects), settings)])
 
+    def scored(self, plan: Plan, shots: Sequence[Shot]) -> tuple[Notes, float]:
+        sights = clip_sights(plan, self._items, self.settings.topics)
+        score = round(storyline_score(topic_runs([sight for _, sight in sights]), self._curve), 4)
+        return Notes(kind="promo", score=score, model=self._curve.model_dump(mode="json")), -score
 
-def _allowed(request: Request, target: Target) -> Settings:
-    settings, platform = request.settings, target.platform
-    if not (platform and platform.offers_banned and settings.price):
-        return settings
-    if request.options.price:
-        raise InputError(f"{platform.name} allows no prices. Leave --price out.")
-    progress.notice(f"{platform.name} allows no prices, so the price is left out.")
-    return settings.model_copy(update={"price": None})
+    @cached_property
+    def _curve(self) -> WundtCurve:
+        return load_curve(self.settings)
 
+    @cached_property
+    def _track(self) -> Path | None:
+        return music_path(self.settings, self.listing.tracks)
 
-def _noting(plan: Plan, dropped: tuple[Dropped, ...]) -> Plan:
-    notes = plan.notes.model_copy(update={"dropped": plan.notes.dropped + dropped})
-    return plan.model_copy(update={"notes": notes})
+    @cached_property
+    def _music(self) -> MusicFeatures | None:
+        return self._track and analyse_music(self._track, bpm=self.settings.bpm)
+
+    def _read(self, shots: Sequence[Shot]) -> tuple[dict[Shot, Item], dict[Path, float]]:
+        """The item that each shot shows, and the lengths of the clips."""
+
+        def analyse(path: Path) -> list[Item]:
+            with blaming(firsts[path]):
+                return analyse_file(path)
+
+        firsts = {shot.source: shot for shot in reversed(shots) if shot.source}
+        if unread := [path for path in reversed(firsts) if path not in self._items]:
+            with worker_pool() as pool, progress.task("Analysing", len(unread)) as advance:
+                listening = pool.submit(lambda: self._music)
+                for path, own in zip(unread, pool.map(analyse, unread), strict=True):
+                    self._items[path] = with_taste(own, self.settings)
+                    advance(1)
+                listening.result()
+        durations = {path: duration_of(path) for path in firsts if self._items[path][0].features.window}
+        items = {}
+        for shot in shots:
+            if shot.source:
+                check_start(shot, durations.get(shot.source))
+                items[shot] = item_at(self._items[shot.source], shot.start or 0)
+        return items, durations
+
+    def _revised(self, target: Target) -> Proposal:
+        """The folder is analysed only if one of its files must take a shot's place, or join."""
+        settings, passed_over = self.settings, self.listing.passed_over.items()
+        barred = {path.resolve() for path, why in passed_over if why == EXCLUDED}
+        struck = {n for n, shot in enumerate(self.shots) if shot.source and shot.source.resolve() in barred}
+        if not (struck or settings.include):
+            plan = self.kept and self.kept.plan
+            return Proposal(self.shots, plan.notes.dropped if plan else ())
+        bare = settings.without("points", "captions", "first", "last", "variants", "duration")
+        (fresh,) = self.planner(bare, replace(target, exact=False)).variants()
+        wanted = {p for p in self.listing.pictures for n in settings.include if matches(n, p, self.product.folder)}
+        notices = [f"{self.shots[n].place}: this photo or clip is excluded, so another takes its place." for n in struck if self.shots[n].place and not self.request.options.exclude]
+        return revise(self.shots, struck, fresh, wanted)._replace(notices=tuple(notices))
+
+    def _allowed(self, settings: PromoSettings, target: Target) -> PromoSettings:
+        platform = target.platform
+        if not (platform and platform.offers_banned and settings.price):
+            return settings
+        if self.request.options.price:
+            raise InputError(f"{platform.name} allows no prices. Leave --price out.")
+        progress.notice(f"{platform.name} allows no prices, so the price is left out.")
+        return settings.without("price")

@@ -6,19 +6,19 @@ from pathlib import Path
 import numpy as np
 
 from promovid.analysis.film.shots import find_shots
-from promovid.analysis.picture.items import Item, analyse_file
+from promovid.analysis.picture.items import Item, analyse_file, item_at
 from promovid.arrays import Floats
 from promovid.errors import InputError
 from promovid.files.validation import validated
 from promovid.formats.plan import Clip, Plan
 from promovid.formats.plan_file import load_plan
 from promovid.formats.preset import Request, gather
-from promovid.formats.settings import Settings
+from promovid.formats.settings import PromoSettings, TrailerSettings
 from promovid.jobs.models import load_curve, with_taste
 from promovid.jobs.product import list_product
-from promovid.jobs.promo import plan_promos, promo_targets
-from promovid.jobs.videos import kind_of
-from promovid.planning.storyline import Sight, topic_runs
+from promovid.jobs.promo import PromoProduction
+from promovid.jobs.sources import kind_of, open_production
+from promovid.planning.storyline import Sight, clip_sights, topic_runs
 from promovid.planning.topics import find_topics
 from promovid.planning.wundt import WundtCurve, storyline_score
 
@@ -58,15 +58,21 @@ def score(source: Path | str, **settings: object) -> Scores:
     kind = kind_of(path)
     if kind == "trailer":
         return _score_film(path, gather(path, kind, settings))
-    request = gather(path, "promo", settings)
-    return _score_plan(path, request.settings) if kind == "plan" else _score_folder(path, request)
+    if kind == "plan":
+        return _score_plan(load_plan(path), path, gather(path, "promo", settings).settings)
+    production = open_production(path, kind, settings)
+    del production.targets[1:]
+    ((best, *_),) = production.make().values()
+    if kind == "promo" and isinstance(production, PromoProduction):
+        return _score_folder(production, best.plan)
+    return _score_plan(best.plan, path, production.settings)
 
 
-def storyline_of(path: Path, settings: Settings | None = None) -> list[Floats]:
+def storyline_of(path: Path, settings: PromoSettings | None = None) -> list[Floats]:
     """The topic runs of a plan file, or of any finished video, for `storyline_score`."""
-    settings = settings or Settings()
+    settings = settings or PromoSettings()
     if kind_of(path) == "plan":
-        return topic_runs([scene for _, scene in _scenes(load_plan(path), settings)])
+        return topic_runs([sight for _, sight in _sights(load_plan(path), settings)])
     shots = list(find_shots(path).shots)
     if not 0 < len(shots) <= MAX_RATED_SHOTS:
         raise InputError(f"{path}: has {len(shots)} shots, and a promo has 1 to {MAX_RATED_SHOTS}.")
@@ -75,14 +81,13 @@ def storyline_of(path: Path, settings: Settings | None = None) -> list[Floats]:
     return topic_runs([Sight(item, topics[item]) for item in items])
 
 
-def _score_folder(folder: Path, request: Request) -> Scores:
-    listing = list_product(folder, request.settings, optional=request.inherited_excludes)
-    promos = plan_promos(folder, listing, request, promo_targets(request)[:1])
-    plan, items = promos.plans[0][0], promos.product.items
+def _score_folder(production: PromoProduction, plan: Plan) -> Scores:
+    items = production.product.items
+    topics = production.planner(production.settings, production.targets[0]).topics
     by_source: dict[Path | None, list[Item]] = {}
     for item in items:
         by_source.setdefault(item.source, []).append(item)
-    shown = {_item_at(clip, by_source[clip.source]): clip.why for clip in reversed(plan.clips)}
+    shown = {item_at(by_source[c.source], c.source_start): c.why for c in reversed(plan.clips) if c.source in by_source}
     dropped = {(entry.source, entry.start): entry.why for entry in plan.notes.dropped}
     rows = []
     for item in items:
@@ -92,7 +97,7 @@ def _score_folder(folder: Path, request: Request) -> Scores:
         why = shown.get(item) or dropped.get((item.source, start))
         chosen = (item.source, start) not in dropped
         merits = item.features.aesthetics, item.features.arousal
-        topic = promos.topics[item]
+        topic = topics[item]
         rows.append(
             Scored(
                 item.source,
@@ -101,15 +106,14 @@ def _score_folder(folder: Path, request: Request) -> Scores:
                 *merits,
                 topic=topic,
                 chosen=chosen,
-                why=why or "beside another photo",
+                why=why,
             )
         )
-    passed_over = (Scored(path, why=why) for path, why in promos.product.passed_over.items())
+    passed_over = (Scored(path, why=why) for path, why in production.product.passed_over.items())
     return Scores(rows, plan.notes.score, passed_over=tuple(passed_over))
 
 
-def _score_plan(path: Path, settings: Settings) -> Scores:
-    plan = load_plan(path)
+def _score_plan(plan: Plan, path: Path, settings: PromoSettings) -> Scores:
     if plan.notes.kind == "trailer":
         rows = [
             Scored(
@@ -121,27 +125,28 @@ def _score_plan(path: Path, settings: Settings) -> Scores:
             )
             for c in plan.clips
         ]
-        return Scores(rows, loss=sum(clip.loss or 0 for clip in plan.clips))
+        losses = [clip.loss for clip in plan.clips if clip.loss is not None]
+        return Scores(rows, loss=sum(losses) if losses else None)
     curve = load_curve(settings)
     if plan.notes.model and not settings.curve:
         curve = validated(WundtCurve, plan.notes.model, origin=f"{path}: notes.model")
-    scenes = _scenes(plan, settings)
-    runs = topic_runs([scene for _, scene in scenes])
+    sights = _sights(plan, settings)
+    runs = topic_runs([sight for _, sight in sights])
     rows = []
-    for (clip, scene), (novelty, *merits) in zip(
-        scenes, np.vstack([np.empty((0, 3)), *runs]).tolist(), strict=True
+    for (clip, sight), (novelty, *merits) in zip(
+        sights, np.vstack([np.empty((0, 3)), *runs]).tolist(), strict=True
     ):
         times = (clip.source_start, clip.source_start + plan.seconds(clip.frames))
-        start, end = times if scene.item.features.window else (None, None)
+        start, end = times if sight.item.features.window else (None, None)
         rows.append(
             Scored(
-                clip.source, start, end, merits[0], merits[1], novelty, scene.topic, why=clip.why
+                clip.source, start, end, merits[0], merits[1], novelty, sight.topic, why=clip.why
             )
         )
     return Scores(rows, round(storyline_score(runs, curve), 4))
 
 
-def _score_film(film: Path, request: Request) -> Scores:
+def _score_film(film: Path, request: Request[TrailerSettings]) -> Scores:
     from promovid.jobs.trailer_score import score_film
 
     return Scores(
@@ -160,23 +165,7 @@ def _score_film(film: Path, request: Request) -> Scores:
     )
 
 
-def _scenes(plan: Plan, settings: Settings) -> list[tuple[Clip, Sight]]:
-    """Topics are the plan's own where every clip has one; else the clips are clustered."""
-    clips = [(clip, clip.source) for clip in plan.clips if clip.source]
-    analysed = {
-        source: with_taste(analyse_file(source), settings) for source in {s for _, s in clips}
-    }
-    shown = [(clip, _item_at(clip, analysed[source])) for clip, source in clips]
-    if any(clip.topic is None for clip, _ in shown):
-        topics = find_topics(list(dict.fromkeys(item for _, item in shown)), settings.topics)
-        return [(clip, Sight.of(clip, item, topics[item])) for clip, item in shown]
-    return [(clip, Sight.of(clip, item, clip.topic or 0)) for clip, item in shown]
-
-
-def _item_at(clip: Clip, items: list[Item]) -> Item:
-    """The photo, or the window in which the clip starts."""
-    time = clip.source_start + 0.001
-    begun = [
-        item for item in items if not item.features.window or item.features.window.start <= time
-    ]
-    return begun[-1] if begun else items[0]
+def _sights(plan: Plan, settings: PromoSettings) -> list[tuple[Clip, Sight]]:
+    sources = {clip.source for clip in plan.clips if clip.source}
+    items = {source: with_taste(analyse_file(source), settings) for source in sources}
+    return clip_sights(plan, items, settings.topics)

@@ -7,7 +7,9 @@ from promovid.analysis.film.refine import Take, refine
 from promovid.analysis.film.shots import SourceShot, find_shots
 from promovid.analysis.film.survey import survey_film
 from promovid.formats.preset import Request
-from promovid.jobs.trailer_footage import excluded_ranges, film_bounds
+from promovid.planning.trailer.footage import film_bounds
+from promovid.planning.trailer.planner import check_ranges
+from promovid.formats.settings import TrailerSettings
 from promovid.planning.attention import AttentionModel, loss
 from promovid.planning.trailer.rules import Bounds, flaw, text_limit, with_text_marked
 from promovid.training.model_file import load_attention
@@ -30,11 +32,12 @@ class ShotScore:
     barred: str | None  # the rule that keeps it out of a trailer
 
 
-def score_film(film: Path, request: Request) -> list[ShotScore]:
+def score_film(film: Path, request: Request[TrailerSettings]) -> list[ShotScore]:
     """Unlike a trailer, this reads the whole film, and runs the image models once a shot."""
     settings = request.settings
     model, survey = load_attention(settings.attention), survey_film(film)
-    bounds = film_bounds(survey, settings, excluded_ranges(film, settings, survey.duration))
+    check_ranges(film, survey.duration, settings)
+    bounds = film_bounds(survey, settings)
     shots, scores = find_shots(film).shots, []
     for first in range(0, len(shots), BATCH_SHOTS):
         batch = shots[first : first + BATCH_SHOTS]

@@ -7,21 +7,21 @@ from pathlib import Path
 from promovid import progress
 from promovid.cue import Cue
 from promovid.errors import InputError
-from promovid.formats.plan import Plan
-from promovid.formats.settings import Settings
+from promovid.formats.storyboard import Shot
+from promovid.formats.settings import TrailerSettings
 from promovid.media.audio import Audio
 from promovid.media.subtitles import embedded_subtitles, read_subtitles, why_no_track
 from promovid.media.video import Video
 from promovid.planning.trailer.dialogue import why_no_lines
 from promovid.planning.trailer.rules import Bounds
-from promovid.planning.trailer.sound import Soundtrack
+from promovid.design.sound import Soundtrack
 
 HOUR_SECONDS = 3600
 # A subtitler's credit may follow the film's end. A greater share of the cues cannot.
 STRAY_SHARE, STRAY_CUES = 0.1, 2
 
 
-def read_soundtrack(film: Path, settings: Settings, *, has_sound: bool) -> Soundtrack:
+def read_soundtrack(film: Path, settings: TrailerSettings, *, has_sound: bool) -> Soundtrack:
     """`--music none` is silence, unless the film's sound is asked for too."""
     asked = settings.model_fields_set & {"film_audio", "subtitles"}
     if settings.audio_track is not None:
@@ -36,29 +36,29 @@ def read_soundtrack(film: Path, settings: Settings, *, has_sound: bool) -> Sound
             )
             cues = _in_film_time(cues, settings.subtitles, video) if is_heard and cues else []
     if not is_heard:
-        return Soundtrack()
+        return Soundtrack(film, settings.audio_track)
     if settings.subtitles is None:
         cues = embedded_subtitles(film, settings.audio_track)
-    return Soundtrack(settings.film_audio, settings.audio_track, cues)
+    return Soundtrack(film, settings.audio_track, settings.film_audio == "mix", cues)
 
 
 def sound_notices(
-    film: Path, settings: Settings, soundtrack: Soundtrack, bounds: Bounds, plan: Plan
+    settings: TrailerSettings, soundtrack: Soundtrack, bounds: Bounds, shots: Sequence[Shot], *, has_sound: bool
 ) -> list[str]:
     """Nothing is said of a film without subtitles, unless its sound was asked for."""
     is_given = isinstance(settings.subtitles, Path)
     asked = is_given or "film_audio" in settings.model_fields_set
-    if settings.film_audio == "off" or any(clip.role == "dialogue" for clip in plan.clips):
+    if settings.film_audio == "off" or any(shot.line for shot in shots):
         return []
-    if soundtrack.mode == "off":
+    if not has_sound or (settings.music == "none" and not asked):
         return ["The film has no sound, so the trailer has none of it."] if asked else []
     if soundtrack.cues:
         return [f"The trailer has no dialogue: {why_no_lines(soundtrack.cues, bounds)}"]
     if is_given:
         return [f"The trailer has no dialogue: the cues of {settings.subtitles} are empty."]
-    if settings.subtitles is None and (cause := why_no_track(film)):
+    if settings.subtitles is None and (cause := why_no_track(soundtrack.film)):
         return [f"The trailer has no dialogue: {cause}. Give a text file with --subtitles."]
-    if asked and not plan.sounds:
+    if asked and not soundtrack.is_mixed:
         return ["The trailer has no dialogue: that takes --subtitles, or a text track."]
     return []
 

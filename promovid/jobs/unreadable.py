@@ -6,6 +6,6 @@ from promovid.formats.settings import Settings
 
 
 def skip_or_refuse(error: InputError, settings: Settings) -> None:
-    if not settings.skip_unreadable:
+    if not settings.given.get("skip_unreadable"):
         raise InputError(f"{error} To go on without it, add --skip-unreadable.") from error
     progress.notice(f"skipped {error}")

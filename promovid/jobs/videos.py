@@ -3,26 +3,18 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any
 
-from promovid import progress
 from promovid.errors import InputError
 from promovid.files.atomic import write_text
-from promovid.files.digest import file_digest
-from promovid.files.names import FOLDER_FILES
-from promovid.formats.plan import Fingerprint, Plan
+from promovid.formats.plan import Plan
 from promovid.formats.plan_file import load_plan, plan_text
-from promovid.formats.preset import Request, gather, parse_settings, stacked
-from promovid.formats.settings import ONLY_FOR, Settings
+from promovid.formats.preset import parse_settings, stacked
+from promovid.formats.settings import Kind, PromoSettings, Settings
 from promovid.jobs.guard import Guard
-from promovid.jobs.outputs import Files, name_files
-from promovid.media.folder import Listing
-from promovid.media.fonts import check_glyphs, find_font
-from promovid.planning.target import Target
+from promovid.jobs.outputs import Files, name_files, stems_of
+from promovid.jobs.sources import SourceKind, open_production
 from promovid.render.video import render_plan, render_poster
-from promovid.values import BUILTIN_MUSIC
-
-Kind = Literal["promo", "trailer", "plan"]
 
 # All else is decided in a saved plan already.
 RENDER_OPTIONS = ("quality", "poster")
@@ -38,7 +30,7 @@ class Output:
 class Job:
     """Everything about a job that is known without analysing anything."""
 
-    kind: Kind
+    kind: SourceKind
     settings: Settings
     guard: Guard
     """Knows every file that the job may read, and those that it leaves out."""
@@ -82,20 +74,9 @@ class Job:
             write_ratings_sheet(self.ratings_sheet, [f.plan for f in self.files if f.plan])
 
 
-def kind_of(source: Path) -> Kind:
-    """A folder or a photo makes a promo, a JSON file is a plan, and any other file is a film."""
-    from promovid.media.stills import is_still
-
-    if not source.exists():
-        raise InputError(f"{source}: no such file or folder. Check the path.")
-    if source.is_file() and source.suffix.lower() == ".json":
-        return "plan"
-    return "promo" if source.is_dir() or is_still(source) else "trailer"
-
-
 def prepare_job(
     source: Path,
-    kind: Kind,
+    kind: SourceKind,
     options: Mapping[str, Any],
     *,
     output: Path | str | None = None,
@@ -104,29 +85,17 @@ def prepare_job(
     save_plan: Path | str | None = None,
     only: Sequence[Path] = (),
     shared: Sequence[Path] = (),
+    expected: Kind | None = None,
 ) -> Job:
-    """`options` are settings, with None for those not given; `name` replaces the source's.
-
-    `only` narrows a folder to some of its files: a promo's footage, or a trailer's one film.
-    `shared` are the promovid.yaml files above a batch's job.
-    """
+    """`options` are settings, with None for those not given; `name` replaces the source's."""
     if kind == "plan":
         plan, name = load_plan(source), name or source.stem
         return plan_job(plan, options, output=output, name=name, path=source, shared=shared)
-    request = gather(source, kind, options, shared=shared)
-    settings = request.settings
-    _notice_unread(source, kind, request)
-    if kind == "promo":
-        targets, listing, plan_all = _prepare_promo(source, request, only)
-    else:
-        targets, listing, plan_all = _prepare_trailer(only[0] if only else source, request)
-    font = find_font(settings.font)
-    words = [settings.title, settings.price, settings.cta, *settings.points, *settings.cards]
-    check_glyphs([*words, *settings.captions.values()], font)
+    production = open_production(source, kind, options, only=only, shared=shared, expected=expected)
+    settings = production.settings
     name = name or _name(source) + ("-trailer" if kind == "trailer" else "")
-    numbers = [f"v{n + 1}" for n in range(settings.variants)] if settings.variants > 1 else [""]
-    stems = ["-".join(filter(None, (name, t.label, number))) for t in targets for number in numbers]
-    is_rated = renders and kind == "promo" and settings.variants > 1
+    stems = stems_of(name, [target.label for target in production.targets], settings.variants)
+    is_rated = renders and isinstance(settings, PromoSettings) and settings.variants > 1
     files = name_files(
         stems,
         output,
@@ -135,18 +104,11 @@ def prepare_job(
         plans_beside=is_rated,
         poster=settings.poster,
     )
-    read = [
-        *listing.pictures,
-        *listing.tracks,
-        *request.files,
-        *settings.paths,
-        *filter(None, [font]),
-    ]
-    guard = Guard(list(dict.fromkeys(read)), list(listing.passed_over), _typed(output, save_plan))
+    guard = Guard(production.inputs, list(production.listing.passed_over), _typed(output, save_plan))
     sheet = files[0].paths[0].with_name(f"{name}-ratings.csv") if is_rated else None
 
     def make_plans() -> list[Plan]:
-        return [_sealed(plan, font, settings) for variants in plan_all() for plan in variants]
+        return [made.plan for variants in production.make().values() for made in variants]
 
     return Job(kind, settings, guard, files, make_plans, sheet)
 
@@ -164,9 +126,9 @@ def plan_job(
         if value is not None and key not in RENDER_OPTIONS:
             raise InputError(
                 f"{path or 'the plan'}: --{key.replace('_', '-')} changes planning, and a saved "
-                "plan is decided already. Edit the plan, or plan again from its source."
+                "plan is decided already. Edit the plan, or give its source and --keep with it."
             )
-    settings = stacked(shared).overlaid(parse_settings(options, folder=Path(), origin=""))
+    settings = stacked(shared).overlaid(parse_settings(options, None, folder=Path(), origin=""))
     files = name_files(
         [name], output, renders=True, save_plan=None, plans_beside=False, poster=settings.poster
     )
@@ -180,56 +142,7 @@ def _typed(*outputs: Path | str | None) -> list[Path]:
     return [Path(output) for output in outputs if output]
 
 
-def _notice_unread(source: Path, kind: str, request: Request) -> None:
-    for other, names in ONLY_FOR.items():
-        for name in names if other != kind else ():
-            if name in request.given:
-                progress.notice(f"{name} has no effect on a {kind}: it is a setting for {other}s.")
-    for name in ("bpm", "music_start") if request.options.music == "none" else ():
-        if name in request.options.model_fields_set:
-            progress.notice(f"{name} has no effect without music.")
-    beside = [source.with_name(name) for name in FOLDER_FILES] if source.is_file() else []
-    for path in beside:
-        if path.is_file() and not any(path.samefile(read) for read in request.files):
-            progress.notice(f"{path}: is not read for one file. To use it, add --preset {path}.")
-
-
-_Prepared = tuple[list[Target], Listing, Callable[[], list[list[Plan]]]]
-
-
-def _prepare_promo(source: Path, request: Request, only: Sequence[Path]) -> _Prepared:
-    from promovid.jobs.product import list_product
-    from promovid.jobs.promo import plan_promos, promo_targets
-
-    targets, settings = promo_targets(request), request.settings
-    # A folder's own excludes may name files that a pattern has not chosen.
-    optional = (
-        {*settings.exclude} - {*request.options.exclude} if only else request.inherited_excludes
-    )
-    listing = list_product(source, settings, only, optional=optional)
-    return targets, listing, lambda: plan_promos(source, listing, request, targets).plans
-
-
-def _prepare_trailer(film: Path, request: Request) -> _Prepared:
-    from promovid.jobs.trailer import plan_trailers, trailer_targets
-
-    if film.is_dir():
-        raise InputError(f"{film}: is a folder. Give a film, or use 'promovid render' for a promo.")
-    targets = trailer_targets(film, request)
-    return targets, Listing([film]), lambda: plan_trailers(film, request, targets)
-
-
 def _name(source: Path) -> str:
     if not source.is_dir():
         return source.stem
     return source.name if source.name not in ("", "..") else source.resolve().name or "promo"
-
-
-def _sealed(plan: Plan, font: Path | None, settings: Settings) -> Plan:
-    """With its font, and with what its files held, so that a later change is noticed."""
-    plan = plan.model_copy(update={"font": font if plan.texts else None})
-    own = [path for path in plan.sources() if path.parent != BUILTIN_MUSIC]
-    brand = (settings.music, settings.default_music, settings.logo, font)
-    places = {path: str(path) for path in brand if isinstance(path, Path) and path.is_absolute()}
-    prints = tuple(Fingerprint(source=p, digest=file_digest(p), place=places.get(p)) for p in own)
-    return plan.model_copy(update={"fingerprints": prints})

@@ -103,6 +103,12 @@ def analyse_file(path: Path, spans: list[SourceShot] | None = None) -> list[Item
     return [Item(path, features) for features in found.each]
 
 
+def item_at(items: Sequence[Item], time: float) -> Item:
+    """Of one file's items: the photo, or the window in which the time lies."""
+    begun = [i for i in items if not i.features.window or i.features.window.start <= time + 0.001]
+    return begun[-1] if begun else items[0]
+
+
 def find_subjects(items: Sequence[Item]) -> dict[Item, Subject]:
     """The product is what recurs, so one product's items are looked at together."""
     items = sorted(set(items), key=lambda item: (item.source.name, item.features.best_time, file_key(item.source)))

@@ -30,7 +30,7 @@ from promovid.planning.trailer.cut import (
     title_length,
 )
 from promovid.planning.trailer.footage import Film, film_bounds, gather_footage
-from promovid.planning.trailer.rules import overlaps
+from promovid.planning.trailer.rules import Bounds, overlaps
 from promovid.planning.trailer.shortlist import free_parts
 from promovid.planning.trailer.slots import Slot, card_fixtures
 
@@ -42,6 +42,10 @@ MOMENT_SLACK_SECONDS = 0.01
 END_SLACK_SECONDS = 0.05
 
 
+def is_included(span: Span, settings: TrailerSettings) -> bool:
+    return any(overlaps(span, (start, end + MOMENT_SLACK_SECONDS)) for start, end in settings.include)
+
+
 def check_ranges(film: Path, duration: float, settings: TrailerSettings) -> None:
     """Refuse at once the times that no analysis could make possible."""
     for option, spans in (("--exclude", settings.exclude), ("--include", settings.include)):
@@ -49,9 +53,9 @@ def check_ranges(film: Path, duration: float, settings: TrailerSettings) -> None
             raise InputError(
                 f"{film}: lasts {duration:.1f} s, so {option} {late[0]:g} is past its end."
             )
-    for start, end in settings.include:
-        if any(overlaps(span, (start, end + MOMENT_SLACK_SECONDS)) for span in settings.exclude):
-            raise InputError(f"--include {start:g} overlaps an --exclude. Give one of the two.")
+    if clashes := [span for span in settings.exclude if is_included(span, settings)]:
+        start, end = clashes[0]
+        raise InputError(f"--exclude {start:g}-{end:g} overlaps an --include. Give one of the two.")
     if settings.title_at and settings.title_at[1] > duration + END_SLACK_SECONDS:
         raise InputError(f"{film}: lasts {duration:.1f} s, so --title-at is past its end.")
 
@@ -127,17 +131,24 @@ def own_title(film: Path, span: Span, seconds: float) -> Shot:
     return Shot(source=film, start=start, seconds=seconds, scene=TITLE, why="the film's own title")
 
 
-def dropped(film: Film, brief: Brief, barred: Mapping[Take, str]) -> tuple[Dropped, ...]:
-    """The ranges that were out of bounds, and the best takes that a rule kept out."""
-    survey, bounds = film.survey, brief.bounds
+def out_of_bounds(film: Film, bounds: Bounds) -> tuple[Dropped, ...]:
+    survey = film.survey
     ranges = [(*span, EXCLUDED) for span in bounds.excluded]
     ranges += [(bounds.spoiler_start, survey.story_end, SPOILERS)]
-    ranges += [(survey.story_end, survey.duration, "credits")]
-    notable = by_appeal([take for take in barred if not bounds.reason(take.span)], brief.judge)
-    ranges += [(*take.span, barred[take]) for take in notable[:MAX_DROPPED_NOTES]]
+    return _notes(film, [*ranges, (survey.story_end, survey.duration, "credits")])
+
+
+def dropped(film: Film, brief: Brief, barred: Mapping[Take, str]) -> tuple[Dropped, ...]:
+    """The ranges that were out of bounds, and the best takes that a rule kept out."""
+    notable = by_appeal([take for take in barred if not brief.bounds.reason(take.span)], brief.judge)
+    takes = _notes(film, [(*take.span, barred[take]) for take in notable[:MAX_DROPPED_NOTES]])
+    return tuple(sorted([*out_of_bounds(film, brief.bounds), *takes], key=lambda note: note.start or 0))
+
+
+def _notes(film: Film, ranges: Sequence[tuple[float, float, str]]) -> tuple[Dropped, ...]:
     return tuple(
         Dropped(source=film.path, start=round(start, 3), end=round(end, 3), why=why)
-        for start, end, why in sorted(ranges)
+        for start, end, why in ranges
         if end > start
     )
 

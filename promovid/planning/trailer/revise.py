@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import accumulate
+from pathlib import Path
 
 from promovid.analysis.film.refine import Take
 from promovid.errors import InputError
@@ -10,16 +11,40 @@ from promovid.formats.settings import TrailerSettings
 from promovid.formats.storyboard import TITLE, Shot
 from promovid.planning.attention import AttentionModel
 from promovid.planning.proposal import Proposal
+from promovid.planning.rhythm.pacing import TITLE_SECONDS
 from promovid.planning.target import Target
 from promovid.planning.trailer.costs import Excerpt, Judge, fits
 from promovid.planning.trailer.cut import Brief, History, by_appeal, fill, fixed_excerpts
 from promovid.planning.trailer.footage import MOMENT_SECONDS, Film, film_bounds, gather_footage
-from promovid.planning.trailer.planner import ASKED, dropped, shot_of
+from promovid.planning.trailer.planner import ASKED, dropped, own_title, shot_of
 from promovid.planning.trailer.rules import leniencies, overlaps, sift
 from promovid.planning.trailer.slots import Fixture, Slot
 from promovid.span import Span
 
 KEPT = Fixture(0, (0, 0, 0))
+
+
+def reworded(
+    shots: Sequence[Shot], film: Path, title: str | None, options: TrailerSettings
+) -> tuple[Shot, ...]:
+    """The shots with the title and the cards that are asked for."""
+    changed = list(shots)
+    if title is not None and all(shot.scene != TITLE for shot in shots):
+        changed.append(Shot(card=title, scene=TITLE))
+    cards = [n for n, shot in enumerate(changed) if shot.card is not None and shot.scene != TITLE]
+    if options.cards and len(options.cards) != len(cards):
+        raise InputError(
+            f"--card is given {len(options.cards)} times, but the cut has {len(cards)} cards to "
+            "reword. Add or delete a card in its storyboard."
+        )
+    for number, words in zip(cards, options.cards, strict=False):
+        changed[number] = changed[number].changed(card=words)
+    for number, shot in enumerate(changed):
+        if shot.scene == TITLE and options.title_at:
+            changed[number] = own_title(film, options.title_at, shot.seconds or TITLE_SECONDS)
+        elif shot.scene == TITLE and title is not None and not shot.source:
+            changed[number] = shot.changed(card=title)
+    return tuple(changed)
 
 
 def struck_shots(
