@@ -11,8 +11,8 @@ from promovid.cli.options import Force, Json, Quiet, with_settings
 from promovid.errors import InputError
 
 if TYPE_CHECKING:
-    from promovid.jobs.videos import Job
     from promovid.formats.plan import Plan
+    from promovid.jobs.videos import Job
 
 Out = Annotated[
     str | None,
@@ -70,7 +70,9 @@ def trailer(
     from promovid.jobs.videos import prepare_job
 
     console.start(quiet=quiet)
-    kind: Literal["storyboard", "trailer"] = "storyboard" if kind_of(film) == "storyboard" else "trailer"
+    kind: Literal["storyboard", "trailer"] = (
+        "storyboard" if kind_of(film) == "storyboard" else "trailer"
+    )
     job = prepare_job(film, kind, settings, output=output, save_plan=save_plan, expected="trailer")
     _make_videos(job, force=force, json=json)
 
@@ -114,13 +116,17 @@ def plan(
         _print_plan(made.plan, made.files.paths[0])
 
 
-def _write_storyboards(source: Path, output: Path, settings: dict[str, Any], *, force: bool, json: bool) -> None:
+def _write_storyboards(
+    source: Path, output: Path, settings: dict[str, Any], *, force: bool, json: bool
+) -> None:
     from promovid.formats.storyboard_file import storyboard_document
     from promovid.jobs.storyboards import write_storyboards
 
     written = write_storyboards(source, output, settings, force=force)
     if json:
-        documents = [storyboard_document(made.storyboard, output.parent) for made in written.values()]
+        documents = [
+            storyboard_document(made.storyboard, output.parent) for made in written.values()
+        ]
         console.print_json(documents[0] if len(documents) == 1 else {"storyboards": documents})
         return
     for path, made in written.items():
@@ -147,7 +153,14 @@ def _make_videos(job: "Job", *, force: bool, json: bool) -> None:
 
 def _print_plan(plan: "Plan", path: Path) -> None:
     rows = [
-        (plan.seconds(cut), plan.seconds(c.frames), c.source and c.source.name, c.source_start or None, c.scene, c.why)
+        (
+            plan.seconds(cut),
+            plan.seconds(c.frames),
+            c.source and c.source.name,
+            c.source_start or None,
+            c.scene,
+            c.why,
+        )
         for c, cut in zip(plan.clips, plan.cuts, strict=False)
     ]
     title = f"{path}: {plan.width}x{plan.height}, {plan.duration:.2f} s"

@@ -2,13 +2,9 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import partial, reduce
-from itertools import groupby
-from pathlib import Path
-
-import numpy as np
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import partial
 
 from promovid.analysis.picture.items import Item, Subject
 from promovid.analysis.picture.sample import PERSON
@@ -17,16 +13,14 @@ from promovid.design.framing import Framing
 from promovid.design.layout import Layout, Pane
 from promovid.design.pictures import close_up, focused, whole_view
 from promovid.design.scenes import Booking
-from promovid.design.stage import Leeway, Staged
+from promovid.design.stage import Staged
 from promovid.design.type import Typesetter
 from promovid.formats.layers import Picture
-from promovid.formats.settings import PromoSettings
-from promovid.formats.storyboard import CLAIM, COLOURWAYS, Shot
+from promovid.formats.storyboard import CLAIM
 from promovid.geometry import WHOLE, Box
 from promovid.planning.promo import sights
 from promovid.planning.promo.casting import TEXT_PANEL
 from promovid.planning.promo.sights import Spot
-from promovid.planning.rhythm.pacing import longest_hold
 from promovid.values import to_hex
 
 # A product that covers less of the frame than this looks lost, and sometimes gets a companion.
@@ -41,7 +35,10 @@ class Arranger:
     """Lays out one storyline, remembering what it has shown so that companions vary."""
 
     def __init__(
-        self, shown: Mapping[Booking, Item], subjects: Mapping[Item, Subject], typesetter: Typesetter
+        self,
+        shown: Mapping[Booking, Item],
+        subjects: Mapping[Item, Subject],
+        typesetter: Typesetter,
     ) -> None:
         self._items, self._subjects, self._typesetter = shown, subjects, typesetter
         self._target, self._palette = typesetter.target, typesetter.palette
@@ -65,10 +62,14 @@ class Arranger:
             framing = replace(framing, keep=content, aim=content, fill=1)
         if booking.block:
             # In a scene a model reaches beyond the product's box, and a crop may hold it anywhere.
-            is_clear = item.features.backdrop or not (booking.scene.calm or item.features.person > PERSON)
+            is_clear = item.features.backdrop or not (
+                booking.scene.calm or item.features.person > PERSON
+            )
             is_cropped = close or framing.keep.area < self._subjects[item].box.area / 2
             height = partial(self._typesetter.height, booking.block)
-            return layout.with_words(item, framing, height, target, may_overlay=bool(is_clear and not is_cropped))
+            return layout.with_words(
+                item, framing, height, target, may_overlay=bool(is_clear and not is_cropped)
+            )
         if close:
             return Layout(close)
         alone, is_claim = layout.pane(item, framing, WHOLE, target), booking.scene_name == CLAIM
@@ -83,7 +84,9 @@ class Arranger:
             return Layout((alone,))
         self._splits += not booking.is_colour
         pair = self._pair(item, framing, neighbours) if is_claim and self._splits % 2 == 0 else None
-        pair = pair or self._with_companion(item, framing, layout.SHARES, swap=self._splits % 4 == 3)
+        pair = pair or self._with_companion(
+            item, framing, layout.SHARES, swap=self._splits % 4 == 3
+        )
         return Layout(pair) if pair else self._last_resort(item, framing)
 
     def staged(
@@ -93,7 +96,11 @@ class Arranger:
         pictures = []
         for pane, ends in zip(laid.panes, moves, strict=True):
             features, backdrop = pane.item.features, self._backdrop(pane.item)
-            extends = ends and not features.is_cutout and not features.content.contains(ends[0].union(ends[1]))
+            extends = (
+                ends
+                and not features.is_cutout
+                and not features.content.contains(ends[0].union(ends[1]))
+            )
             is_blurred = not (ends or backdrop or laid.has_panel)
             picture = Picture(
                 source=pane.item.source,
@@ -108,7 +115,9 @@ class Arranger:
             )
             pictures.append(picture)
         is_plain = laid.words_area and not laid.has_panel
-        ground = self._backdrop(item) if is_plain else self._palette.accent if laid.has_panel else None
+        ground = (
+            self._backdrop(item) if is_plain else self._palette.accent if laid.has_panel else None
+        )
         spot = self._details.get(booking)
         region = spot and self._region(spot)
         return Staged(pictures, background, laid.words_area, ground, laid.has_panel, topic, region)
@@ -149,28 +158,40 @@ class Arranger:
         return sights.close_up_region(spot, self._subjects[spot.item], self._target.short_side)
 
     def _is_same(self, one: Spot, other: Spot) -> bool:
-        return one.item is other.item and sights.is_same_close_up(self._region(one), self._region(other))
+        return one.item is other.item and sights.is_same_close_up(
+            self._region(one), self._region(other)
+        )
 
     def _close_pane(
-        self, spot: Spot, box: Box, share: float = sights.MAX_CLOSE_UP_SHARE, enlargement: float = sights.MAX_ENLARGEMENT
+        self,
+        spot: Spot,
+        box: Box,
+        share: float = sights.MAX_CLOSE_UP_SHARE,
+        enlargement: float = sights.MAX_ENLARGEMENT,
     ) -> Pane | None:
         size = layout.pixels(box, self._target)
         framing = close_up(spot, self._subjects[spot.item], size, share, enlargement)
-        return framing and layout.pane(spot.item, framing, box, self._target)
+        return layout.pane(spot.item, framing, box, self._target) if framing else None
 
     def _close_panes(self, spot: Spot) -> tuple[Pane, ...]:
         """A close-up too small for the frame stands beside another, or beside its whole photo."""
         if alone := self._close_pane(spot, WHOLE):
             return (alone,)
         halves = layout.halves(self._target, self._gutter)
-        others = (other for other in self._spots if not self._shown[other] and not self._is_same(other, spot))
+        others = (
+            other
+            for other in self._spots
+            if not self._shown[other] and not self._is_same(other, spot)
+        )
         for other in others:
             # The higher part comes first: a hem stacked over a collar reads as one broken picture.
             own, rest = halves if spot.point[1] <= other.point[1] else halves[::-1]
             if (first := self._close_pane(spot, own)) and (second := self._close_pane(other, rest)):
                 self._shown.update(same for same in self._spots if self._is_same(same, other))
                 return first, second
-        whole = not spot.item.features.window and layout.pane(spot.item, self._whole(spot.item), halves[1], self._target)
+        whole = not spot.item.features.window and layout.pane(
+            spot.item, self._whole(spot.item), halves[1], self._target
+        )
         if whole and (first := self._close_pane(spot, halves[0])):
             return first, whole
         alone = self._close_pane(spot, WHOLE, 1) or self._close_pane(spot, WHOLE, 1, math.inf)
@@ -189,7 +210,9 @@ class Arranger:
             and bool(other.features.backdrop) == bool(item.features.backdrop)
         ]
         others.sort(key=lambda other: (other in neighbours, self._shown[other]))
-        for main, rest in layout.splits(item, framing, self._target, self._gutter, (0.5,), swap=False):
+        for main, rest in layout.splits(
+            item, framing, self._target, self._gutter, (0.5,), swap=False
+        ):
             for other in others if main.size_on_screen >= least_size else ():
                 if second := layout.pane(other, self._whole(other), rest, self._target):
                     self._shown[other] += 1
@@ -201,7 +224,9 @@ class Arranger:
         self, item: Item, framing: Framing, shares: tuple[float, ...], *, swap: bool
     ) -> tuple[Pane, Pane] | None:
         """The whole product, and beside it one of its details or, failing that, another photo."""
-        for main, rest in layout.splits(item, framing, self._target, self._gutter, shares, swap=swap):
+        for main, rest in layout.splits(
+            item, framing, self._target, self._gutter, shares, swap=swap
+        ):
             for shown, second in self._companions(item, rest):
                 self._shown[shown] += 1
                 return main, second
@@ -225,7 +250,11 @@ class Arranger:
                 yield choice, found
 
     def _last_resort(self, item: Item, framing: Framing) -> Layout:
-        target, soft, fitted = self._target, layout.lenient(framing), Pane(item, framing, WHOLE, None)
+        target, soft, fitted = (
+            self._target,
+            layout.lenient(framing),
+            Pane(item, framing, WHOLE, None),
+        )
         if alone := layout.pane(item, soft, WHOLE, target):
             return Layout((alone,))
         if not (target.platform and target.platform.bars_banned):
@@ -235,7 +264,9 @@ class Arranger:
             return Layout(pair)
         # With nothing to put beside it, the picture is paired with its own middle.
         subject = self._subjects[item]
-        middle = layout.lenient(focused(whole_view(item, subject), subject.box.centre, keeps_product=False))
+        middle = layout.lenient(
+            focused(whole_view(item, subject), subject.box.centre, keeps_product=False)
+        )
         for main, rest in layout.splits(item, soft, target, self._gutter, shares, swap=False):
             if second := layout.pane(item, middle, rest, target):
                 return Layout((main, second))

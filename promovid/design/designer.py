@@ -58,11 +58,15 @@ def design(
     bookings = book(shots, "promo" if is_promo else "trailer", look, brand)
     timer = Timer(materials.music, settings, target, materials.stager)
     if timed_as:
-        timing = timer.on_cuts(bookings, timed_as.music.start if timed_as.music else 0, timed_as.cuts)
+        timing = timer.on_cuts(
+            bookings, timed_as.music.start if timed_as.music else 0, timed_as.cuts
+        )
     else:
         timing = timer.time(bookings)
     clips, timeline = _clips(timing, settings, look, target, materials), timing.timeline
-    fade = min(timeline.fade_out, math.inf if is_promo else MAX_FADED_TITLE_SHARE * clips[-1].frames / fps)
+    fade = min(
+        timeline.fade_out, math.inf if is_promo else MAX_FADED_TITLE_SHARE * clips[-1].frames / fps
+    )
     track, start = materials.track, round(timeline.music_start, 6)
     plan = Plan(
         version=VERSION,
@@ -92,7 +96,9 @@ def _clips(
     for index, (booking, stage) in enumerate(zip(bookings, stages, strict=True)):
         before, after = handles[index : index + 2]
         stays = (stage.has_panel and not after) or booking is bookings[-1]
-        words = typesetter.layers(booking, stage.words_area, stage.ground, handles=(before, after), stays=stays)
+        words = typesetter.layers(
+            booking, stage.words_area, stage.ground, handles=(before, after), stays=stays
+        )
         clip = Clip(
             frames=booking.frames,
             background=stage.background,

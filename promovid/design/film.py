@@ -61,7 +61,9 @@ class FilmStager:
             windows = {}
             for booking in own:
                 start, end = booking.shot.span
-                reach = BEAT_REACH_SECONDS + (booking.shot.seconds or USUAL_SECONDS) * 1.5 * max(stretch - 1, 0)
+                reach = BEAT_REACH_SECONDS + (booking.shot.seconds or USUAL_SECONDS) * 1.5 * max(
+                    stretch - 1, 0
+                )
                 end = end if booking.shot.seconds else start + USUAL_SECONDS
                 windows[start] = max(start - reach * (stretch > SLIGHT_STRETCH), 0), end + reach
             shots, duration = self.shots_around(path, windows), self.reels[path].duration or 0
@@ -69,14 +71,18 @@ class FilmStager:
                 start, wished = booking.shot.span
                 first, last = shots.get(start, (start, windows[start][1]))
                 others = [other.shot.span for other in own if other is not booking]
-                taken = [s for s in (*self.barred.get(path, ()), *others) if not s[0] <= start < s[1]]
-                low, high = next(part for part in free_parts((0, duration), taken) if part[1] > start)
+                taken = [
+                    s for s in (*self.barred.get(path, ()), *others) if not s[0] <= start < s[1]
+                ]
+                low, high = next(
+                    part for part in free_parts((0, duration), taken) if part[1] > start
+                )
                 end = min(max(min(last, high), wished), duration)
                 found[booking] = Leeway(min(max(first, low), start), end, max(high, end))
         return [found.get(booking) for booking in bookings]
 
     def stage(self, bookings: Sequence[Booking], typesetter: Typesetter) -> dict[Booking, Staged]:
-        target, focus = typesetter.target, {}
+        target, focus = typesetter.target, dict[Booking, Focus | None]()
         for path, own in self._videos(bookings).items():
             if min(_crop_shares(self.reels[path], target.ratio)) < FOLLOW_BELOW_SHARE:
                 cropped = (b for b in own if b.scene.picture != "whole" and not b.shot.focus)
@@ -84,16 +90,22 @@ class FilmStager:
                 known = self.find_focus(path, list(spans.values()))
                 focus |= {booking: known.get(span) for booking, span in spans.items()}
         return {
-            booking: Staged([self._picture(booking, booking.shot.source, focus.get(booking), target)])
+            booking: Staged(
+                [self._picture(booking, booking.shot.source, focus.get(booking), target)]
+            )
             for booking in bookings
             if booking.shot.source
         }
 
     def _videos(self, bookings: Sequence[Booking]) -> dict[Path, list[Booking]]:
         paths = (path for path, reel in self.reels.items() if reel.duration)
-        return {path: [booking for booking in bookings if booking.shot.source == path] for path in paths}
+        return {
+            path: [booking for booking in bookings if booking.shot.source == path] for path in paths
+        }
 
-    def _picture(self, booking: Booking, source: Path, focus: Focus | None, target: Target) -> Picture:
+    def _picture(
+        self, booking: Booking, source: Path, focus: Focus | None, target: Target
+    ) -> Picture:
         reel = self.reels[source]
         shares, content = _crop_shares(reel, target.ratio), reel.content
         is_whole = booking.scene.picture == "whole" or not (reel.duration or booking.shot.focus)
@@ -101,7 +113,9 @@ class FilmStager:
         first = last = point.centre
         if focus:
             first, last = _followed(focus, shares, float(booking.frames / target.fps))
-        start, end = (Box.around(*at, *shares).moved_into(WHOLE).within(content) for at in (first, last))
+        start, end = (
+            Box.around(*at, *shares).moved_into(WHOLE).within(content) for at in (first, last)
+        )
         is_cropped = min(shares) < 1 and not (is_whole and min(shares) <= WHOLE_SHARE)
         return Picture(
             source=source,
@@ -125,7 +139,9 @@ def _focus_span(booking: Booking, fps: float) -> Span:
     return round(first, 3), round(last, 3)
 
 
-def _followed(focus: Focus, shares: tuple[float, float], seconds: float) -> list[tuple[float, float]]:
+def _followed(
+    focus: Focus, shares: tuple[float, float], seconds: float
+) -> list[tuple[float, float]]:
     """The middle of a crop that holds the subject or pans with it, at its start and its end."""
     axis = int(shares[1] < shares[0])
     share = shares[axis]

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from promovid.analysis.framing.items import Item
+from promovid.analysis.picture.items import Item
+from promovid.design.framing import Crops, Framing, Size, find_crops
 from promovid.geometry import WHOLE, Box
-from promovid.design.framing import Framing, Crops, Size, find_crops
 from promovid.planning.target import Target
 
 INSET = 0.04  # of the frame's shorter side
@@ -88,7 +88,13 @@ def halves(target: Target, gutter: float) -> tuple[Box, Box]:
 
 
 def splits(
-    item: Item, framing: Framing, target: Target, gutter: float, shares: Sequence[float], *, swap: bool
+    item: Item,
+    framing: Framing,
+    target: Target,
+    gutter: float,
+    shares: Sequence[float],
+    *,
+    swap: bool,
 ) -> Iterator[tuple[Pane, Box]]:
     """Each way to hold the picture in a part of the frame, with the part that is left."""
     side_by_side = target.ratio >= 1

@@ -19,7 +19,9 @@ ACT_ENDS, ACT_REACH = (0.3, 0.68), 0.1
 MIN_SECONDS_FOR_ACTS, MIN_DIPPED_SECONDS = 25, 1.2
 
 
-def keys(enter: Motion | None, leave: Motion | None, *, frames: int, target: Target) -> tuple[Key, ...]:
+def keys(
+    enter: Motion | None, leave: Motion | None, *, frames: int, target: Target
+) -> tuple[Key, ...]:
     """For a layer of so many frames. It has begun to enter on its first, and shows on its last."""
     needed = sum(motion.seconds for motion in (enter, leave) if motion) * float(target.fps)
     rate = float(target.fps) * min(frames / (needed or 1), 1)
@@ -52,23 +54,30 @@ def transitions(
             wanted
             and topics[one] != topics[other]
             and not found[-1]
-            and min(bookings[one].frames, bookings[other].frames) >= MIN_TRANSITIONS_A_SHOT * wanted.frames
+            and min(bookings[one].frames, bookings[other].frames)
+            >= MIN_TRANSITIONS_A_SHOT * wanted.frames
             and min(spare[one][1], spare[other][0]) >= wanted.handle
         )
         found.append(wanted if is_due else None)
     return found
 
 
-def dips(bookings: Sequence[Booking], bars: Sequence[int], look: Look, fps: float) -> dict[Booking, int]:
+def dips(
+    bookings: Sequence[Booking], bars: Sequence[int], look: Look, fps: float
+) -> dict[Booking, int]:
     """The frames of fade for the shots that end an act: long ones, best on a bar line.
 
     The next act then cuts in on the beat. A card is a dip already.
     """
-    titles = (booking.start_frame for booking in bookings if booking.scene_name in (TITLE, OWN_TITLE))
+    titles = (
+        booking.start_frame for booking in bookings if booking.scene_name in (TITLE, OWN_TITLE)
+    )
     body = max(titles, default=bookings[-1].end_frame)
     found = {}
     for share in ACT_ENDS if body >= MIN_SECONDS_FOR_ACTS * fps else ():
-        near = [booking for booking in bookings if abs(booking.end_frame / body - share) <= ACT_REACH]
+        near = [
+            booking for booking in bookings if abs(booking.end_frame / body - share) <= ACT_REACH
+        ]
         costs = {
             b: abs(b.end_frame / body - share) + ACT_REACH / 2 * (b.end_frame not in bars)
             for b in near

@@ -51,7 +51,9 @@ class Palette:
         return self._readable_on(ground)
 
     def button(self, ground: str) -> str:
-        return self.accent if contrast(self.accent, ground) >= VISIBLE else self._readable_on(ground)
+        return (
+            self.accent if contrast(self.accent, ground) >= VISIBLE else self._readable_on(ground)
+        )
 
     def logo_plate(self, logo: Path, ground: str | None) -> str | None:
         """The colour to put behind a logo where a part would be lost. None is a picture."""
@@ -72,16 +74,24 @@ class Palette:
 
 
 def product_palette(
-    subjects: Mapping[Item, Subject], hero: Item | None, settings: PromoSettings, colours: Colours, inks: LogoInks
+    subjects: Mapping[Item, Subject],
+    hero: Item | None,
+    settings: PromoSettings,
+    colours: Colours,
+    inks: LogoInks,
 ) -> Palette:
     hue, colourfulness = _main_hue(hero, subjects[hero]) if hero else (0, 0)
     is_colourful = colourfulness >= MIN_COLOURFULNESS
-    own = _tinted(hue, colours.panel) if is_colourful else _tinted(NEUTRAL_HUE, colours.neutral_panel)
+    own = (
+        _tinted(hue, colours.panel) if is_colourful else _tinted(NEUTRAL_HUE, colours.neutral_panel)
+    )
     accent = settings.colour or own
     cutouts = [item.features.backdrop for item in subjects if item.features.is_cutout]
     is_light = any(backdrop and backdrop.colour != WHITE for backdrop in cutouts)
     tint = colorsys.rgb_to_hls(*(channel / 255 for channel in to_rgb(accent)))[0]
-    backdrop = settings.backdrop or _tinted(tint, colours.behind_light if is_light else colours.behind_dark)
+    backdrop = settings.backdrop or _tinted(
+        tint, colours.behind_light if is_light else colours.behind_dark
+    )
     return Palette(colours, accent, settings.text_colour, inks, bool(settings.colour), backdrop)
 
 

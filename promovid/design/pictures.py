@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from promovid.analysis.framing.items import Item, Subject
-from promovid.analysis.framing.sample import PERSON
+from promovid.analysis.picture.items import Item, Subject
+from promovid.analysis.picture.sample import PERSON
+from promovid.design.framing import Framing, Size, find_crops
 from promovid.geometry import Box
 from promovid.planning.promo.casting import TEXT_PANEL
-from promovid.design.framing import Framing, Size, find_crops
 from promovid.planning.promo.sights import MAX_ENLARGEMENT, Spot, close_up_pixels, is_detail
 
 ALL_WALLS, NO_WALLS = (True, True, True, True), (False, False, False, False)

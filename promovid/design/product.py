@@ -1,38 +1,27 @@
 """A product's shots on the screen: how long its clips can run, and how the camera moves."""
 
-import math
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial, reduce
+from functools import reduce
 from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 
 from promovid.analysis.picture.items import Item, Subject
-from promovid.analysis.picture.sample import PERSON
-from promovid.design import layout
-from promovid.design.framing import Framing
-from promovid.design.layout import Layout, Pane
-from promovid.design.pictures import close_up, focused, whole_view
-from promovid.formats.plan import Plan
-from promovid.planning.topics import find_topics
+from promovid.design.arranger import Arranger
+from promovid.design.layout import Layout
 from promovid.design.pictures import MAX_WHOLE_ENLARGEMENT
 from promovid.design.scenes import Booking
 from promovid.design.stage import Leeway, Staged
 from promovid.design.type import Typesetter
-from promovid.formats.layers import Picture
+from promovid.formats.plan import Plan
 from promovid.formats.settings import PromoSettings
-from promovid.formats.storyboard import CLAIM, COLOURWAYS, Shot
-from promovid.geometry import WHOLE, Box
-from promovid.planning.promo import sights
+from promovid.formats.storyboard import Shot
+from promovid.geometry import Box
 from promovid.planning.promo.casting import TEXT_PANEL
-from promovid.planning.promo.sights import Spot
 from promovid.planning.rhythm.pacing import longest_hold
-from promovid.values import to_hex
-
-from promovid.design.arranger import Arranger
+from promovid.planning.topics import find_topics
 
 # Moves keep about one speed, so a long shot travels further; but only within these bounds.
 MOVE_SECONDS, MOVE_SCALE_RANGE = 1.8, (0.5, 1.5)
@@ -74,7 +63,9 @@ class ProductStager:
                 near = [shown[b] for b in bookings[max(index - 1, 0) : index + 2] if b in shown]
                 laid = arranger.lay_out(booking, near)
                 run = next((run for run in runs if booking in run), [booking])
-                moves = self._moves(laid, booking, run, index + self.settings.seed, float(typesetter.target.fps))
+                moves = self._moves(
+                    laid, booking, run, index + self.settings.seed, float(typesetter.target.fps)
+                )
                 staged[booking] = arranger.staged(booking, laid, moves, self.topics[booking.shot])
         return staged
 
@@ -93,7 +84,9 @@ class ProductStager:
     ) -> list[tuple[Box, Box] | None]:
         """Each pane's first and last crop. A run of colours shares one unbroken move."""
         start, frames = run[0].start_frame, run[-1].end_frame - run[0].start_frame
-        amount = self.settings.motion * float(np.clip(frames / fps / MOVE_SECONDS, *MOVE_SCALE_RANGE))
+        amount = self.settings.motion * float(
+            np.clip(frames / fps / MOVE_SECONDS, *MOVE_SCALE_RANGE)
+        )
         found = []
         for number, pane in enumerate(laid.panes):
             kind: str = self.settings.moves[(turn + number) % len(self.settings.moves)]
@@ -101,9 +94,12 @@ class ProductStager:
                 kind = "hold"  # footage has its own motion, and print is read best at rest
             elif kind != "hold" and (camera := booking.scene.camera):
                 kind = OPPOSITE_MOVES.get(camera, camera) if number else camera
-            ends = pane.crops and pane.crops.move(kind, amount, reverse=turn // 2 % 2 == 1 and len(run) == 1)
+            reverse = turn // 2 % 2 == 1 and len(run) == 1
+            ends = pane.crops.move(kind, amount, reverse=reverse) if pane.crops else None
             if ends and len(run) > 1:
-                shares = ((at - start) / frames for at in (booking.start_frame, booking.end_frame - 1))
+                shares = (
+                    (at - start) / frames for at in (booking.start_frame, booking.end_frame - 1)
+                )
                 first, last = (ends[0].toward(ends[1], share) for share in shares)
                 ends = first, last
             found.append(ends)
@@ -135,8 +131,14 @@ def picture_notices(plan: Plan, items: Sequence[Item], settings: PromoSettings) 
     for picture in (picture for clip in plan.clips for picture in clip.pictures):
         width, height = size = sizes[picture.source]
         times = max(
-            min(picture.box.width * plan.width / (crop.width * width), picture.box.height * plan.height / (crop.height * height))
-            for crop in (picture.crop or picture.content, picture.crop_end or picture.crop or picture.content)
+            min(
+                picture.box.width * plan.width / (crop.width * width),
+                picture.box.height * plan.height / (crop.height * height),
+            )
+            for crop in (
+                picture.crop or picture.content,
+                picture.crop_end or picture.crop or picture.content,
+            )
         )
         if times > ENLARGEMENT_SLACK * MAX_WHOLE_ENLARGEMENT or max(size) < least_side:
             soft[picture.source] = max(soft.get(picture.source, 0), times)

@@ -12,7 +12,14 @@ from promovid.geometry import WHOLE
 from promovid.planning.trailer.dialogue import LEAD_SECONDS, TAIL_SECONDS
 
 # A shot is given these scenes by its place or its keys, and need not name them.
-UNNAMED = (storyboard.HOOK, storyboard.END_CARD, storyboard.CLAIM, storyboard.FILM, storyboard.CARD, storyboard.LOGO)
+UNNAMED = (
+    storyboard.HOOK,
+    storyboard.END_CARD,
+    storyboard.CLAIM,
+    storyboard.FILM,
+    storyboard.CARD,
+    storyboard.LOGO,
+)
 TITLES = (storyboard.TITLE, storyboard.OWN_TITLE)
 
 
@@ -30,14 +37,18 @@ def storyboard_of(plan: Plan, kind: Kind, source: Path) -> Storyboard:
     settings = noted.without("aspect", *gone).model_copy(update=shown | _brand(plan, noted.given))
     if kind == "trailer":
         struck = ((n.start, n.end) for n in plan.notes.dropped if n.why == EXCLUDED and n.end)
-        settings = settings.model_copy(update={"exclude": settings.given.get("exclude") or tuple(struck)})
+        settings = settings.model_copy(
+            update={"exclude": settings.given.get("exclude") or tuple(struck)}
+        )
     brand = {settings.given.get(name) for name in ("title", "price", "cta")}
     return Storyboard(source, settings, tuple(_shot(clip, plan, brand) for clip in plan.clips))
 
 
 def merged(old: Plan, before: Plan, after: Plan, barred: Collection[Path]) -> Plan:
     """`old`, but for the parts in which its design `before` a change differs from that `after`."""
-    clips = (_merged(*own, barred) for own in zip(old.clips, before.clips, after.clips, strict=True))
+    clips = (
+        _merged(*own, barred) for own in zip(old.clips, before.clips, after.clips, strict=True)
+    )
     return after.model_copy(update={"clips": tuple(clips), "music": old.music})
 
 
@@ -62,14 +73,18 @@ def _brand(plan: Plan, noted: Collection[str]) -> dict[str, Any]:
     last = plan.clips[-1]
     fonts = (text.font for clip in plan.clips for text in clip.texts)
     logos = (layer.source for layer in last.layers if layer.kind == "picture" and layer.logo)
-    found = {
+    found: dict[str, Any] = {
         "font": next(fonts, None),
         "logo": next(logos, None) if last.scene != storyboard.LOGO else None,
     }
     if last.scene in TITLES:
         found["cta"] = next((text.text for text in last.texts if text.weight == "regular"), None)
         found["colour"] = None if last.source or last.background == "#000000" else last.background
-    return {name: value for name, value in found.items() if value and (name not in noted or name in ("logo", "font"))}
+    return {
+        name: value
+        for name, value in found.items()
+        if value and (name not in noted or name in ("logo", "font"))
+    }
 
 
 def _shot(clip: Clip, plan: Plan, brand: Collection[object]) -> Shot:
@@ -77,7 +92,9 @@ def _shot(clip: Clip, plan: Plan, brand: Collection[object]) -> Shot:
     logos = (layer.source for layer in clip.layers if layer.kind == "picture" and layer.logo)
     logo = next(logos, None) if clip.scene == storyboard.LOGO else None
     speech = next((sound for sound in clip.sounds if sound.role == "speech"), None)
-    scene = storyboard.TITLE if clip.scene in TITLES else None if clip.scene in UNNAMED else clip.scene
+    scene = (
+        storyboard.TITLE if clip.scene in TITLES else None if clip.scene in UNNAMED else clip.scene
+    )
     return Shot(
         source=clip.source,
         logo=logo,
@@ -97,4 +114,6 @@ def _line(speech: Sound, clip: Clip, plan: Plan) -> Line:
     start = speech.source_start + LEAD_SECONDS
     end = speech.source_start + plan.seconds(speech.frames or clip.frames) - TAIL_SECONDS
     start = max(start, clip.source_start) if start > clip.source_start - LEAD_SECONDS else start
-    return Line(start=round(start, 3), end=round(max(end, start + TAIL_SECONDS), 3), text=speech.text)
+    return Line(
+        start=round(start, 3), end=round(max(end, start + TAIL_SECONDS), 3), text=speech.text
+    )

@@ -82,14 +82,16 @@ def _own_scene(shot: Shot, kind: Kind) -> str:
     if shot.scene == storyboard.TITLE and shot.source and kind == "trailer":
         return storyboard.OWN_TITLE
     usual = storyboard.CLAIM if kind == "promo" else storyboard.FILM
-    return shot.scene or (usual if shot.source else storyboard.LOGO if shot.logo else storyboard.CARD)
+    return shot.scene or (
+        usual if shot.source else storyboard.LOGO if shot.logo else storyboard.CARD
+    )
 
 
 def _ends(shots: Sequence[Shot]) -> dict[int, str]:
     """However a promo is reordered, it opens on its hook and closes on its end card."""
     firsts = [number for number, shot in enumerate(shots) if shot.source]
     lasts = [number for number, shot in enumerate(shots) if not shot.logo]
-    ends = {}
+    ends: dict[int, str] = {}
     for numbers, name in ((firsts[:1], storyboard.HOOK), (lasts[-1:], storyboard.END_CARD)):
         if all(shot.scene != name for shot in shots):
             free = (None, storyboard.DETAIL, storyboard.COLOURWAYS)
@@ -112,7 +114,9 @@ def _entries(shot: Shot, scene: Scene, look: Look, brand: Brand) -> Iterator[Ent
         if row.box and len(contents) > 1:
             contents = ["\n".join(map(str, contents))]
         style = look.styles[row.style or row.shows]
-        yield from (Entry(row, style, content) for content in contents if content and _shows(content))
+        yield from (
+            Entry(row, style, content) for content in contents if content and _shows(content)
+        )
 
 
 def _shows(content: str | Path | None) -> bool:

@@ -36,7 +36,13 @@ class Soundtrack:
         # Subtitles show where a cut would chop words.
         if not is_heard or any(overlaps((start, start + seconds), cue[:2]) for cue in self.cues):
             return ()
-        under = Sound(source=self.film, source_start=start, track=self.track, level_db=UNDER_DB, gain_db=_faded(seconds))
+        under = Sound(
+            source=self.film,
+            source_start=start,
+            track=self.track,
+            level_db=UNDER_DB,
+            gain_db=_faded(seconds),
+        )
         return (under,)
 
     def _line(self, booking: Booking, fps: float) -> Sound:

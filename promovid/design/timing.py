@@ -65,14 +65,17 @@ class Timer:
     def on_cuts(self, bookings: Sequence[Booking], music_start: float, cuts: list[int]) -> Timing:
         """For cuts that the shots are known to fill."""
         timeline = timeline_of(self._music, Passage(music_start, cuts[-1], self._target.fps), cuts)
-        is_promo = isinstance(self._settings, PromoSettings)  # whose transitions need to know
-        leeways = self._stager.leeways(bookings, 1) if is_promo else [None] * len(bookings)
+        leeways: list[Leeway | None] = [None] * len(bookings)
+        if isinstance(self._settings, PromoSettings):  # whose transitions need to know
+            leeways = self._stager.leeways(bookings, 1)
         return Timing(self._placed(bookings, cuts, leeways), timeline, leeways, [])
 
     def time(self, bookings: Sequence[Booking]) -> Timing:
         wishes = self._wishes(bookings)
         if wishes.all() and (passage := self._suiting(bookings, wishes)):
-            return self.on_cuts(bookings, passage.start, [0, *accumulate(wishes.astype(int).tolist())])
+            return self.on_cuts(
+                bookings, passage.start, [0, *accumulate(wishes.astype(int).tolist())]
+            )
         timeline, wanted, notices = self._propose(bookings, wishes)
         if spare := self._excess(bookings, wishes, timeline.cuts[-1]):
             left_out = ", ".join(booking.shot.name for booking in spare)
@@ -91,8 +94,10 @@ class Timer:
         least *= min(total / least.sum(), 1)
         is_firm = (wishes > 0) & (not wishes.all())
         firm = np.minimum(wishes, most)
-        bounds = np.where(is_firm, firm, least), np.where(is_firm, firm, most)
-        lengths = shares(wanted, *(bounds if sum(bounds[0]) <= total <= sum(bounds[1]) else (least, most)), total)
+        low, high = np.where(is_firm, firm, least), np.where(is_firm, firm, most)
+        if not low.sum() <= total <= high.sum():
+            low, high = least, most
+        lengths = shares(wanted, low, high, total)
         cuts = snapped(
             lengths,
             least=np.minimum(least, lengths),
@@ -104,7 +109,11 @@ class Timer:
         placed = self._placed(bookings, cuts, leeways)
         if runs_on:
             notices.append("The shots are too short for this length, so some run on over a cut.")
-        if any(b.frames < HURRIED_SHARE * self._fps * b.reading_seconds for b in placed if b.scene_name != TITLE):
+        if any(
+            b.frames < HURRIED_SHARE * self._fps * b.reading_seconds
+            for b in placed
+            if b.scene_name != TITLE
+        ):
             notices.append("Some words pass too quickly to read. Give fewer words, or more time.")
         return Timing(placed, replace(timeline, cuts=tuple(cuts)), leeways, notices)
 
@@ -112,10 +121,14 @@ class Timer:
         """In frames, and 0 where the music is to decide. A line gets the time that it takes."""
         seconds = np.array([booking.shot.seconds or 0 for booking in bookings], float)
         if isinstance(settings := self._settings, TrailerSettings):
-            paces = np.linspace(settings.opening_shot_seconds, settings.climax_shot_seconds, len(seconds))
+            paces = np.linspace(
+                settings.opening_shot_seconds, settings.climax_shot_seconds, len(seconds)
+            )
             title = pacing.title_seconds(math.inf, has_cta=bool(settings.cta))
             usual = [
-                title if b.scene_name in (TITLE, OWN_TITLE) else max(pace, b.reading_seconds, _line_end(b))
+                title
+                if b.scene_name in (TITLE, OWN_TITLE)
+                else max(pace, b.reading_seconds, _line_end(b))
                 for b, pace in zip(bookings, paces, strict=True)
             ]
             seconds = np.where(seconds > 0, seconds, usual)
@@ -129,7 +142,10 @@ class Timer:
         length = replace(asked, seconds=float(cuts[-1]) / self._fps)
         if cuts[-1] != asked.frames(asked.seconds if asked.exact else length.wanted):
             return None
-        if any(b.shot.source and self._stager.overruns(b, wish / self._fps) for b, wish in zip(bookings, wishes, strict=True)):
+        if any(
+            b.shot.source and self._stager.overruns(b, wish / self._fps)
+            for b, wish in zip(bookings, wishes, strict=True)
+        ):
             return None
         if music is None:
             return Passage(0, int(cuts[-1]), asked.fps)
@@ -138,11 +154,16 @@ class Timer:
             if music.silent or self._settings.montage == "even":
                 return True
             points = cut_points(music, passage, on_beats=self._settings.montage == "beats")
-            marks = [*points.frames, *frames_of(music.beats if music.tempo else music.peaks, passage)]
+            marks = [
+                *points.frames,
+                *frames_of(music.beats if music.tempo else music.peaks, passage),
+            ]
             return bool(np.isin(cuts, marks).all())
 
         start, take = self._settings.music_start, self._settings.seed
-        return suiting_passage(music, length, self._merit(bookings, wishes), suits, music_start=start, take=take)
+        return suiting_passage(
+            music, length, self._merit(bookings, wishes), suits, music_start=start, take=take
+        )
 
     def _merit(self, bookings: Sequence[Booking], wishes: Floats) -> Merit:
         if isinstance(self._settings, PromoSettings):
@@ -150,13 +171,18 @@ class Timer:
         titles = (n for n, b in enumerate(bookings) if b.scene_name in (TITLE, OWN_TITLE))
         return partial(build_up, title_seconds=wishes[max(titles, default=-1) :].sum() / self._fps)
 
-    def _propose(self, bookings: Sequence[Booking], wishes: Floats) -> tuple[Timeline, Floats, list[str]]:
+    def _propose(
+        self, bookings: Sequence[Booking], wishes: Floats
+    ) -> tuple[Timeline, Floats, list[str]]:
         """A passage of the music, and the frames that each shot would like of it."""
         settings, asked = self._settings, self._target.length
         if isinstance(settings, PromoSettings) and not wishes.all():
             return self._propose_promo(bookings, wishes, settings)
         length = asked if asked.exact else replace(asked, seconds=wishes.sum() / self._fps)
-        length = replace(length, max_seconds=min(length.max_seconds, max(self._footage(bookings), length.min_seconds)))
+        length = replace(
+            length,
+            max_seconds=min(length.max_seconds, max(self._footage(bookings), length.min_seconds)),
+        )
         passage = choose_passage(
             self._music,
             length,
@@ -176,14 +202,20 @@ class Timer:
         length, count = load.length(self._target.length, settings), round(slots.sum())
         timeline = load.timeline(self._music, length, settings, range(count, count + 1))
         cuts, notices = timeline.cuts, self._caveats(length, timeline)
-        frames = np.diff(np.interp(np.r_[0, np.cumsum(slots)], np.linspace(0, count, len(cuts)), cuts))
+        frames = np.diff(
+            np.interp(np.r_[0, np.cumsum(slots)], np.linspace(0, count, len(cuts)), cuts)
+        )
         wanted = frames.copy()
-        is_held = np.array([b.scene_name not in (HOOK, COLOURWAYS) and b.shot.start is None for b in bookings])
+        is_held = np.array(
+            [b.scene_name not in (HOOK, COLOURWAYS) and b.shot.start is None for b in bookings]
+        )
         is_held &= wishes == 0
         if (frames[is_held] > LONG_HOLD_SECONDS * self._fps).any():
             wanted[is_held] = frames[is_held].mean()
             if wanted[is_held].max() > LONG_HOLD_SECONDS * self._fps:
-                notices.append("Each photo is held for long. More photos or fewer words would help.")
+                notices.append(
+                    "Each photo is held for long. More photos or fewer words would help."
+                )
         reading = self._fps * np.array([booking.reading_seconds for booking in bookings])
         if wishes.any() or (frames < READABLE_SHARE * reading).any():
             # The shots without words give up the time.
@@ -194,7 +226,9 @@ class Timer:
             wanted = np.maximum(wanted, MIN_SHARE_OF_MEAN * wanted.mean() * slots)
         return timeline, wanted, notices
 
-    def _load(self, bookings: Sequence[Booking], slots: Floats, settings: PromoSettings) -> pacing.Load:
+    def _load(
+        self, bookings: Sequence[Booking], slots: Floats, settings: PromoSettings
+    ) -> pacing.Load:
         pace = min(settings.shot_seconds, self._target.seconds / pacing.MIN_SHOTS)
         needs, holds, closing = [], [], 0.0
         leeways = self._stager.leeways(bookings, 1)
@@ -220,14 +254,25 @@ class Timer:
         return max(int((end - start) * self._fps + 0.05), 1)
 
     def _caveats(self, length: Length, timeline: Timeline) -> list[str]:
-        return [*filter(None, [caveat(self._music, length, timeline.cuts[-1], self._settings.music_start)])]
+        return [
+            *filter(
+                None, [caveat(self._music, length, timeline.cuts[-1], self._settings.music_start)]
+            )
+        ]
 
     def _least(self, bookings: Sequence[Booking], wishes: Floats) -> Floats:
         """The frames below which a shot is not worth having, or its line would be chopped."""
-        needs = [0 if b.shot.source and not b.shot.line else max(b.reading_seconds * HURRIED_SHARE, _line_end(b)) for b in bookings]
+        needs = [
+            0
+            if b.shot.source and not b.shot.line
+            else max(b.reading_seconds * HURRIED_SHARE, _line_end(b))
+            for b in bookings
+        ]
         least = np.maximum(MIN_WISH_SHARE * wishes, self._fps * np.maximum(needs, MIN_SLOT_SECONDS))
         for run, needed in _line_runs(bookings):
-            least[run] = np.maximum(least[run], np.ceil(needed * self._fps * wishes[run] / wishes[run].sum()))
+            least[run] = np.maximum(
+                least[run], np.ceil(needed * self._fps * wishes[run] / wishes[run].sum())
+            )
         return np.asarray(np.where(wishes > 0, np.minimum(least, wishes), least))
 
     def _excess(self, bookings: Sequence[Booking], wishes: Floats, total: int) -> list[Booking]:
@@ -242,14 +287,27 @@ class Timer:
         return [bookings[spare[int((n + 0.5) * len(spare) / count)]] for n in range(count)]
 
     def _most(
-        self, bookings: Sequence[Booking], leeways: Sequence[Leeway | None], wanted: Floats, total: int
+        self,
+        bookings: Sequence[Booking],
+        leeways: Sequence[Leeway | None],
+        wanted: Floats,
+        total: int,
     ) -> tuple[Floats, bool]:
         """A video's shot keeps its start if it can, and runs over a cut only if it must."""
         is_film = isinstance(self._settings, TrailerSettings) and any(leeways)
         still = np.ceil(MAX_TITLE_STRETCH * wanted) if is_film else np.full(len(wanted), np.inf)
-        spans = [w and ((b.shot.start or 0, w.end), (w.earliest, w.end), (w.earliest, w.limit)) for b, w in zip(bookings, leeways, strict=True)]
+        spans = [
+            w and ((b.shot.start or 0, w.end), (w.earliest, w.end), (w.earliest, w.limit))
+            for b, w in zip(bookings, leeways, strict=True)
+        ]
         for step, share in enumerate((pacing.FOOTAGE_SHARE, 1, 1)):
-            most = np.array([self._frames(*own[step]) if own else cap for own, cap in zip(spans, still, strict=True)], float)
+            most = np.array(
+                [
+                    self._frames(*own[step]) if own else cap
+                    for own, cap in zip(spans, still, strict=True)
+                ],
+                float,
+            )
             if share * most.sum() >= total:
                 return most, step == 2
         target = self._target
@@ -275,7 +333,9 @@ class Timer:
             start = booking.shot.start or 0
             if leeway and last - first > self._frames(start, leeway.end):
                 start = round(max(leeway.end - (last - first) / self._fps, leeway.earliest), 4)
-            placed.append(replace(booking, start_frame=first, frames=last - first, source_start=start))
+            placed.append(
+                replace(booking, start_frame=first, frames=last - first, source_start=start)
+            )
         return placed
 
 
@@ -291,7 +351,11 @@ def _slot_shares(bookings: Sequence[Booking]) -> list[float]:
 def _line_end(booking: Booking) -> float:
     """In seconds from the start of its shot."""
     line = booking.shot.line
-    return line.end - (booking.shot.start or 0 if booking.shot.is_in_step else line.start) if line else 0
+    return (
+        line.end - (booking.shot.start or 0 if booking.shot.is_in_step else line.start)
+        if line
+        else 0
+    )
 
 
 def _line_runs(bookings: Sequence[Booking]) -> list[tuple[slice, float]]:

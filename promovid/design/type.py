@@ -80,13 +80,16 @@ class Typesetter:
         for entry in booking.entries:
             row = entry.row
             if box := (row.tall_box if self.target.ratio < 1 else None) or row.box:
-                layer = self._layer(entry, box.within(self.stage), entry.style.size, ground, "centre", row.anchor)
+                layer = self._layer(
+                    entry, box.within(self.stage), entry.style.size, ground, "centre", row.anchor
+                )
                 found.append((entry, layer, row.delay))
         if not block:
             return found
         area = area or self._free_area(booking)
         rows = self._measured(block, area.width, plated=ground is None)
-        total, align = sum(height for _, height in rows), "left" if area.width < COLUMN_WIDTH else "centre"
+        total = sum(height for _, height in rows)
+        align: Align = "left" if area.width < COLUMN_WIDTH else "centre"
         squeeze = min(area.height / total, 1)
         top = area.centre[1] - total * squeeze / 2
         for index, (entry, (size, height)) in enumerate(zip(block, rows, strict=True)):
@@ -112,7 +115,9 @@ class Typesetter:
         style, content, palette = entry.style, entry.content, self.palette
         if isinstance(content, Path):
             plate = palette.logo_plate(content, ground)
-            return Picture(source=content, logo=True, box=box, align=align, anchor=anchor, plate=plate)
+            return Picture(
+                source=content, logo=True, box=box, align=align, anchor=anchor, plate=plate
+            )
         plate, shadow = None, None
         if ground is None and style.on_picture == "shadow":
             shadow = self.look.shadow
@@ -125,7 +130,8 @@ class Typesetter:
             font=self.font or style.font,
             size=size,
             weight=style.weight,
-            tracking=style.capitals_tracking * (content.isupper() and len(content) <= MAX_TRACKED_CHARACTERS),
+            tracking=style.capitals_tracking
+            * (content.isupper() and len(content) <= MAX_TRACKED_CHARACTERS),
             colour=palette.ink(behind) if behind else palette.text or self.look.colours.light,
             align=align,
             anchor=anchor,
@@ -159,4 +165,6 @@ class Typesetter:
         target, spacing = self.target, self.look.spacing
         width = min(spacing.logo_width * target.short_side / target.width, row.width)
         left = row.left if align == "left" else row.centre[0] - width / 2
-        return Box(left, row.top, left + width, row.top + row.height * height / (height + spacing.gap))
+        return Box(
+            left, row.top, left + width, row.top + row.height * height / (height + spacing.gap)
+        )

@@ -159,7 +159,7 @@ def _load(path: Path, children: list[Path]) -> tuple[Look, list[Path]]:
     if any(path.samefile(child) for child in children):
         raise InputError(f"{children[-1]}: extends {path.name}, which leads back to it.")
     values = read_yaml(path, has_words=False)
-    base, files = {}, []
+    base, files = {}, list[Path]()
     if path != find_look(PLAIN):
         try:
             parent = find_look(str(values.pop("extends", None) or PLAIN), path.parent)

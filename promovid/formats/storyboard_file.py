@@ -11,17 +11,26 @@ from promovid import limits
 from promovid.errors import InputError, did_you_mean
 from promovid.files.documents import YamlMapping, read_yaml
 from promovid.files.validation import validated
+from promovid.formats.look import find_look
+from promovid.formats.platforms import find_platform
 from promovid.formats.preset import kind_of_preset, parse_settings, setting_name
 from promovid.formats.settings import SETTINGS, SHOT_SETTINGS, Kind, Settings
 from promovid.formats.storyboard import VERSION, Shot, Storyboard
-from promovid.formats.look import find_look
-from promovid.formats.platforms import find_platform
 from promovid.media.stills import is_still
 from promovid.values import relative_path
 
 SUFFIXES = (".yaml", ".yml")
 SHOT_KEYS = [name for name, field in Shot.model_fields.items() if not field.exclude]
-HINTS = {"duration": "seconds", "length": "seconds", "hold": "seconds", "end": "seconds", "file": "source", "photo": "source", "title": "text", "point": "text"}
+HINTS = {
+    "duration": "seconds",
+    "length": "seconds",
+    "hold": "seconds",
+    "end": "seconds",
+    "file": "source",
+    "photo": "source",
+    "title": "text",
+    "point": "text",
+}
 HEADER = """\
 # A promovid storyboard. Reorder, replace or delete shots, or give one 'text' or 'seconds'.
 # Put words that have a comma in quotes. Then run: promovid render {name}
@@ -38,14 +47,18 @@ def load_storyboard(path: Path) -> Storyboard:
         )
     version, place = values.pop("version", (None, ""))
     if version not in (None, str(VERSION)):
-        raise InputError(f"{place}: version: should be {VERSION}. For a later one, upgrade promovid.")
+        raise InputError(
+            f"{place}: version: should be {VERSION}. For a later one, upgrade promovid."
+        )
     given, place = values.pop("source", (None, ""))
     source = validated(Shot, {"source": given}, origin=place, context=path.parent).source
     if source and not source.exists():
         raise InputError(f"{place}: {_missing(source)}")
     entries, place = values.pop("shots")
     if not isinstance(entries, list) or not 0 < len(entries) <= limits.MAX_SHOTS:
-        raise InputError(f"{place}: shots: should be 1 to {limits.MAX_SHOTS} lines, each like '- {{source: a.jpg}}'.")
+        raise InputError(
+            f"{place}: shots: should be 1 to {limits.MAX_SHOTS} lines like '- {{source: a.jpg}}'."
+        )
     key = next(key for key in document if setting_name(key) == "shots")
     lines = (document.lines.get((key, n), document.lines[key]) for n in range(len(entries)))
     shots = [_shot(entry, path, line) for entry, line in zip(entries, lines, strict=True)]
@@ -60,11 +73,18 @@ def storyboard_document(storyboard: Storyboard, folder: Path) -> dict[str, Any]:
     stated = settings.model_dump(mode="json", exclude_unset=True, exclude_none=True, context=folder)
     if _implied_kind(source, storyboard.shots) != storyboard.kind:
         stated = {"kind": storyboard.kind, **stated}
-    shots = [shot.model_dump(mode="json", exclude_defaults=True, context=folder) for shot in storyboard.shots]
+    shots = [
+        shot.model_dump(mode="json", exclude_defaults=True, context=folder)
+        for shot in storyboard.shots
+    ]
     for shot, written in zip(storyboard.shots, shots, strict=True):
         written |= {"focus": list(shot.focus)} if shot.focus else {}
         written |= {"text": shot.text[0]} if len(shot.text) == 1 else {}
-    named = {"source": relative_path(source.resolve() if source.name in ("", "..") else source, folder)} if source else {}
+    named = (
+        {"source": relative_path(source.resolve() if source.name in ("", "..") else source, folder)}
+        if source
+        else {}
+    )
     return {"version": VERSION, **named, **stated, "shots": shots}
 
 
@@ -101,7 +121,9 @@ def _shot(entry: Any, path: Path, line: int) -> Shot:
         if name in values:
             raise InputError(f"{at}: '{key}' is given twice. Keep one.")
         if value is not None:
-            values[name] = getattr(validated(Shot, {name: value}, origin=at, context=path.parent), name)
+            values[name] = getattr(
+                validated(Shot, {name: value}, origin=at, context=path.parent), name
+            )
             if isinstance(values[name], Path) and not values[name].is_file():
                 raise InputError(f"{at}: {_missing(values[name])}")
     return Shot().changed(place=place, **values)
@@ -113,7 +135,9 @@ def _whole(shot: Shot, kind: Kind, film: Path | None) -> Shot:
         start = shot.line.start if shot.start is None and shot.line else shot.start
         shot = shot.changed(source=film, start=start) if start is not None else shot
     if sum(part is not None for part in (shot.source, shot.card, shot.logo)) != 1:
-        raise shot.error("a shot needs just one of 'source', 'card' and 'logo'. Words on a picture are its 'text'.")
+        raise shot.error(
+            "a shot needs just one of 'source', 'card' and 'logo'. Words on a picture are 'text'."
+        )
     for name in () if shot.source else ("start", "focus"):
         if getattr(shot, name) is not None:
             raise shot.error(f"{name}: is for a shot with a 'source'. Delete it.")
@@ -129,10 +153,13 @@ def _missing(path: Path) -> str:
         return f"{path}: is a folder. Name one photo or video."
     names = [other.name for other in path.parent.iterdir()] if path.parent.is_dir() else []
     hint = did_you_mean(path.name, names)
-    return f"{path}: no such file. {hint if hint.endswith('?') else 'Paths are relative to the storyboard.'}"
+    remedy = hint if hint.endswith("?") else "Paths are relative to the storyboard."
+    return f"{path}: no such file. {remedy}"
 
 
-def _kind(values: dict[str, tuple[Any, str]], source: Path | None, shots: list[Shot], folder: Path) -> Kind:
+def _kind(
+    values: dict[str, tuple[Any, str]], source: Path | None, shots: list[Shot], folder: Path
+) -> Kind:
     def stated(name: str) -> Settings:
         value, place = values.get(name, (None, ""))
         return parse_settings({name: value}, None, folder=folder, origin=place)
@@ -154,7 +181,9 @@ def _settings(values: dict[str, tuple[Any, str]], kind: Kind, folder: Path) -> S
     given: dict[str, Any] = {}
     for name, (value, place) in values.items():
         if name in SHOT_SETTINGS:
-            raise InputError(f"{place}: {name}: is not for a storyboard, whose shots say it. Edit those.")
+            raise InputError(
+                f"{place}: {name}: is not for a storyboard, whose shots say it. Edit those."
+            )
         settings = parse_settings({name: value}, kind, folder=folder, origin=place)
         try:
             _check_names(settings, kind)
@@ -170,7 +199,9 @@ def _check_names(settings: Settings, kind: Kind) -> None:
     for name in settings.platform:
         find_platform(name)
     if settings.preset and kind_of_preset(settings.preset, Path()) not in (None, kind):
-        raise InputError(f"'{settings.preset}' is not a preset for a {kind}. See 'promovid presets'.")
+        raise InputError(
+            f"'{settings.preset}' is not a preset for a {kind}. See 'promovid presets'."
+        )
     for file in settings.paths:
         if not file.is_file():
             raise InputError(_missing(file))
@@ -183,8 +214,12 @@ def _flow(value: Any) -> str:
     if isinstance(value, list):
         return "[" + ", ".join(map(_flow, value)) + "]"
     if not isinstance(value, str):
-        return f"{value:f}".rstrip("0").rstrip(".") if isinstance(value, float) else str(value).lower()
-    if re.fullmatch(r"[\w$./][\w$./ %+-]*(?<! )", value) and yaml.safe_load(f"[{value}]") == [value]:
+        return (
+            f"{value:f}".rstrip("0").rstrip(".") if isinstance(value, float) else str(value).lower()
+        )
+    if re.fullmatch(r"[\w$./][\w$./ %+-]*(?<! )", value) and yaml.safe_load(f"[{value}]") == [
+        value
+    ]:
         return value
     return '"' + "".join(_escaped(letter) for letter in value) + '"'
 
@@ -192,4 +227,10 @@ def _flow(value: Any) -> str:
 def _escaped(letter: str) -> str:
     if letter in '"\\':
         return "\\" + letter
-    return letter if letter.isprintable() else f"\\u{ord(letter):04x}" if letter <= "\uffff" else f"\\U{ord(letter):08x}"
+    return (
+        letter
+        if letter.isprintable()
+        else f"\\u{ord(letter):04x}"
+        if letter <= "\uffff"
+        else f"\\U{ord(letter):08x}"
+    )

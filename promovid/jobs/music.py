@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from promovid import progress
-from promovid.analysis.music.features import MusicFeatures, analyse_music
 from promovid.errors import InputError
 from promovid.formats.settings import Settings
 from promovid.jobs.unreadable import skip_or_refuse

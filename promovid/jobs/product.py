@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from itertools import filterfalse
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from promovid import cores, progress
 from promovid.analysis.picture.items import Item, analyse_file
 from promovid.errors import InputError
 from promovid.files.digest import file_digest
+from promovid.files.names import matches
 from promovid.formats.plan import EXCLUDED
 from promovid.formats.settings import PromoSettings
 from promovid.jobs.models import with_taste
@@ -24,7 +24,6 @@ from promovid.media.provenance import (
     is_own_output,
     is_sound_only,
 )
-from promovid.files.names import matches
 from promovid.planning.promo.planner import Product
 
 # Each worker holds one decoded photo, and the models keep several cores busy by themselves.
@@ -32,7 +31,11 @@ MAX_WORKERS = 4
 
 
 def list_product(
-    source: Path, settings: PromoSettings, only: Sequence[Path] = (), *, optional: Collection[str] = ()
+    source: Path,
+    settings: PromoSettings,
+    only: Sequence[Path] = (),
+    *,
+    optional: Collection[str] = (),
 ) -> Listing:
     """A folder's footage and tracks. One picture stands for a folder that holds only it.
 
@@ -97,7 +100,9 @@ def worker_pool() -> Iterator[ThreadPoolExecutor]:
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _exclude(listing: Listing, folder: Path, settings: PromoSettings, optional: Collection[str]) -> None:
+def _exclude(
+    listing: Listing, folder: Path, settings: PromoSettings, optional: Collection[str]
+) -> None:
     files = [*listing.media, *listing.settings_files]
     excluded: set[Path] = set()
     for name in settings.exclude:

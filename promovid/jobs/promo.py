@@ -14,7 +14,7 @@ from promovid.design.palette import product_palette
 from promovid.design.product import ProductStager, picture_notices, topics_of
 from promovid.errors import InputError
 from promovid.files.names import matches
-from promovid.formats.plan import EXCLUDED, Dropped, Notes, Plan
+from promovid.formats.plan import EXCLUDED, Notes, Plan
 from promovid.formats.preset import Request
 from promovid.formats.settings import PromoSettings
 from promovid.formats.storyboard import Shot
@@ -23,7 +23,6 @@ from promovid.jobs.music import music_path
 from promovid.jobs.product import list_product, read_product, worker_pool
 from promovid.jobs.production import Kept, Production, blaming, check_start, duration_of
 from promovid.media.fonts import check_glyphs, find_font
-from promovid.media.video import Video
 from promovid.planning.promo.planner import Product, PromoPlanner, revise, with_points
 from promovid.planning.proposal import Proposal
 from promovid.planning.storyline import clip_sights, topic_runs
@@ -35,13 +34,19 @@ DEFAULT_SIZE, DEFAULT_FPS = (1080, 1920), Fraction(30)
 
 class PromoProduction(Production[PromoSettings]):
     def __init__(
-        self, source: Path, request: Request[PromoSettings], kept: Kept | None = None, only: Sequence[Path] = ()
+        self,
+        source: Path,
+        request: Request[PromoSettings],
+        kept: Kept | None = None,
+        only: Sequence[Path] = (),
     ) -> None:
         super().__init__(source, request, kept)
         settings = self.settings
         self.targets = targets(request, size=DEFAULT_SIZE, fps=DEFAULT_FPS)
         # A folder's own excludes may name files that a pattern has not chosen.
-        optional = {*settings.exclude} - {*request.options.exclude} if only else request.inherited_excludes
+        optional = (
+            {*settings.exclude} - {*request.options.exclude} if only else request.inherited_excludes
+        )
         self.listing = list_product(source, settings, only, optional=optional)
         words = [settings.title, settings.price, settings.cta, *settings.points]
         check_glyphs([*words, *settings.captions.values()], self.font)
@@ -72,14 +77,18 @@ class PromoProduction(Production[PromoSettings]):
             proposal = proposal._replace(shots=with_points(proposal.shots, points))
         return [proposal] * self.settings.variants
 
-    def design(self, shots: Sequence[Shot], settings: PromoSettings, target: Target, timed_as: Plan | None) -> Designed:
+    def design(
+        self, shots: Sequence[Shot], settings: PromoSettings, target: Target, timed_as: Plan | None
+    ) -> Designed:
         settings = self._allowed(settings, target)
         items, durations = self._read(shots)
         subjects = find_subjects(list(items.values()))
         hero = next(reversed(items.values()), None)
         materials = Materials(
             ProductStager(items, subjects, topics_of(items, settings.topics), durations, settings),
-            product_palette(subjects, hero, settings, self.look.colours, self.logo_inks(shots, settings)),
+            product_palette(
+                subjects, hero, settings, self.look.colours, self.logo_inks(shots, settings)
+            ),
             find_font(settings.font),
             self._track,
             self._music,
@@ -102,7 +111,7 @@ class PromoProduction(Production[PromoSettings]):
 
     @cached_property
     def _music(self) -> MusicFeatures | None:
-        return self._track and analyse_music(self._track, bpm=self.settings.bpm)
+        return analyse_music(self._track, bpm=self.settings.bpm) if self._track else None
 
     def _read(self, shots: Sequence[Shot]) -> tuple[dict[Shot, Item], dict[Path, float]]:
         """The item that each shot shows, and the lengths of the clips."""
@@ -119,7 +128,9 @@ class PromoProduction(Production[PromoSettings]):
                     self._items[path] = with_taste(own, self.settings)
                     advance(1)
                 listening.result()
-        durations = {path: duration_of(path) for path in firsts if self._items[path][0].features.window}
+        durations = {
+            path: duration_of(path) for path in firsts if self._items[path][0].features.window
+        }
         items = {}
         for shot in shots:
             if shot.source:
@@ -131,14 +142,27 @@ class PromoProduction(Production[PromoSettings]):
         """The folder is analysed only if one of its files must take a shot's place, or join."""
         settings, passed_over = self.settings, self.listing.passed_over.items()
         barred = {path.resolve() for path, why in passed_over if why == EXCLUDED}
-        struck = {n for n, shot in enumerate(self.shots) if shot.source and shot.source.resolve() in barred}
+        struck = {
+            n
+            for n, shot in enumerate(self.shots)
+            if shot.source and shot.source.resolve() in barred
+        }
         if not (struck or settings.include):
             plan = self.kept and self.kept.plan
             return Proposal(self.shots, plan.notes.dropped if plan else ())
         bare = settings.without("points", "captions", "first", "last", "variants", "duration")
         (fresh,) = self.planner(bare, replace(target, exact=False)).variants()
-        wanted = {p for p in self.listing.pictures for n in settings.include if matches(n, p, self.product.folder)}
-        notices = [f"{self.shots[n].place}: this photo or clip is excluded, so another takes its place." for n in struck if self.shots[n].place and not self.request.options.exclude]
+        wanted = {
+            p
+            for p in self.listing.pictures
+            for n in settings.include
+            if matches(n, p, self.product.folder)
+        }
+        notices = [
+            f"{self.shots[n].place}: this photo or clip is excluded, so another takes its place."
+            for n in struck
+            if self.shots[n].place and not self.request.options.exclude
+        ]
         return revise(self.shots, struck, fresh, wanted)._replace(notices=tuple(notices))
 
     def _allowed(self, settings: PromoSettings, target: Target) -> PromoSettings:

@@ -15,7 +15,6 @@ from promovid.formats.plan_file import load_plan
 from promovid.formats.preset import Request, gather
 from promovid.formats.settings import PromoSettings, TrailerSettings
 from promovid.jobs.models import load_curve, with_taste
-from promovid.jobs.product import list_product
 from promovid.jobs.promo import PromoProduction
 from promovid.jobs.sources import kind_of, open_production
 from promovid.planning.storyline import Sight, clip_sights, topic_runs
@@ -87,7 +86,11 @@ def _score_folder(production: PromoProduction, plan: Plan) -> Scores:
     by_source: dict[Path | None, list[Item]] = {}
     for item in items:
         by_source.setdefault(item.source, []).append(item)
-    shown = {item_at(by_source[c.source], c.source_start): c.why for c in reversed(plan.clips) if c.source in by_source}
+    shown = {
+        item_at(by_source[c.source], c.source_start): c.why
+        for c in reversed(plan.clips)
+        if c.source in by_source
+    }
     dropped = {(entry.source, entry.start): entry.why for entry in plan.notes.dropped}
     rows = []
     for item in items:

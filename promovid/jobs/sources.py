@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING, Any, Literal
 from promovid import progress
 from promovid.errors import InputError
 from promovid.files.digest import file_digest
-from promovid.files.documents import read_yaml
 from promovid.files.names import FOLDER_FILES
 from promovid.formats.plan import Plan
 from promovid.formats.plan_file import load_plan
-from promovid.formats.preset import Request, folder_file, gather, setting_name
-from promovid.formats.settings import SHOT_SETTINGS, Kind, Settings
+from promovid.formats.preset import Request, folder_file, gather
+from promovid.formats.settings import Kind, Settings
 from promovid.formats.storyboard import Storyboard
 from promovid.formats.storyboard_file import SUFFIXES, load_storyboard
 from promovid.media.stills import is_still
@@ -70,7 +69,9 @@ def open_production(
             read.append(keep)
     kept = None
     if storyboard:
-        storyboard, plan = _renamed(storyboard, plan, source) if kind == "trailer" else (storyboard, plan)
+        storyboard, plan = (
+            _renamed(storyboard, plan, source) if kind == "trailer" else (storyboard, plan)
+        )
         request = gather(source, kind, options, shared=shared, kept=storyboard.settings)
         request = replace(request, files=tuple(dict.fromkeys([*read, *request.files])))
         kept = Kept(storyboard, gather(source, kind, {}, kept=storyboard.settings).settings, plan)
@@ -103,7 +104,9 @@ def _subject(storyboard: Storyboard, path: Path) -> tuple[Path, Sequence[Path]]:
     if not files:
         raise InputError(f"{path}: shows no photo or video. Give a shot a 'source'.")
     if storyboard.kind == "trailer":
-        return next((s.source for s in storyboard.shots if s.source and not is_still(s.source)), files[0]), ()
+        return next(
+            (s.source for s in storyboard.shots if s.source and not is_still(s.source)), files[0]
+        ), ()
     return Path(os.path.commonpath([file.parent for file in files])), files
 
 
@@ -119,25 +122,39 @@ def _kept(path: Path, source: Path, kind: Kind) -> tuple[Storyboard, Plan | None
         storyboard = storyboard_of(plan, kind, source)
     files = {shot.source for shot in storyboard.shots if shot.source and shot.source.is_file()}
     if not any(_is_of(file, source) for file in files):
-        raise InputError(f"{path}: has no shot of {source}. Give --keep a storyboard or a plan of it.")
+        raise InputError(
+            f"{path}: has no shot of {source}. Give --keep a storyboard or a plan of it."
+        )
     return storyboard, plan
 
 
 def _is_of(file: Path, source: Path) -> bool:
     if source.is_dir():
-        return (file.parent.resolve() / file.name).is_relative_to(source.resolve()) or file.absolute().is_relative_to(source.absolute())
+        return (file.parent.resolve() / file.name).is_relative_to(
+            source.resolve()
+        ) or file.absolute().is_relative_to(source.absolute())
     return file == source or (file.is_file() and file_digest(file) == file_digest(source))
 
 
-def _renamed(storyboard: Storyboard, plan: Plan | None, film: Path) -> tuple[Storyboard, Plan | None]:
+def _renamed(
+    storyboard: Storyboard, plan: Plan | None, film: Path
+) -> tuple[Storyboard, Plan | None]:
     """Naming the film as this job does."""
-    same = {file for file in {shot.source for shot in storyboard.shots} if file and _is_of(file, film)}
+    same = {
+        file for file in {shot.source for shot in storyboard.shots} if file and _is_of(file, film)
+    }
 
     def renamed(parts: Sequence[Any]) -> tuple[Any, ...]:
-        return tuple(p.model_copy(update={"source": film}) if getattr(p, "source", None) in same else p for p in parts)
+        return tuple(
+            p.model_copy(update={"source": film}) if getattr(p, "source", None) in same else p
+            for p in parts
+        )
 
     if plan:
-        clips = (c.model_copy(update={"layers": renamed(c.layers), "sounds": renamed(c.sounds)}) for c in plan.clips)
+        clips = (
+            c.model_copy(update={"layers": renamed(c.layers), "sounds": renamed(c.sounds)})
+            for c in plan.clips
+        )
         plan = plan.model_copy(update={"clips": tuple(clips)})
     return replace(storyboard, shots=renamed(storyboard.shots)), plan
 
@@ -156,4 +173,6 @@ def _notice_unread_folder(folder: Path, storyboard: Storyboard, path: Path) -> N
     """A storyboard holds its own settings, so that deleting one from it takes effect."""
     file = folder_file(folder) if folder.is_dir() else None
     if file and file.stat().st_mtime > path.stat().st_mtime:
-        progress.notice(f"{file}: is newer than {path.name}, which holds its own settings. It is not read.")
+        progress.notice(
+            f"{file}: is newer than {path.name}, which holds its own settings. It is not read."
+        )

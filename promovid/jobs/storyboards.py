@@ -20,16 +20,24 @@ def write_storyboards(
     """One serves every frame. Variants, and platforms of another length, each get their own."""
     kind = kind_of(source)
     if kind == "plan":
-        raise InputError(f"{source}: is a plan already. Give its folder or film, and --keep with it.")
+        raise InputError(
+            f"{source}: is a plan already. Give its folder or film, and --keep with it."
+        )
     if output.suffix.lower() not in SUFFIXES or is_settings_name(output.name):
         raise InputError(f"{output}: give a storyboard a name such as story.yaml.")
     production = open_production(source, kind, options)
     firsts = [targets[0] for targets in production.served()]
     labels = [t.platform.name if t.platform and len(firsts) > 1 else "" for t in firsts]
-    paths = [output.with_stem(s) for s in stems_of(output.stem, labels, production.settings.variants)]
-    Guard(production.inputs, list(production.listing.passed_over), paths, force=force).check_names(paths)
+    paths = [
+        output.with_stem(s) for s in stems_of(output.stem, labels, production.settings.variants)
+    ]
+    Guard(production.inputs, list(production.listing.passed_over), paths, force=force).check_names(
+        paths
+    )
     made = production.make()
-    written = dict(zip(paths, (variant for target in firsts for variant in made[target]), strict=True))
+    written = dict(
+        zip(paths, (variant for target in firsts for variant in made[target]), strict=True)
+    )
     for path, variant in written.items():
         write_text(path, storyboard_text(variant.storyboard, path), replace=force)
     return written

@@ -17,9 +17,7 @@ from promovid.design.designer import Designed, Materials, design
 from promovid.design.film import FilmStager, Reel
 from promovid.design.palette import film_palette
 from promovid.design.sound import Soundtrack
-from promovid.planning.attention import AttentionModel
 from promovid.errors import InputError
-from promovid.files.digest import file_digest
 from promovid.formats.plan import Notes, Plan
 from promovid.formats.preset import Request
 from promovid.formats.settings import TrailerSettings
@@ -32,6 +30,7 @@ from promovid.media.folder import Listing
 from promovid.media.fonts import check_glyphs, find_font
 from promovid.media.stills import is_still, still_size
 from promovid.media.video import Video
+from promovid.planning.attention import AttentionModel
 from promovid.planning.proposal import Proposal
 from promovid.planning.target import Target, targets
 from promovid.planning.trailer import planner, revise
@@ -44,9 +43,13 @@ MAX_LONG_SIDE, MAX_SHORT_SIDE = 1920, 1080
 
 
 class TrailerProduction(Production[TrailerSettings]):
-    def __init__(self, film: Path, request: Request[TrailerSettings], kept: Kept | None = None) -> None:
+    def __init__(
+        self, film: Path, request: Request[TrailerSettings], kept: Kept | None = None
+    ) -> None:
         if film.is_dir():
-            raise InputError(f"{film}: is a folder. Give a film, or use 'promovid render' for a promo.")
+            raise InputError(
+                f"{film}: is a folder. Give a film, or use 'promovid render' for a promo."
+            )
         if kept:
             request = _readmitting(request, kept)
         super().__init__(film, request, kept)
@@ -71,7 +74,11 @@ class TrailerProduction(Production[TrailerSettings]):
             planner.check_length(path, duration, settings, target)
         # Their faults are named before the film is analysed.
         self.logo_inks(self.shots, settings)
-        soundtrack, model, music = self._soundtrack(settings), load_attention(settings.attention), self._music
+        soundtrack, model, music = (
+            self._soundtrack(settings),
+            load_attention(settings.attention),
+            self._music,
+        )
         survey = survey_film(path)
         film = Film(path, survey, partial(refine, path, survey), lambda: find_shots(path).shots)
         if self.kept:
@@ -79,13 +86,27 @@ class TrailerProduction(Production[TrailerSettings]):
         title = settings.title
         if title is None:
             title = film_title(self._tag, path.stem, folder_title(path.absolute()))
-        found = planner.plan_trailers(film, music, settings, target, model, title=title, cues=soundtrack.cues)
-        notices = sound_notices(settings, soundtrack, film_bounds(survey, settings), found[0].shots, has_sound=self._has_sound)
+        found = planner.plan_trailers(
+            film, music, settings, target, model, title=title, cues=soundtrack.cues
+        )
+        notices = sound_notices(
+            settings,
+            soundtrack,
+            film_bounds(survey, settings),
+            found[0].shots,
+            has_sound=self._has_sound,
+        )
         if not title and settings.title is None and not settings.title_at:
             notices.append(f"{path.name} has no title in its name or its tags. Give --title.")
         return [proposal._replace(notices=(*proposal.notices, *notices)) for proposal in found]
 
-    def design(self, shots: Sequence[Shot], settings: TrailerSettings, target: Target, timed_as: Plan | None) -> Designed:
+    def design(
+        self,
+        shots: Sequence[Shot],
+        settings: TrailerSettings,
+        target: Target,
+        timed_as: Plan | None,
+    ) -> Designed:
         survey, soundtrack = survey_film(self.source), self._soundtrack(settings)
         if not (settings.size or settings.aspect or settings.platform):
             width, height = _default_frame(survey.size, survey.content)
@@ -101,7 +122,9 @@ class TrailerProduction(Production[TrailerSettings]):
                 raise shot.error(f"line: {self.source.name} has no sound at that time.")
         palette = film_palette(settings, target, self.look.colours, self.logo_inks(shots, settings))
         heard = None if settings.film_audio == "off" else soundtrack
-        materials = Materials(stager, palette, find_font(settings.font), music_path(settings), self._music, heard)
+        materials = Materials(
+            stager, palette, find_font(settings.font), music_path(settings), self._music, heard
+        )
         plan, notices = design(shots, settings, self.look, target, materials, timed_as=timed_as)
         ink = palette.ink(palette.accent)
         if settings.text_colour not in (None, ink) and any(shot.card for shot in shots):
@@ -120,12 +143,14 @@ class TrailerProduction(Production[TrailerSettings]):
     @cached_property
     def _music(self) -> MusicFeatures | None:
         track = music_path(self.settings)
-        return track and analyse_music(track, bpm=self.settings.bpm)
+        return analyse_music(track, bpm=self.settings.bpm) if track else None
 
     def _soundtrack(self, settings: TrailerSettings) -> Soundtrack:
         key = settings.film_audio, settings.subtitles, settings.audio_track
         if key not in self._soundtracks:
-            self._soundtracks[key] = read_soundtrack(self.source, settings, has_sound=self._has_sound)
+            self._soundtracks[key] = read_soundtrack(
+                self.source, settings, has_sound=self._has_sound
+            )
         return self._soundtracks[key]
 
     def _reels(self, shots: Sequence[Shot]) -> dict[Path, Reel]:
@@ -142,24 +167,35 @@ class TrailerProduction(Production[TrailerSettings]):
         assert self.kept
         settings, earlier, plan = self.settings, self.kept.settings, self.kept.plan
         shots = revise.reworded(self.shots, film.path, settings.title, self.request.options)
-        is_stricter = isinstance(earlier, TrailerSettings) and settings.spoiler_guard > earlier.spoiler_guard
+        is_stricter = (
+            isinstance(earlier, TrailerSettings) and settings.spoiler_guard > earlier.spoiler_guard
+        )
         struck = revise.struck_shots(shots, film, settings, guard_is_stricter=is_stricter)
         if not (struck or settings.include):
             dropped = planner.out_of_bounds(film, film_bounds(film.survey, settings))
-            return [Proposal(shots, tuple(dict.fromkeys([*dropped, *(plan.notes.dropped if plan else ())])))] * settings.variants
+            return [
+                Proposal(
+                    shots, tuple(dict.fromkeys([*dropped, *(plan.notes.dropped if plan else ())]))
+                )
+            ] * settings.variants
         is_asked = self.request.options.exclude or is_stricter
         notices = tuple(
             f"{shots[n].place}: this range is excluded, so another shot takes its place."
             for n in sorted(struck)
             if shots[n].place and not is_asked
         )
-        return [p._replace(notices=notices) for p in revise.revise(shots, struck, film, settings, target, model)]
+        return [
+            p._replace(notices=notices)
+            for p in revise.revise(shots, struck, film, settings, target, model)
+        ]
 
 
 def _readmitting(request: Request[TrailerSettings], kept: Kept) -> Request[TrailerSettings]:
     """What an editor struck out before stays out, unless it is now included."""
     settings, before = request.settings, kept.storyboard.settings.given.get("exclude", ())
-    still = tuple(s for s in settings.exclude if s not in before or not planner.is_included(s, settings))
+    still = tuple(
+        s for s in settings.exclude if s not in before or not planner.is_included(s, settings)
+    )
     if still == settings.exclude:
         return request
     changed = (own.model_copy(update={"exclude": still}) for own in (settings, request.own))

@@ -7,10 +7,10 @@ from promovid.analysis.film.refine import Take, refine
 from promovid.analysis.film.shots import SourceShot, find_shots
 from promovid.analysis.film.survey import survey_film
 from promovid.formats.preset import Request
-from promovid.planning.trailer.footage import film_bounds
-from promovid.planning.trailer.planner import check_ranges
 from promovid.formats.settings import TrailerSettings
 from promovid.planning.attention import AttentionModel, loss
+from promovid.planning.trailer.footage import film_bounds
+from promovid.planning.trailer.planner import check_ranges
 from promovid.planning.trailer.rules import Bounds, flaw, text_limit, with_text_marked
 from promovid.training.model_file import load_attention
 

@@ -6,15 +6,15 @@ from pathlib import Path
 
 from promovid import progress
 from promovid.cue import Cue
+from promovid.design.sound import Soundtrack
 from promovid.errors import InputError
-from promovid.formats.storyboard import Shot
 from promovid.formats.settings import TrailerSettings
+from promovid.formats.storyboard import Shot
 from promovid.media.audio import Audio
 from promovid.media.subtitles import embedded_subtitles, read_subtitles, why_no_track
 from promovid.media.video import Video
 from promovid.planning.trailer.dialogue import why_no_lines
 from promovid.planning.trailer.rules import Bounds
-from promovid.design.sound import Soundtrack
 
 HOUR_SECONDS = 3600
 # A subtitler's credit may follow the film's end. A greater share of the cues cannot.
@@ -43,7 +43,12 @@ def read_soundtrack(film: Path, settings: TrailerSettings, *, has_sound: bool) -
 
 
 def sound_notices(
-    settings: TrailerSettings, soundtrack: Soundtrack, bounds: Bounds, shots: Sequence[Shot], *, has_sound: bool
+    settings: TrailerSettings,
+    soundtrack: Soundtrack,
+    bounds: Bounds,
+    shots: Sequence[Shot],
+    *,
+    has_sound: bool,
 ) -> list[str]:
     """Nothing is said of a film without subtitles, unless its sound was asked for."""
     is_given = isinstance(settings.subtitles, Path)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from promovid.errors import InputError
 from promovid.files.atomic import write_text
@@ -104,7 +104,9 @@ def prepare_job(
         plans_beside=is_rated,
         poster=settings.poster,
     )
-    guard = Guard(production.inputs, list(production.listing.passed_over), _typed(output, save_plan))
+    guard = Guard(
+        production.inputs, list(production.listing.passed_over), _typed(output, save_plan)
+    )
     sheet = files[0].paths[0].with_name(f"{name}-ratings.csv") if is_rated else None
 
     def make_plans() -> list[Plan]:

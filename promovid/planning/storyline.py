@@ -1,18 +1,18 @@
 """A sequence of shots as the Wundt curve sees it, for `plan`, `score` and `fit` alike."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from itertools import groupby
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from promovid.analysis.picture.items import Item, item_at
-from promovid.formats.plan import Clip, Plan
-from promovid.planning.topics import find_topics
 from promovid.arrays import Floats, Pixels
+from promovid.formats.plan import Clip, Plan
 from promovid.geometry import WHOLE, Box
 from promovid.planning.dissimilarity import dissimilarities, glimpse
+from promovid.planning.topics import find_topics
 
 
 class Sight(NamedTuple):
@@ -33,13 +33,18 @@ class Sight(NamedTuple):
         return glimpse(features.thumbnail, region)
 
 
-def clip_sights(plan: Plan, items: Mapping[Path, Sequence[Item]], count: int) -> list[tuple[Clip, Sight]]:
+def clip_sights(
+    plan: Plan, items: Mapping[Path, Sequence[Item]], count: int
+) -> list[tuple[Clip, Sight]]:
     """Topics are the plan's own where every clip has one; else the clips get `count` clusters."""
     shown = [(c, item_at(items[c.source], c.source_start)) for c in plan.clips if c.source]
     topics = {}
     if any(clip.topic is None for clip, _ in shown):
         topics = find_topics(list(dict.fromkeys(item for _, item in shown)), count)
-    return [(clip, Sight(item, topics.get(item, clip.topic or 0), clip.close_up)) for clip, item in shown]
+    return [
+        (clip, Sight(item, topics.get(item, clip.topic or 0), clip.close_up))
+        for clip, item in shown
+    ]
 
 
 def topic_runs(sights: Sequence[Sight]) -> list[Floats]:

@@ -111,7 +111,10 @@ def item_at(items: Sequence[Item], time: float) -> Item:
 
 def find_subjects(items: Sequence[Item]) -> dict[Item, Subject]:
     """The product is what recurs, so one product's items are looked at together."""
-    items = sorted(set(items), key=lambda item: (item.source.name, item.features.best_time, file_key(item.source)))
+    items = sorted(
+        set(items),
+        key=lambda item: (item.source.name, item.features.best_time, file_key(item.source)),
+    )
     key = [(file_key(item.source), item.features.window) for item in items]
     found = cached(_Subjects, (key, VERSION), lambda: _Subjects(tuple(_subjects(items))))
     return dict(zip(items, found.each, strict=True))

@@ -47,7 +47,12 @@ class _Supply:
     @property
     def singles(self) -> list[Sight]:
         """Those that take a slot each."""
-        return [*filter(None, [self.opening]), *self.views, *self.close_ups, *filter(None, [self.closing])]
+        return [
+            *filter(None, [self.opening]),
+            *self.views,
+            *self.close_ups,
+            *filter(None, [self.closing]),
+        ]
 
 
 class PromoPlanner:

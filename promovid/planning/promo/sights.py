@@ -46,7 +46,9 @@ def is_detail(item: Item, subject: Subject) -> bool:
 
 
 def is_whole_photo(item: Item, subject: Subject) -> bool:
-    return not (item.features.window or is_detail(item, subject) or item.features.text >= TEXT_PANEL)
+    return not (
+        item.features.window or is_detail(item, subject) or item.features.text >= TEXT_PANEL
+    )
 
 
 def spots(

@@ -92,7 +92,9 @@ def choose_cuts(points: Points, pace: Pace) -> Ints:
     wanted = np.maximum(pace.shot_seconds(points.times), MIN_SLOT_SECONDS)
     cuts = _cheapest_path(points, pace, wanted, max_slots=None)
     found = len(cuts) - 1
-    count = min(max(found, pace.min_slots), pace.max_slots or len(points.times), len(points.times) - 1)
+    count = min(
+        max(found, pace.min_slots), pace.max_slots or len(points.times), len(points.times) - 1
+    )
     if count == found:
         return cuts
     return _cheapest_path(points, pace, wanted * found / count, max_slots=count)

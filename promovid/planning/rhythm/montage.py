@@ -79,7 +79,12 @@ def promo_timeline(
     best passages, for variants. `quickening` is a late shot's length as a share of an early one's.
     """
     passage = choose_passage(
-        music, length, strength, end_on=None if montage == "even" else "bars", music_start=music_start, take=take
+        music,
+        length,
+        strength,
+        end_on=None if montage == "even" else "bars",
+        music_start=music_start,
+        take=take,
     )
     if montage == "even" or music is None or music.silent:
         shot_seconds = min(shot_seconds, passage.seconds / min_slots)
@@ -118,7 +123,12 @@ def trailer_timeline(
     """
     merit = partial(build_up, title_seconds=title_seconds)
     passage = choose_passage(
-        music, length, merit, end_on=None if montage == "even" else "bars", music_start=music_start, take=take
+        music,
+        length,
+        merit,
+        end_on=None if montage == "even" else "bars",
+        music_start=music_start,
+        take=take,
     )
     title_seconds = min(title_seconds, passage.seconds / 2)
     if montage == "even":
@@ -224,9 +234,7 @@ def _relative_energy(music: MusicFeatures | None, spans: list[tuple[float, float
     return relative
 
 
-def timeline_of(
-    music: MusicFeatures | None, passage: Passage, cuts: list[int]
-) -> Timeline:
+def timeline_of(music: MusicFeatures | None, passage: Passage, cuts: list[int]) -> Timeline:
     times = [passage.start + float(cut / passage.fps) for cut in cuts]
     beats: Floats = np.empty(0)
     bars: Floats = np.empty(0)

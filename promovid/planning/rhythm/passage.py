@@ -85,7 +85,8 @@ class Passage:
 Merit = Callable[[MusicFeatures, Passage], float]
 
 
-def caveat(music: MusicFeatures | None, length: Length, frames: int, music_start: float | None
+def caveat(
+    music: MusicFeatures | None, length: Length, frames: int, music_start: float | None
 ) -> str | None:
     """What the music has cost a video of these frames, if anything."""
     if music is None:
@@ -122,7 +123,9 @@ def choose_passage(
         return _all_there_is(music, length, music_start)
     ends = _ends(music, end_on) if end_on and not length.exact else np.empty(0)
     starts = _starts(music, length.wanted) if music_start is None else [music_start]
-    return _ranked_take(music, [_passage_from(s, ends, length) for s in starts], length, merit, take)
+    return _ranked_take(
+        music, [_passage_from(s, ends, length) for s in starts], length, merit, take
+    )
 
 
 def suiting_passage(

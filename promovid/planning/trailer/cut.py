@@ -13,9 +13,9 @@ from promovid.analysis.film.refine import Take
 from promovid.analysis.music.features import MusicFeatures
 from promovid.formats.settings import TrailerSettings
 from promovid.planning.rhythm.montage import Timeline, trailer_timeline
+from promovid.planning.rhythm.pacing import title_seconds
 from promovid.planning.rhythm.passage import caveat
 from promovid.planning.target import Target
-from promovid.planning.rhythm.pacing import title_seconds
 from promovid.planning.trailer.costs import Excerpt, Judge
 from promovid.planning.trailer.rules import (
     CONCESSIONS,
@@ -26,7 +26,7 @@ from promovid.planning.trailer.rules import (
     leniencies,
     sift,
 )
-from promovid.planning.trailer.slots import Fixture, Slotting, Slot
+from promovid.planning.trailer.slots import Fixture, Slot, Slotting
 from promovid.planning.trailer.trellis import cheapest_path
 
 # No rule yields for a trailer that has this share of its length.
@@ -233,7 +233,9 @@ def _longest_cut(
                 shortened = asked < target.seconds and timeline.cuts[-1] < round(
                     full_seconds * target.fps
                 )
-                return Cut(timeline, slotting.finished(), pool, dropped, leniency, pacing, shortened)
+                return Cut(
+                    timeline, slotting.finished(), pool, dropped, leniency, pacing, shortened
+                )
     return None
 
 

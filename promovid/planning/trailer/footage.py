@@ -104,13 +104,15 @@ def _included(film: Film, span: Span, bounds: Bounds) -> Fixture:
     window = round(max(middle - reach, 0), 3), round(middle + reach, 3)
     around = (middle - 0.01, middle + 0.05) if is_moment else span
     for cuts_only in (False, True):  # fast motion can pass for a dissolve
-        (found,) = film.refine([window], most=TAKES_A_WINDOW, min_seconds=MIN_INCLUDED_SECONDS, cuts_only=cuts_only)
+        (found,) = film.refine(
+            [window], most=TAKES_A_WINDOW, min_seconds=MIN_INCLUDED_SECONDS, cuts_only=cuts_only
+        )
         if takes := [t for t in found if overlaps(t.span, around) and not t.condition.blank]:
             break
     else:
         raise InputError(
-            f"{film.path}: has no shot to include at {middle:.1f} s, only a fade, black or a flash. "
-            "Give another time; 'promovid segment' lists the shots."
+            f"{film.path}: has no shot to include at {middle:.1f} s, only a fade, black or a "
+            "flash. Give another time; 'promovid segment' lists the shots."
         )
     take = max(takes, key=lambda t: t.start <= middle + 0.001 < t.end if is_moment else t.seconds)
     take = Bounds(math.inf, math.inf, bounds.excluded).trimmed(take)

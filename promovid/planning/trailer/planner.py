@@ -11,7 +11,6 @@ from promovid.formats.plan import EXCLUDED, SPOILERS, Dropped
 from promovid.formats.settings import TrailerSettings
 from promovid.formats.storyboard import TITLE, Line, Shot, wish
 from promovid.limits import MAX_TEXT_CHARACTERS
-from promovid.span import Span
 from promovid.planning.attention import AttentionModel
 from promovid.planning.proposal import Proposal
 from promovid.planning.rhythm.cuts import MAX_TITLE_STRETCH
@@ -33,6 +32,7 @@ from promovid.planning.trailer.footage import Film, film_bounds, gather_footage
 from promovid.planning.trailer.rules import Bounds, overlaps
 from promovid.planning.trailer.shortlist import free_parts
 from promovid.planning.trailer.slots import Slot, card_fixtures
+from promovid.span import Span
 
 ASKED = "asked for with --include"
 MAX_DROPPED_NOTES = 24
@@ -43,7 +43,9 @@ END_SLACK_SECONDS = 0.05
 
 
 def is_included(span: Span, settings: TrailerSettings) -> bool:
-    return any(overlaps(span, (start, end + MOMENT_SLACK_SECONDS)) for start, end in settings.include)
+    return any(
+        overlaps(span, (start, end + MOMENT_SLACK_SECONDS)) for start, end in settings.include
+    )
 
 
 def check_ranges(film: Path, duration: float, settings: TrailerSettings) -> None:
@@ -113,7 +115,9 @@ def shot_of(
     if fixture and fixture.words is not None:
         return Shot(card=fixture.words, seconds=seconds)
     excerpt, cue = excerpts[number], fixture and fixture.cue
-    line = cue and Line(start=cue.start, end=cue.end, text=" ".join(cue.text.split())[:MAX_TEXT_CHARACTERS])
+    line = cue and Line(
+        start=cue.start, end=cue.end, text=" ".join(cue.text.split())[:MAX_TEXT_CHARACTERS]
+    )
     return Shot(
         source=film.path,
         start=round(excerpt.start, 3),
@@ -140,9 +144,13 @@ def out_of_bounds(film: Film, bounds: Bounds) -> tuple[Dropped, ...]:
 
 def dropped(film: Film, brief: Brief, barred: Mapping[Take, str]) -> tuple[Dropped, ...]:
     """The ranges that were out of bounds, and the best takes that a rule kept out."""
-    notable = by_appeal([take for take in barred if not brief.bounds.reason(take.span)], brief.judge)
+    notable = by_appeal(
+        [take for take in barred if not brief.bounds.reason(take.span)], brief.judge
+    )
     takes = _notes(film, [(*take.span, barred[take]) for take in notable[:MAX_DROPPED_NOTES]])
-    return tuple(sorted([*out_of_bounds(film, brief.bounds), *takes], key=lambda note: note.start or 0))
+    return tuple(
+        sorted([*out_of_bounds(film, brief.bounds), *takes], key=lambda note: note.start or 0)
+    )
 
 
 def _notes(film: Film, ranges: Sequence[tuple[float, float, str]]) -> tuple[Dropped, ...]:

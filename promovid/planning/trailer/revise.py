@@ -120,7 +120,11 @@ def _refill(
 
 
 def _make_room(
-    fixture: Fixture, shots: Sequence[Shot], slots: list[Slot], shown: dict[int, Span], target: Target
+    fixture: Fixture,
+    shots: Sequence[Shot],
+    slots: list[Slot],
+    shown: dict[int, Span],
+    target: Target,
 ) -> None:
     """Use a slot of the same shot, else an emptied one, else the one nearest in the story.
 
