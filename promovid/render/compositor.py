@@ -96,7 +96,8 @@ class Compositor:
         if number == self._last + 1 and index + 1 < len(plan.clips):
             self._opened(index + 1, number)  # opens while this one is encoded
         self._last = number
-        self._draw(canvas, index, number, floating=True)
+        if any(layer.floating for layer in clip.layers):
+            self._draw(canvas, index, number, floating=True)
         rising = frame / clip.fade_in if clip.fade_in else 1
         falling = (clip.frames - 1 - frame) / clip.fade_out if clip.fade_out else 1
         if min(rising, falling) < 1:

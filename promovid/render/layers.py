@@ -16,7 +16,7 @@ from promovid.media.stills import is_still
 from promovid.outlines import outline
 from promovid.render.artwork import Artwork, Flat, Graphic, Moment
 from promovid.render.canvas import STEPS, Rect
-from promovid.render.motion import Motion, Pose
+from promovid.render.motion import AT_REST, Motion, Pose
 from promovid.render.pictures import open_picture
 from promovid.render.plate import MAX_OVERSAMPLING, MAX_PLATE_SCALE
 from promovid.render.sprite import Sprite, at_both_sizes
@@ -46,11 +46,11 @@ class OpenLayer:
             self.close = files.pop_all().close
 
     def hides_frame(self, frame: int) -> bool:
-        return self._is_solid and self._rect == self._frame and self._motion.at(frame) == Pose()
+        return self._is_solid and self._rect == self._frame and self._motion.at(frame) == AT_REST
 
     def draw(self, target: Sequence[Pixels], moment: Moment) -> None:
         pose = self._motion.at(moment.frame)
-        if self._is_solid and pose == Pose():
+        if self._is_solid and pose == AT_REST:
             self._art.draw(self._rect.view(target), moment)
         elif pose.opacity:
             place = pose._replace(opacity=1)

@@ -10,13 +10,16 @@ from promovid.render.camera import EASINGS
 
 
 class Pose(NamedTuple):
-    """`x` and `y` are pixels. The defaults are a layer at rest."""
+    """`x` and `y` are pixels."""
 
     x: float = 0
     y: float = 0
     scale: float = 1
     rotation: float = 0
     opacity: float = 1
+
+
+AT_REST = Pose()
 
 
 class Motion:
