@@ -1,4 +1,4 @@
-"""Valid plans: any, for hypothesis, and the small files that they name."""
+"""Valid plans: short ways to write one, any for hypothesis, and the small files that they name."""
 
 import wave
 from fractions import Fraction
@@ -9,6 +9,7 @@ import numpy as np
 from hypothesis import strategies as st
 from PIL import Image
 
+from promovid.files.validation import validated
 from promovid.formats.plan import Plan
 from tests.generated_video import scene, write_video
 
@@ -22,6 +23,32 @@ class Files(NamedTuple):
     stills: list[Path]
     videos: list[Path]
     tracks: list[Path]
+
+
+def plan_of(*clips, size=(320, 240), fps=30, **more):
+    document = {"version": 2, "fps": fps, "width": size[0], "height": size[1], "clips": clips}
+    return validated(Plan, document | more, origin="p.json")
+
+
+def clip(frames, *layers, **more):
+    return {"frames": frames, "layers": layers, **more}
+
+
+def picture(source, **more):
+    return {"kind": "picture", "source": source, **more}
+
+
+def text(words, **more):
+    return {"kind": "text", "text": words, **more}
+
+
+def shape(colour, **more):
+    return {"kind": "shape", "colour": colour, **more}
+
+
+def write_photo(path, pixels):
+    Image.fromarray(np.asarray(pixels, np.uint8)).save(path)
+    return path
 
 
 def write_track(path, seconds):
@@ -71,43 +98,102 @@ _COLOURS = st.integers(0, 0xFFFFFF).map("#{:06x}".format)
 _SECONDS = st.floats(0, LATEST_START)
 _CROPS = _boxes() | _boxes(-1500, 2500) | _boxes(-99_000, 99_000)
 _ENVELOPES = st.lists(st.tuples(st.floats(-1, 5), st.floats(-120, 40)), max_size=3)
+_SHARES = st.floats(0, 1)
+_EASINGS = st.sampled_from(["linear", "smooth", "out", "snap"])
+_KEYS = _some(
+    {"frame": st.floats(-MAX_CLIP_FRAMES, MAX_CLIP_FRAMES)},
+    from_end=st.booleans(),
+    x=st.floats(-1, 1) | st.floats(-100, 100),
+    y=st.floats(-1, 1),
+    scale=st.floats(0, 2) | st.floats(0, 20),
+    rotation=st.floats(-400, 400),
+    opacity=_SHARES,
+    easing=_EASINGS,
+)
+_MASKS = _some(
+    form=st.sampled_from(["rectangle", "arch"]), radius=_SHARES, stroke=st.floats(1e-6, 1)
+)
+_MASKS |= _some({"form": st.just("ellipse")}, stroke=st.floats(1e-6, 1))
 
 
-def _layers(files):
-    return _some(
-        {"source": st.sampled_from([*files.stills, *files.videos, None])},
+def _shadows(most):
+    shift = st.floats(-most, most)
+    return _some(colour=_COLOURS, opacity=_SHARES, blur=st.floats(0, most), x=shift, y=shift)
+
+
+@st.composite
+def _spans(draw, frames):
+    """Some part of it lies in a clip of this length."""
+    start = draw(st.integers(-3, frames - 1))
+    lengths = st.integers(max(1 - start, 1), frames + 6)
+    return draw(st.just({}) | _some({"start_frame": st.just(start)}, frames=lengths))
+
+
+def _layers(files, words):
+    still = st.sampled_from(files.stills)
+    common = {
+        "box": _boxes(),
+        "keys": st.lists(_KEYS, max_size=3),
+        "stepped": st.booleans(),
+        "floating": st.booleans(),
+        "mask": _MASKS,
+        "shadow": _shadows(0.12),
+    }
+    fitted = common | {
+        "align": st.sampled_from(["left", "centre", "right"]),
+        "anchor": st.sampled_from(["top", "middle", "bottom"]),
+        "plate": _COLOURS,
+        "confined": st.booleans(),
+    }
+    photos = _some(
+        {"kind": st.just("picture"), "source": st.sampled_from([*files.stills, *files.videos])},
+        **common,
         source_start=_SECONDS,
-        box=_boxes(),
         content=_boxes(),
         crop=_CROPS,
         crop_end=_CROPS,
-        easing=st.sampled_from(["linear", "smooth", "out"]),
+        easing=_EASINGS,
         backdrop=_COLOURS,
         fill=st.sampled_from(["solid", "blend", "blur"]),
+        matte=still,
     )
+    texts = _some(
+        {"kind": st.just("text"), "text": words},
+        **fitted | {"shadow": _shadows(1)},
+        size=st.floats(0.001, 1),
+        weight=st.sampled_from(["regular", "bold"]),
+        tracking=_SHARES,
+        colour=_COLOURS,
+    )
+    logos = _some({"kind": st.just("picture"), "logo": st.just(True), "source": still}, **fitted)
+    return photos | texts | logos | _some({"kind": st.just("shape"), "colour": _COLOURS}, **common)
 
 
 @st.composite
 def _clips(draw, files, words):
     lengths = draw(st.lists(st.integers(1, MAX_CLIP_FRAMES), min_size=1, max_size=MAX_CLIPS))
     extras = _some(
-        background=_COLOURS,
-        layers=st.lists(_layers(files), max_size=2),
-        role=words,
-        why=words,
-        topic=st.integers(0, 3),
-        loss=st.floats(0, 9),
+        background=_COLOURS, scene=words, why=words, topic=st.integers(0, 3), loss=st.floats(0, 9)
+    )
+    sounds = _some(
+        {"source": st.sampled_from(files.tracks)},
+        role=st.sampled_from(["music", "speech", "film", "effect"]),
+        source_start=st.floats(0, 5),
+        track=st.just("0"),
+        level_db=st.floats(-60, 20),
+        gain_db=_ENVELOPES,
     )
     clips, spare = [], 0
-    for index, frames in enumerate(lengths):
-        clip = draw(_layers(files)) | draw(extras)
-        clip |= {"start_frame": sum(lengths[:index]), "frames": frames}
-        clip["fade_in"] = draw(st.integers(0, frames))
-        clip["fade_out"] = draw(st.integers(0, frames - clip["fade_in"]))
+    for frames in lengths:
+        made = draw(extras) | {"frames": frames, "fade_in": draw(st.integers(0, frames))}
+        made["fade_out"] = draw(st.integers(0, frames - made["fade_in"]))
+        for name, parts, most in (("layers", _layers(files, words), 3), ("sounds", sounds, 1)):
+            drawn = draw(st.lists(parts, max_size=most))
+            made[name] = [part | draw(_spans(frames)) for part in drawn]
         if handle := draw(st.integers(0, min(spare, frames))):
             kind, odd = draw(st.sampled_from(["dissolve", "slide"])), draw(st.integers(0, 1))
-            clip["transition"] = {"kind": kind, "frames": 2 * handle + odd}
-        clips.append(clip)
+            made["transition"] = {"kind": kind, "frames": 2 * handle + odd}
+        clips.append(made)
         spare = frames - handle
     return clips
 
@@ -115,46 +201,30 @@ def _clips(draw, files, words):
 @st.composite
 def _documents(draw, files, words):
     clips = draw(_clips(files, words))
-    frames = sum(clip["frames"] for clip in clips)
-    span = {"start_frame": st.integers(0, frames - 1), "frames": st.integers(1, frames + 3)}
-    overlay = {
-        "align": st.sampled_from(["left", "centre", "right"]),
-        "anchor": st.sampled_from(["top", "middle", "bottom"]),
-        "enter": st.sampled_from(["none", "fade", "rise"]),
-        "leave": st.sampled_from(["none", "fade"]),
-        "plate": _COLOURS,
-    }
+    least_seconds = sum(made["frames"] for made in clips) / max(RATES)
     still, track = st.sampled_from(files.stills), st.sampled_from(files.tracks)
-    text = _some(
-        span | {"box": _boxes(), "text": words},
-        **overlay,
-        size=st.floats(0.001, 1),
-        weight=st.sampled_from(["regular", "bold"]),
-        tracking=st.floats(0, 1),
-        colour=_COLOURS,
-        shadow=st.booleans(),
+    passage = _some(
+        {"at": st.floats(1e-6, 0.9 * least_seconds), "start": _SECONDS},
+        source=track,
+        crossfade=_SECONDS,
     )
-    logo = _some(span | {"box": _boxes(), "source": still}, **overlay)
-    sound = _some(
-        span | {"source": track},
-        source_start=st.floats(0, 5),
-        track=st.just("0"),
-        level_db=st.floats(-60, 20),
+    music = _some(
+        {"source": track},
+        start=_SECONDS,
+        passages=st.lists(passage, max_size=1),
+        fade_out=_SECONDS,
         gain_db=_ENVELOPES,
+        duck_db=st.floats(-60, 0),
     )
-    music = _some({"source": track}, start=_SECONDS, fade_out=_SECONDS, gain_db=_ENVELOPES)
     dropped = _some({"source": still, "why": words}, start=_SECONDS, end=_SECONDS)
     side = st.integers(8, 40).map(lambda half: 2 * half)
     document = _some(
         {"fps": st.sampled_from(RATES), "width": side, "height": side},
         music=music,
-        texts=st.lists(text, max_size=2),
-        logos=st.lists(logo, max_size=2),
-        sounds=st.lists(sound, max_size=2),
         notes=_some(
             kind=st.sampled_from(["promo", "trailer"]),
             score=st.floats(-9, 9),
             dropped=st.lists(dropped, max_size=2),
         ),
     )
-    return {"version": 1, "clips": clips, **draw(document)}
+    return {"version": 2, "clips": clips, **draw(document)}

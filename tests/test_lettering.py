@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from promovid.errors import InputError
-from promovid.formats.plan import Text
+from promovid.formats.layers import Text
 from promovid.lettering import count_lines, letter
 from promovid.media.fonts import BUNDLED, check_glyphs, find_font, fonts_for
 
@@ -11,8 +11,8 @@ CHINESE = "夏季连衣裙限时特惠" * 4
 
 
 def ink(words, **more):
-    text = Text(text=words, box=(0, 0, 1, 1), start_frame=0, frames=1, **more)
-    return np.asarray(letter(text, BOX, 1080, None))[..., 3]
+    text = Text(text=words, **more)
+    return np.asarray(letter(text, BOX, 1080)[0])[..., 3]
 
 
 def has_chinese_font():

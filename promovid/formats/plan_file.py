@@ -115,7 +115,7 @@ def _given(node: Any, moved: dict[Path, Path]) -> Any:
     if isinstance(node, dict):
         return {key: _given(value, moved) for key, value in node.items()}
     if type(node) in (list, tuple):  # a box or an aspect stays what it is
-        return tuple(_given(value, moved) for value in node)
+        return type(node)(_given(value, moved) for value in node)
     return moved.get(node, node) if isinstance(node, Path) else node
 
 

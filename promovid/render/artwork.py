@@ -33,7 +33,7 @@ class Artwork(Protocol):
     moves: bool
 
     def draw(self, target: Sequence[Pixels], moment: Moment) -> None:
-        """Fill Y, U and V. Unless it is opaque, that is over black, and alpha is filled too."""
+        """Fill Y, U and V. Unless it is opaque, that is over black, and alpha at both sizes too."""
 
 
 class Flat:
@@ -68,7 +68,7 @@ class Graphic:
 
     def draw(self, target: Sequence[Pixels], moment: Moment) -> None:
         rgba = np.asarray(self._image.convert("RGBa"))
-        planes = (*yuv_planes(np.ascontiguousarray(rgba[..., :3])), rgba[..., 3])
+        planes = (*yuv_planes(np.ascontiguousarray(rgba[..., :3])), *[rgba[..., 3]] * 2)
         for into, plane in zip(target, planes, strict=True):
             into[...] = resized(plane, (into.shape[1], into.shape[0]))
 

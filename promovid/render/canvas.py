@@ -103,8 +103,13 @@ def fill(planes: Sequence[Pixels], content: Sequence[int | Pixels]) -> None:
         plane[...] = content[index]
 
 
+def for_colours(both_sizes: Sequence[Pixels]) -> Sequence[Pixels]:
+    """The transparency that goes with each of Y, U and V."""
+    return (*both_sizes, both_sizes[1])
+
+
 def resized(plane: Pixels, size: tuple[int, int], enlarge: int = cv2.INTER_CUBIC) -> Pixels:
     if size == plane.shape[::-1]:
         return plane
     method = cv2.INTER_AREA if size[0] < SLIGHT_REDUCTION * plane.shape[1] else enlarge
-    return np.asarray(cv2.resize(plane, size, interpolation=method), np.uint8)
+    return np.asarray(cv2.resize(plane, size, interpolation=method), plane.dtype)

@@ -95,7 +95,7 @@ class OpenLayer:
 
     def _sprite(self, moment: Moment) -> Sprite:
         art, shadow = self._art, self._layer.shadow
-        steps, (width, height) = STEPS[: 3 if art.is_opaque else 4], art.size
+        steps, (width, height) = STEPS[: 3 if art.is_opaque else None], art.size
         planes = [np.empty((height // step, width // step), np.uint8) for step in steps]
         art.draw(planes, moment)
         sprite = Sprite.of(planes).masked(self._mask) if self._mask else Sprite.of(planes)

@@ -72,7 +72,8 @@ class _Framed:
             y, u, v = map(_matted, planes, flat, [matte] * 3)
             planes, alpha = (y, u, v), None if alpha is None else _matted(alpha, 0, matte)
         if alpha is not None and not is_opaque:
-            return Plate([*planes, alpha], camera, content, self.size, (*flat, 0), enlarge)
+            alphas = alpha, resized(alpha, (planes[1].shape[1], planes[1].shape[0]))
+            return Plate([*planes, *alphas], camera, content, self.size, (*flat, 0, 0), enlarge)
         backdrop = blurred(planes, content, self.size) if layer.fill == "blur" else flat
         if layer.fill == "blend":
             planes, extent = extended(planes, content, camera.swept, flat)

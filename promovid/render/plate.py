@@ -10,7 +10,7 @@ from promovid.arrays import Pixels
 from promovid.geometry import WHOLE, Box
 from promovid.media.convert import Size
 from promovid.render.camera import Camera
-from promovid.render.canvas import STEPS, Rect, fill, resized
+from promovid.render.canvas import BLACK, STEPS, Rect, fill, for_colours, resized
 
 # Sampling between pixels softens fine detail by turns, which shimmers. A plate somewhat finer
 # than the frame hides that.
@@ -23,7 +23,7 @@ SAMPLING = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
 class Plate:
     """`planes` show the whole source, each at a size of its own; `size` is the layer's box.
 
-    They are Y, U and V, and may end in alpha, which `backdrop` then has too.
+    They are Y, U and V; or those over black and then alpha at both sizes, as `backdrop` is too.
     """
 
     def __init__(
@@ -38,28 +38,29 @@ class Plate:
         self._camera, self._content, self._size = camera, content, size
         self._backdrop = backdrop
         self._parts: list[tuple[Pixels, Box]] = []
-        seen = camera.swept.intersection(content)
+        seen, has_alpha = camera.swept.intersection(content), len(planes) > len(BLACK)
         if not seen.area:
             return
-        if not camera.moves:
+        if camera.moves:
+            finest = max(camera.tightest_width, camera.swept.width / MAX_PLATE_SCALE)
+            across = size[0] / finest
+            across *= min(max(planes[0].shape[1] / across, 1), MAX_OVERSAMPLING)
+            down = across * camera.start.width / camera.start.height * size[1] / size[0]
+        else:
             self._rect = Rect.of(seen.relative_to(camera.start), *size)
-            width, height = self._rect.size
-            for plane, step in zip(planes, STEPS, strict=False):
-                part, region = _cut(plane, seen)
-                self._parts.append(
-                    (resized(part, (width // step, height // step), enlarge), region)
-                )
-            return
-        finest = max(camera.tightest_width, camera.swept.width / MAX_PLATE_SCALE)
-        across = size[0] / finest
-        across *= min(max(planes[0].shape[1] / across, 1), MAX_OVERSAMPLING)
-        down = across * camera.start.width / camera.start.height * size[1] / size[0]
+        parts, regions = [], []
         for plane, step in zip(planes, STEPS, strict=False):
-            margin = 3 / min(plane.shape)  # the filter reaches a little beyond what is seen
-            padded = Box.around(*seen.centre, seen.width + 2 * margin, seen.height + 2 * margin)
-            part, region = _cut(plane, padded.intersection(content))
-            wanted = math.ceil(region.width * across / step), math.ceil(region.height * down / step)
-            self._parts.append((resized(part, wanted, enlarge), region))
+            if camera.moves:
+                margin = 3 / min(plane.shape)  # the filter reaches a little beyond what is seen
+                padded = Box.around(*seen.centre, seen.width + 2 * margin, seen.height + 2 * margin)
+                part, region = _cut(plane, padded.intersection(content))
+                width, height = region.width * across, region.height * down
+            else:
+                (part, region), (width, height) = _cut(plane, seen), self._rect.size
+            wanted = math.ceil(width / step), math.ceil(height / step)
+            parts.append(resized(part.astype(np.int16) if has_alpha else part, wanted, enlarge))
+            regions.append(region)
+        self._parts = list(zip(_without_rings(parts) if has_alpha else parts, regions, strict=True))
 
     def draw(self, target: Sequence[Pixels], progress: float) -> None:
         crop, backdrop = self._camera.at(progress), self._backdrop
@@ -87,6 +88,15 @@ class Plate:
             else:
                 border, level = cv2.BORDER_TRANSPARENT, 0
             cv2.warpAffine(part, matrix, into.shape[::-1], into, SAMPLING, border, (level,))
+
+
+def _without_rings(planes: list[Pixels]) -> list[Pixels]:
+    """A sharp filter takes alpha out of range at an edge. Colour comes back with it, or glows."""
+    for plane, alpha, black in zip(planes, for_colours(planes[3:]), BLACK, strict=False):
+        over = alpha > 255
+        plane[over] = np.rint(black + (plane[over] - black) * (255 / alpha[over]))
+        plane[alpha <= 0] = black
+    return [plane.clip(0, 255).astype(np.uint8) for plane in planes]
 
 
 def _cut(plane: Pixels, box: Box) -> tuple[Pixels, Box]:

@@ -1,7 +1,7 @@
 """Pictures with transparency, in the form that is quickest to move and to blend."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -9,7 +9,7 @@ import numpy as np
 
 from promovid.arrays import Floats, Pixels
 from promovid.formats.layers import SHADOW_REACH, Shadow
-from promovid.render.canvas import BLACK, STEPS, Rect, resized, yuv_colour
+from promovid.render.canvas import BLACK, STEPS, Rect, for_colours, resized, yuv_colour
 
 # A sprite's planes where there is nothing.
 EMPTY = (0, 0, 0, 255, 255)
@@ -28,21 +28,21 @@ class Sprite:
 
     @classmethod
     def of(cls, planes: Sequence[Pixels]) -> "Sprite":
-        """From Y, U and V as they look over black, and alpha unless they are opaque."""
+        """From Y, U and V as they look over black, then alpha at both sizes if they have any."""
         ink, (height, width) = planes[:3], planes[0].shape
         if len(planes) == len(ink):
             clear = [np.zeros(plane.shape, np.uint8) for plane in planes[:2]]
         else:
-            clear = at_both_sizes(~planes[3])
+            clear = [~alpha for alpha in planes[3:]]
             ink = [
                 _pixels(cv2.addWeighted(plane, 1, part, -black / 255, 0))
-                for plane, part, black in zip(ink, _for_colours(clear), BLACK, strict=True)
+                for plane, part, black in zip(ink, for_colours(clear), BLACK, strict=True)
             ]
         return cls([*ink, *clear], Rect(0, 0, width, height))
 
     def masked(self, mask: Sequence[Pixels]) -> "Sprite":
         """`mask` is what shows, at both sizes."""
-        ink = map(_times, self.planes[:3], _for_colours(mask))
+        ink = map(_times, self.planes[:3], for_colours(mask))
         clear = (~_times(~plane, part) for plane, part in zip(self.planes[3:], mask, strict=True))
         return Sprite([*ink, *clear], self.rect)
 
@@ -60,7 +60,7 @@ class Sprite:
             alpha = resized(_pixels(soft), (width, height), cv2.INTER_LINEAR)
         alphas = at_both_sizes(_dimmed(alpha, shadow.opacity))
         levels = (level / 255 for level in yuv_colour(shadow.colour))
-        ink = map(_dimmed, _for_colours(alphas), levels)
+        ink = map(_dimmed, for_colours(alphas), levels)
         return Sprite([*ink, *(~part for part in alphas)], self.rect.grown(margin))
 
     def over(self, under: "Sprite") -> "Sprite":
@@ -107,9 +107,7 @@ class Sprite:
         if min(rect.size) <= 0:
             return
         parts = rect.moved(-self.rect.left, -self.rect.top).view(self.planes)
-        for into, ink, clear in zip(
-            rect.view(target), parts, _for_colours(parts[3:]), strict=False
-        ):
+        for into, ink, clear in zip(rect.view(target), parts, for_colours(parts[3:]), strict=False):
             under = _times(into, clear)
             if opacity == 1:
                 cv2.add(under, ink, into)
@@ -119,10 +117,6 @@ class Sprite:
 
 def at_both_sizes(plane: Pixels) -> list[Pixels]:
     return [plane, resized(plane, (plane.shape[1] // 2, plane.shape[0] // 2))]
-
-
-def _for_colours(both_sizes: Sequence[Pixels]) -> Iterable[Pixels]:
-    return (*both_sizes, both_sizes[1])
 
 
 def _times(plane: Pixels, share: Pixels) -> Pixels:

@@ -6,7 +6,8 @@ import pytest
 from PIL import Image
 
 from promovid.checks.report import check
-from tests.commands import promovid, write_plan
+from promovid.render.video import render_plan
+from tests import generated_plans as plans
 
 WIDTH, HEIGHT = 480, 270
 
@@ -46,11 +47,10 @@ def with_inset(backdrop, left, top):
 
 @pytest.fixture
 def bars(tmp_path):
-    def found_in(picture, **clip):
+    def found_in(picture, **framing):
         Image.fromarray(picture).save(tmp_path / "photo.png")
-        clips = [{"source": "photo.png", "frames": 6, **clip}]
-        plan = write_plan(tmp_path / "plan.json", clips, width=WIDTH, height=HEIGHT)
-        assert promovid("render", plan, "-o", tmp_path / "out.mp4").code == 0
+        shot = plans.clip(6, plans.picture(tmp_path / "photo.png", **framing))
+        render_plan(plans.plan_of(shot, size=(WIDTH, HEIGHT), fps=25), tmp_path / "out.mp4")
         rules = check(tmp_path / "out.mp4", "amazon-ads").rules
         return next(rule.found for rule in rules if rule.name == "bars").split()[0]
 

@@ -5,10 +5,10 @@ import cv2
 import numpy as np
 import pytest
 
+from promovid.checks import report as checking
 from promovid.checks.report import check
 from promovid.formats.platforms import platforms
 from promovid.media.loudness import audio_frames
-from promovid.render import check as checking
 from tests.generated_video import scene
 
 SIZE = (320, 180)

@@ -6,20 +6,20 @@ from pathlib import Path
 import pytest
 
 from promovid.errors import InputError
-from promovid.files.validation import validated
-from promovid.formats.plan import Plan
+from tests.generated_plans import clip, picture, plan_of, shape, text
 
 DISSOLVE = {"kind": "dissolve", "frames": 8}
-WORDS = {"text": "Hi", "start_frame": 0, "frames": 5, "box": [0, 0, 1, 1]}
+VOICE = {"source": "voice.wav"}
 
 
-def plan(first=None, second=None, **changes):
-    clips = [
-        {"source": "a.jpg", "start_frame": 0, "frames": 10, **(first or {})},
-        {"source": None, "start_frame": 10, "frames": 20, **(second or {})},
-    ]
-    document = {"version": 1, "fps": "30/1", "width": 64, "height": 32, "clips": clips}
-    return validated(Plan, document | changes, origin="p.json")
+def plan(first=None, second=None, layer=None, photo=None, **changes):
+    layer = layer or picture("a.jpg") | (photo or {})
+    clips = clip(10, layer) | (first or {}), clip(20) | (second or {})
+    return plan_of(*clips, size=(64, 32), **changes)
+
+
+def passages(*times):
+    return {"source": "a.mp3", "passages": [{"at": at, "start": 0} for at in times]}
 
 
 @pytest.mark.parametrize(
@@ -32,32 +32,61 @@ def plan(first=None, second=None, **changes):
         ({"fps": 500}, "fps: should be from 1 to 120, not '500'."),
         ({"music": {"start": 1}}, "music.source: is missing."),
         ({"music": {"source": "builtin:clam"}}, "music.source: there is no bundled track 'clam'."),
+        ({"music": passages(0.6, 0.5)}, "music.passages: each 'at' should follow the last"),
+        ({"music": passages(1)}, "music.passages: each 'at' should follow the last"),
         ({"clips": []}, "clips: Tuple should have at least 1 item"),
         ({"first": {"frames": 0}}, "clips[0].frames: should be greater than or equal to 1"),
         ({"first": {"frames": 9.5}}, "clips[0].frames: should be a valid integer"),
-        ({"first": {"source_start": -1}}, "clips[0].source_start: should be greater than or equal"),
-        ({"first": {"source": "https://example.com/a.jpg"}}, "clips[0].source: 'https://"),
-        ({"first": {"box": [0, 0, 1.5, 1]}}, "clips[0].box: should be fractions from 0 to 1."),
-        ({"first": {"box": [0.9995, 0, 1.0008, 1]}}, "clips[0].box: should be [left, top, right"),
-        ({"first": {"crop": [0, 0, 640, 360]}}, "clips[0].crop: should be [left, top, right, bot"),
-        ({"first": {"crop": [0.8, 0, 0.2, 1]}}, "clips[0].crop: should be [left, top, right, bot"),
         ({"first": {"background": "bleu"}}, "clips[0].background: 'bleu' is not a colour."),
         ({"first": {"loss": float("nan")}}, "clips[0].loss: should be a finite number"),
         ({"first": {"transition": DISSOLVE}}, "clips[0] has a transition, but no clip comes"),
         ({"first": {"fade_in": 6, "fade_out": 5}}, "clips[0] is shorter than its transitions or"),
         ({"second": {"transition": DISSOLVE | {"frames": 22}}}, "clips[0] is shorter than its"),
-        (
-            {"second": {"start_frame": 11}},
-            "clips[1] starts at frame 11, which leaves a gap or an overlap. Start it at 10.",
-        ),
         ({"second": {"frames": 54_000}}, "the video would be longer than 1800 s."),
-        ({"texts": [WORDS | {"start_frame": 30}]}, "texts[0] starts after the video's last frame."),
+        ({"first": {"layers": [shape("red")] * 1001}}, "clips[0] shows too many layers at once."),
+        ({"photo": {"start_frame": 10}}, "clips[0].layers[0] lies outside its clip"),
+        ({"photo": {"start_frame": -5, "frames": 5}}, "clips[0].layers[0] lies outside its clip"),
+        ({"first": {"sounds": [VOICE | {"start_frame": 10}]}}, "clips[0].sounds[0] would never"),
+        ({"second": {"sounds": [VOICE | {"start_frame": 20, "frames": 5}]}}, "clips[1].sounds[0]"),
+        ({"notes": {"settings": {}}}, "notes.settings: need 'kind' beside them"),
+        ({"notes": {"kind": "trailer", "settings": {"price": "9"}}}, "notes.settings: price: is"),
     ],
 )
 def test_a_fault_is_named_with_its_place(changes, message):
     with pytest.raises(InputError) as error:
         plan(**changes)
     assert str(error.value).startswith(f"p.json: {message}")
+
+
+@pytest.mark.parametrize(
+    ("layer", "message"),
+    [
+        ({"source": "a.jpg"}, "'kind'"),
+        (picture("a.jpg", source_start=-1), "source_start: should be greater than or equal"),
+        (picture("https://example.com/a.jpg"), "source: 'https://"),
+        (picture("a.jpg", box=[0, 0, 1.5, 1]), "box: should be fractions from 0 to 1."),
+        (picture("a.jpg", box=[0.9995, 0, 1.0008, 1]), "box: should be [left, top, right"),
+        (picture("a.jpg", crop=[0, 0, 640, 360]), "crop: should be [left, top, right, bot"),
+        (picture("a.jpg", crop=[0.8, 0, 0.2, 1]), "crop: should be [left, top, right, bot"),
+        (picture("a.jpg", plate="red"), "'plate' is only for a logo"),
+        (picture("a.jpg", logo=True, crop=[0, 0, 1, 1]), "'crop' is not for a logo"),
+        (picture("a.jpg", confined=True), "only a text or a logo has room in its box"),
+        (shape("red", mask={"form": "ellipse", "radius": 0.1}), "an ellipse has no corners"),
+        (shape("red", shadow={"blur": 0.2}), "the shadow reaches over half the frame"),
+        (text("Hi", keys=[{"frame": 1e300}]), "keys[0].frame: should be less than or equal"),
+        (text("Hi", start_frame=-(10**400)), "start_frame: should be greater than or equal"),
+        (text("Hi", source="a.jpg"), "unknown key 'source'"),
+    ],
+)
+def test_a_layer_refuses_what_it_could_not_draw(layer, message):
+    with pytest.raises(InputError) as error:
+        plan(layer=layer)
+    assert str(error.value).startswith("p.json: clips[0].layers[0]") and message in str(error.value)
+
+
+def test_layers_that_follow_each_other_are_not_too_many():
+    lines = [text("Hi", start_frame=n, frames=1) for n in range(1100)]
+    assert len(plan_of(clip(1100, *lines)).clips[0].texts) == 1100
 
 
 @pytest.mark.parametrize("fps", ["29.97", 29.97, "30000/1001"])
@@ -68,17 +97,15 @@ def test_an_ntsc_rate_is_exact_however_it_is_written(fps):
 
 def test_a_transition_reaches_into_both_clips():
     joined = plan(second={"transition": DISSOLVE})
-    assert (joined.frames, joined.handles(0), joined.handles(1)) == (30, (0, 4), (4, 0))
+    assert (joined.cuts, joined.handles(0), joined.handles(1)) == ([0, 10, 30], (0, 4), (4, 0))
 
 
 def test_sources_are_the_files_that_rendering_reads():
+    layers = [picture("b.mp4", matte="m.png"), picture("a.jpg"), text("Hi", font="font.otf")]
     found = plan(
-        second={"layers": [{"source": "b.mp4"}, {"source": "a.jpg"}]},
-        logos=[{"source": "logo.png", "start_frame": 0, "frames": 5, "box": [0, 0, 1, 1]}],
-        sounds=[{"source": "voice.wav", "start_frame": 0, "frames": 5}],
-        music={"source": "song.mp3"},
-        font="font.otf",
+        second={"layers": layers, "sounds": [VOICE]},
+        music={"source": "song.mp3", "passages": [{"at": 0.5, "start": 0, "source": "more.mp3"}]},
         notes={"dropped": [{"source": "spare.jpg", "why": "blurred"}]},
     ).sources()
-    names = ("a.jpg", "b.mp4", "logo.png", "voice.wav", "song.mp3", "font.otf")
+    names = ("a.jpg", "b.mp4", "m.png", "font.otf", "voice.wav", "song.mp3", "more.mp3")
     assert found == list(map(Path, names))

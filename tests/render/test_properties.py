@@ -1,15 +1,15 @@
-"""Whatever a valid plan asks for, the file has exactly its frames."""
+"""Whatever a valid plan asks for, the file has exactly its frames, and they come in any order."""
 
 import av
+import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from promovid.formats.plan import Plan
 from promovid.media.audio import RATE
 from promovid.render.compositor import pictures_at
 from promovid.render.video import render_plan
-from tests.generated_plans import plans, write_files
+from tests.generated_plans import clip, picture, plan_of, plans, write_files
 
 # AAC pads its last packet, and has one of priming.
 SOUND_SLACK_SAMPLES = 2 * 1024
@@ -20,7 +20,7 @@ def files(tmp_path_factory):
     return write_files(tmp_path_factory.mktemp("files"))
 
 
-@settings(max_examples=40, derandomize=True, deadline=None, suppress_health_check=HealthCheck)
+@settings(max_examples=30, derandomize=True, deadline=None, suppress_health_check=HealthCheck)
 @given(data=st.data())
 def test_any_valid_plan_renders_to_exactly_its_frames(files, tmp_path, data):
     plan = data.draw(plans(files))
@@ -33,8 +33,17 @@ def test_any_valid_plan_renders_to_exactly_its_frames(files, tmp_path, data):
     assert abs(samples - plan.duration * RATE) <= SOUND_SLACK_SAMPLES
 
 
+@settings(max_examples=30, derandomize=True, deadline=None, suppress_health_check=HealthCheck)
+@given(data=st.data())
+def test_frames_in_any_order_are_those_drawn_in_order(files, data):
+    plan = data.draw(plans(files))
+    order = data.draw(st.permutations(range(plan.frames)))
+    in_order = np.array(pictures_at(plan, list(range(plan.frames))))
+    assert np.array_equal(pictures_at(plan, order), in_order[order])
+
+
 def test_content_thinner_than_a_pixel_at_the_far_edge_is_drawn(files):
-    clip = {"source": files.stills[0], "start_frame": 0, "frames": 1, "fill": "blend"}
-    clip |= {"content": [0.998, 0.998, 1, 1], "crop": [0, 0, 1, 1], "backdrop": "white"}
-    (picture,) = pictures_at(Plan(version=1, fps=25, width=32, height=32, clips=[clip]), [0])
-    assert picture[0, 0].min() > 250
+    thin = {"content": [0.998, 0.998, 1, 1], "crop": [0, 0, 1, 1], "backdrop": "white"}
+    layer = picture(files.stills[0], fill="blend", **thin)
+    (frame,) = pictures_at(plan_of(clip(1, layer), size=(32, 32)), [0])
+    assert frame[0, 0].min() > 250

@@ -3,15 +3,13 @@
 import av
 import numpy as np
 import pytest
-from PIL import Image
 
-from tests.commands import promovid, write_plan
+from promovid.render.video import render_plan
+from tests.generated_plans import clip, plan_of
 
 
 def rendered(folder, **plan):
-    Image.new("RGB", (64, 64), "teal").save(folder / "plain.png")
-    plan = write_plan(folder / "plan.json", [{"source": "plain.png", "frames": 50}], **plan)
-    assert promovid("render", plan, "-o", folder / "out.mp4", "--force").code == 0
+    render_plan(plan_of(clip(50, background="teal"), fps=25, **plan), folder / "out.mp4")
     with av.open(str(folder / "out.mp4")) as mp4:
         picture_rate, sound_rate = (stream.bit_rate for stream in mp4.streams)
         return picture_rate, sound_rate, np.hstack([f.to_ndarray() for f in mp4.decode(audio=0)])
