@@ -9,21 +9,24 @@ random picks that keep the same hard rules. `--render` also finds the cuts in th
 
 import argparse
 import tempfile
+from functools import partial
 from itertools import combinations
 from pathlib import Path
 
 import cv2
 import numpy as np
 
+from promovid import make_plans
+from promovid.analysis.film.refine import refine
+from promovid.analysis.film.shots import find_shots
 from promovid.analysis.film.survey import survey_film
 from promovid.analysis.music.features import analyse_music
 from promovid.formats.plan import Plan
 from promovid.formats.preset import gather
-from promovid.formats.settings import Settings
-from promovid.jobs import trailer_footage
-from promovid.jobs.trailer import plan_trailers, trailer_targets
+from promovid.formats.settings import TrailerSettings
 from promovid.media.video import Video
 from promovid.planning.trailer.costs import fits
+from promovid.planning.trailer.footage import Film, film_bounds, gather_footage
 from promovid.planning.trailer.rules import Leniency, overlaps, sift
 from promovid.render.video import render_plan
 from promovid.values import parse_range
@@ -62,12 +65,11 @@ def rendered_cuts(plan: Plan) -> np.ndarray:
     return np.array([plan.seconds(int(n + change[n : n + 7].argmax())) for n in starts])
 
 
-def random_times(film: Path, plan: Plan, settings: Settings, seed: int) -> list[float]:
+def random_times(film: Path, plan: Plan, settings: TrailerSettings, seed: int) -> list[float]:
     survey, rng = survey_film(film), np.random.default_rng(seed)
-    bounds = trailer_footage.film_bounds(survey, settings, ())
-    takes = trailer_footage.gather_footage(
-        film, survey, settings, bounds, seconds=settings.target_seconds, cues=()
-    ).takes
+    known = Film(film, survey, partial(refine, film, survey), lambda: find_shots(film).shots)
+    takes = gather_footage(known, settings, seconds=settings.target_seconds, cues=()).takes
+    bounds = film_bounds(survey, settings)
     pool = sift([takes[n] for n in rng.permutation(len(takes))], bounds, Leniency.NONE)[0]
     times = []
     for clip in (clip for clip in plan.clips if clip.source):
@@ -97,18 +99,17 @@ def main() -> None:
     parser.add_argument("--sheets", type=Path)
     parser.add_argument("--render", action="store_true")
     arguments = parser.parse_args()
-    film = arguments.film
+    film, settings = arguments.film, gather(arguments.film, "trailer", {}).settings
     print("| Track | Seconds | Shots | Mean s | SD s | Furthest from a beat, frames | Faults |")
     print("|---|---|---|---|---|---|---|")
     for seed, track in enumerate(arguments.tracks):
-        request = gather(film, "trailer", {"music": track})
-        ((plan,),) = plan_trailers(film, request, trailer_targets(film, request))
+        (plan,) = make_plans(film, music=track)
         assert plan.music
         spans = np.array(spans_of(plan))
         cuts = np.array([plan.seconds(cut) for cut in plan.cuts[1:-1]])
         cuts = (rendered_cuts(plan) if arguments.render else cuts) + plan.music.start
         off = abs(cuts[:, None] - analyse_music(track).beats).min(axis=1).max() * float(plan.fps)
-        found = faults(plan, arguments, request.settings.spoiler_guard)
+        found = faults(plan, arguments, settings.spoiler_guard)
         broken = ", ".join(f"{name}: {count}" for name, count in found.items() if count) or "none"
         lengths = np.diff(spans)
         print(
@@ -116,7 +117,7 @@ def main() -> None:
             f"| {lengths.std():.2f} | {off:.2f} | {broken} |"
         )
         if arguments.sheets:
-            picks = spans.mean(axis=1).tolist(), random_times(film, plan, request.settings, seed)
+            picks = spans.mean(axis=1).tolist(), random_times(film, plan, settings, seed)
             arguments.sheets.mkdir(parents=True, exist_ok=True)
             both = np.vstack([sheet(film, times) for times in picks])
             cv2.imwrite(str(arguments.sheets / f"{track.stem}.png"), both[..., ::-1])

@@ -40,7 +40,9 @@ def test_presets_and_folders_settings_mean_what_they_meant(name):
     path, wanted = RELEASED / name, SETTINGS[name]
     options = {} if path.is_dir() else {"preset": path}
     settings = gather(path, wanted.get("kind", "promo"), options).settings
-    assert settings.model_dump(mode="json", include=set(wanted), context=RELEASED) == wanted
+    written = settings.model_dump(mode="json", context=RELEASED)
+    found = {key: written[key] if isinstance(value, Path) else value for key, value in settings}
+    assert json.loads(json.dumps({key: found[key] for key in wanted}, default=float)) == wanted
 
 
 def test_a_fitted_curve_and_taste_score_a_promo(shop):

@@ -10,6 +10,7 @@ from promovid.arrays import Floats
 from promovid.errors import InputError, PromovidError
 from promovid.files.atomic import write_text
 from promovid.files.validation import validated
+from promovid.formats import storyboard_file
 from promovid.formats.plan import Plan
 from promovid.formats.plan_file import load_plan
 from promovid.jobs.guard import Guard
@@ -37,7 +38,7 @@ def export_plan(plan_file: Path | str, output: Path | str, *, force: bool = Fals
     """Write a saved plan in the format that the suffix of `output` names."""
     path, output = Path(plan_file), Path(output)
     suffix = output.suffix.lower()
-    if path.suffix.lower() in (".yaml", ".yml"):
+    if path.suffix.lower() in storyboard_file.SUFFIXES:
         command = shlex.join(["promovid", "plan", str(path), "-o", str(path.with_suffix(".json"))])
         raise InputError(f"{path}: is a storyboard, and export takes a plan. First run: {command}")
     if suffix not in FORMATS:

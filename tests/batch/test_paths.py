@@ -117,6 +117,24 @@ def test_the_settings_of_a_shop_s_promos_are_not_its_films():
     assert promovid("batch", "shop", "-o", "out", "--dry-run").out.endswith("\n2 pending\n")
 
 
+def test_a_storyboard_is_rendered_again_when_it_or_its_look_changes():
+    write_product(Path("lamp"), 0, 3)
+    Path("look.yaml").write_text("extends: plain\n")
+    Path("a.yaml").write_text(
+        "version: 1\nsource: lamp\nlook: look.yaml\nshots: [{source: lamp/1.jpg, text: Tall}]\n"
+    )
+    Path("c.csv").write_text("source\na.yaml\n")
+
+    def causes():
+        jobs = promovid("batch", "c.csv", "-o", "out", "--json", *TINY).json["jobs"]
+        return [(job["outputs"], job["cause"]) for job in jobs]
+
+    assert causes() + causes() == [(["a.mp4"], "new"), (["a.mp4"], None)]
+    for path in (Path("a.yaml"), Path("look.yaml")):
+        path.write_text(f"{path.read_text()}# edited\n")
+        assert causes() == [(["a.mp4"], f"{path} changed")]
+
+
 def test_a_folder_s_kind_comes_through_extends():
     write_product(Path("shop/film"), settings="preset: ../../mine.yaml")
     Path("mine.yaml").write_text("extends: teaser")
