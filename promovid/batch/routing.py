@@ -10,8 +10,6 @@ from pathlib import Path
 from promovid.batch.sources import STORYBOARDS
 from promovid.batch.task import Entry
 from promovid.errors import InputError
-from promovid.files.documents import read_yaml
-from promovid.files.names import find_path
 from promovid.formats.preset import asked_kind, fitting, kind_of_preset, stacked
 from promovid.formats.settings import SETTINGS, EitherSettings, Kind, kinds_with
 from promovid.media.folder import PHOTOS, VIDEOS
@@ -59,7 +57,9 @@ class _Router:
             if source.is_dir():
                 return self._kind_of_folder(entry, row)
             if suffix in STORYBOARDS:
-                return _kind_of_storyboard(source)
+                from promovid.formats.storyboard_file import load_storyboard
+
+                return load_storyboard(source).kind
             is_promo = suffix in PHOTOS or (row.kind or self._options.kind) == "promo"
             return "promo" if is_promo else "trailer"
         return None
@@ -93,14 +93,6 @@ class _Router:
         with suppress(InputError):
             return kind_of_preset(preset, Path(), self._options.encoding)
         return None
-
-
-def _kind_of_storyboard(path: Path) -> Kind | None:
-    source = read_yaml(path).get("source")
-    if not isinstance(source, str):
-        return None
-    found = find_path(path.parent, source)
-    return "promo" if found.is_dir() or found.suffix.lower() in PHOTOS else "trailer"
 
 
 def _under(options: EitherSettings, row: EitherSettings) -> EitherSettings:

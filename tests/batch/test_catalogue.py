@@ -126,7 +126,7 @@ def test_a_bad_option_stops_all(shop, option):
 def test_each_option_goes_to_the_jobs_that_it_fits(shop):
     (shop / "b/film.mp4").touch()
     (shop / "b/promovid.yaml").write_text("kind: trailer")
-    (shop / "cut.yaml").write_text("source: films/x.mp4")
+    (shop / "cut.yaml").write_text("source: films/x.mp4\nshots: [{start: 1}]")
     options = {"cta": "Go", "price": "5", "cards": "Soon", "exclude": ["1.jpg", "3-4"]}
     entries = read(shop, "source\na\nfilms/x.mp4\nb\ncut.yaml\n", **options)
     promo, *trailers = (entry.options for entry in entries)
