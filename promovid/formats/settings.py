@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple, Self, TypeVar
+from typing import Annotated, Any, Literal, NamedTuple, Self, TypeVar, cast
 
 from pydantic import (
     BeforeValidator,
@@ -323,7 +323,8 @@ class Settings(Strict):
         """These settings as if those had never been stated."""
         if self.model_fields_set.isdisjoint(names):
             return self
-        return self.model_construct(**{k: v for k, v in self.given.items() if k not in names})
+        rest = {name: value for name, value in self.given.items() if name not in names}
+        return cast(Self, self.model_construct(**rest))
 
     def overlaid(self, later: "Settings") -> Self:
         """These settings with those that `later` gives. `size` and `aspect` replace each other.
@@ -418,7 +419,7 @@ class TrailerSettings(Settings):
     """Where a shot's parameters of attention come from."""
 
 
-class EitherSettings(PromoSettings, TrailerSettings):  # type: ignore[misc]
+class EitherSettings(PromoSettings, TrailerSettings):
     """For a catalogue, whose jobs' kinds are not known yet. Time ranges stay text."""
 
 
