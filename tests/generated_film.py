@@ -6,10 +6,9 @@ from itertools import accumulate, pairwise
 import cv2
 import numpy as np
 
+from promovid import make_plans
 from promovid.analysis.film import focus, refine, survey
 from promovid.analysis.picture.perception import DinoFeatures, ModelFeatures
-from promovid.formats.preset import gather
-from promovid.jobs.trailer import plan_trailers, trailer_targets
 from promovid.media.video import Video
 from tests import generated_video as made
 
@@ -50,16 +49,19 @@ def write_film(path, pictures=None, **encoding):
 
 
 def plan_all(film, **options):
-    request = gather(film, "trailer", {"music": "none", "target_seconds": 20, **options})
-    return plan_trailers(film, request, trailer_targets(film, request))
+    return make_plans(film, **{"music": "none", "target_seconds": 20, **options})
 
 
 def plan_one(film, **options):
-    return plan_all(film, **options)[0][0]
+    return plan_all(film, **options)[0]
+
+
+def texts(plan):
+    return [text for clip in plan.clips for text in clip.texts]
 
 
 def spans(plan):
-    shots = (clip for clip in plan.clips if clip.source and clip.role != "title")
+    shots = (clip for clip in plan.clips if clip.source and clip.scene == "film")
     return [(clip.source_start, clip.source_start + plan.seconds(clip.frames)) for clip in shots]
 
 

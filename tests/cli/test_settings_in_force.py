@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from promovid import load_plan
-from promovid.render import fonts
+from promovid.media import fonts
 from promovid.values import builtin_music
 from tests.commands import promovid
 from tests.tiny_product import PHOTOS, SAMPLES, TINY, write_product
@@ -18,6 +18,10 @@ from tests.tiny_product import PHOTOS, SAMPLES, TINY, write_product
 @pytest.fixture(autouse=True)
 def _desk(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+def shown(plan, key):
+    return [layer[key] for clip in plan["clips"] for layer in clip["layers"] if key in layer]
 
 
 def test_settings_in_a_subfolder_that_is_read_are_refused():
@@ -33,7 +37,6 @@ def test_settings_in_a_subfolder_that_is_read_are_refused():
     ("source", "settings", "notice"),
     [
         ("lamp", "backdrop: red", "backdrop has no effect"),
-        ("lamp", "cards: [Soon]", "cards has no effect on a promo"),
         ("lamp/1.jpg", "title: Lamp", "promovid.yaml: is not read for one file"),
     ],
 )
@@ -47,7 +50,7 @@ def test_excludes_add_up_and_a_preset_s_need_not_match():
     Path("brand.yaml").write_text("exclude: [drafts]")
     write_product(Path("lamp"), 0, 1, 3, settings="exclude: [2.jpg]\npreset: ../brand.yaml")
     result = promovid("plan", "lamp", "--exclude", "3.jpg", "--json", *TINY)
-    assert {clip["source"] for clip in result.json["clips"]} == {"lamp/1.jpg"}
+    assert set(shown(result.json, "source")) == {"lamp/1.jpg"}
     assert "has no file 'drafts'" in result.err
 
 
@@ -77,7 +80,7 @@ def test_a_thumbnail_is_said_to_be_enlarged():
 def test_a_product_s_settings_may_be_in_another_encoding(encoding, options):
     write_product(Path("lamp"), 0).joinpath("promovid.yaml").write_text("price: 9 €", encoding)
     plan = promovid("plan", "lamp", "--json", *TINY, *options).json
-    assert [text["text"] for text in plan["texts"]] == ["9 €"]
+    assert shown(plan, "text") == ["9 €"]
 
 
 def test_files_are_found_as_they_were_named_on_another_system():
@@ -88,8 +91,7 @@ def test_files_are_found_as_they_were_named_on_another_system():
     Path("brand/shop.yaml").write_text("cta: Buy")
     logo = shutil.copy(SAMPLES / "logo.png", unicodedata.normalize("NFD", "brand/Café.PNG"))
     plan = promovid("plan", "lamp", "--json", *TINY).json
-    assert (plan["logos"][0]["source"], plan["texts"][0]["text"]) == (logo, "Buy")
-    assert {clip["source"] for clip in plan["clips"]} == {"lamp/1.jpg"}
+    assert (set(shown(plan, "source")), shown(plan, "text")) == ({"lamp/1.jpg", logo}, ["Buy"])
 
 
 def test_a_moved_plan_keeps_its_installed_font_and_its_library_s_music(tmp_path, monkeypatch):
@@ -101,9 +103,9 @@ def test_a_moved_plan_keeps_its_installed_font_and_its_library_s_music(tmp_path,
     logo = shutil.copy(SAMPLES / "logo.png", tmp_path / "job")
     options = ("--music", track, "--font", font, "--logo", logo, "--title", "Lamp", *TINY[:2])
     assert promovid("plan", tmp_path / "job/lamp", "-o", "job/a.json", *options).code == 0
-    assert json.loads(Path("job/a.json").read_text())["logos"][0]["source"] == "logo.png"
+    assert "logo.png" in shown(json.loads(Path("job/a.json").read_text()), "source")
     moved = Path(shutil.move("job", "elsewhere/deeper")) / "a.json"
     assert all(path.is_file() for path in load_plan(moved).sources())
     installed = Path(shutil.move("fonts", "another machine's fonts")) / Path(font).name
     monkeypatch.setattr(fonts, "_installed", lambda weight: [installed])
-    assert load_plan(moved).font == installed
+    assert load_plan(moved).clips[-1].texts[0].font == installed

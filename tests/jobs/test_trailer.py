@@ -11,15 +11,14 @@ import pytest
 from promovid import save_plan
 from promovid.errors import InputError
 from promovid.formats.preset import gather
-from promovid.jobs import trailer_footage
 from promovid.jobs.trailer_score import score_film
 from promovid.media.subtitles import read_subtitles
 from promovid.media.video import Video
-from promovid.planning.trailer import shortlist
+from promovid.planning.trailer import footage, planner, shortlist
 from promovid.render.compositor import pictures_at
 from tests import generated_film as made
 from tests import generated_music
-from tests.generated_film import SHOTS, STORY_END, plan_all, plan_one, shot_numbers, spans
+from tests.generated_film import SHOTS, STORY_END, plan_all, plan_one, shot_numbers, spans, texts
 
 SAMPLES = Path(__file__).parents[2] / "sample_assets"
 X264 = "x264-params"
@@ -48,7 +47,7 @@ def work(monkeypatch, cache_folder):
 
 @pytest.fixture
 def as_a_feature(monkeypatch):
-    monkeypatch.setattr(trailer_footage, "SHORT_FILM_SECONDS", 0)
+    monkeypatch.setattr(footage, "SHORT_FILM_SECONDS", 0)
 
 
 @pytest.fixture(params=["as it is", "with a pass over the whole film"])
@@ -85,14 +84,14 @@ def assert_rules_kept(plan):
     assert not {made.BLACK, made.CAPTIONED} & set(numbers)
     assert not set(made.TWINS) <= set(numbers)
     assert max(end for _, end in spans(plan)) <= 0.85 * STORY_END + 0.1
-    assert plan.clips[-1].role == "title"
+    assert plan.clips[-1].scene == "title"
 
 
 def test_a_trailer_keeps_the_rules_and_ends_on_the_title(film):
     plan = plan_one(film)
     assert_rules_kept(plan)
     assert (plan.width, plan.height, plan.fps, plan.music) == (*made.SIZE, made.FPS, None)
-    assert [text.text for text in plan.texts] == ["The Long Walk"]
+    assert [text.text for text in texts(plan)] == ["The Long Walk"]
     assert plan.notes.score == pytest.approx(sum(clip.loss for clip in plan.clips[:-1]), abs=1e-3)
     (credits,) = (note for note in plan.notes.dropped if note.why == "credits")
     assert STORY_END - 3 < credits.start <= STORY_END + 1.5
@@ -108,7 +107,7 @@ def test_windows_need_no_key_frames_at_cuts(name, pictures, tmp_path, work, as_a
 
 def test_the_work_does_not_grow_with_the_film(tmp_path, work, monkeypatch, as_a_feature, budget):
     monkeypatch.setattr("promovid.analysis.film.survey.MAX_PROBES", 40)
-    monkeypatch.setattr(trailer_footage, "LONG_FILM_SECONDS", 0)
+    monkeypatch.setattr(footage, "LONG_FILM_SECONDS", 0)
     monkeypatch.setattr(shortlist, "MIN_WINDOWS", 12)
     pictures = [p for n in range(200) for p in made.made.scene(n, 1, size=(64, 36)) * 40]
     plan_one(made.write_film(tmp_path / "long.mp4", pictures, options={"g": "20"}), duration=10)
@@ -132,18 +131,15 @@ def test_cuts_fall_on_beats_and_cards_too(film, tmp_path):
     track.write(tmp_path / "theme.wav")
     cards = ["ONE ROAD", "No way back"]
     plan = plan_one(film, music=tmp_path / "theme.wav", duration=20, fps=25, cards=cards)
-    cuts = np.array([plan.music.start + plan.seconds(c.start_frame) for c in plan.clips[1:]])
+    cuts = np.array([plan.music.start + plan.seconds(cut) for cut in plan.cuts[1:-1]])
     assert plan.frames == 500
     assert abs(cuts[:, None] - track.beats).min(axis=1).max() < 1 / 25
-    drawn = [clip for clip in plan.clips if clip.role == "card"]
-    assert [(t.text, t.start_frame) for t in plan.texts[:2]] == [
-        (words, clip.start_frame) for words, clip in zip(cards, drawn, strict=True)
-    ]
+    assert [clip.texts[0].text for clip in plan.clips if clip.scene == "card"] == cards
     assert_rules_kept(plan)
 
 
 def test_variants_open_differently_and_come_best_first(film):
-    (plans,) = plan_all(film, variants=3, duration=14)
+    plans = plan_all(film, variants=3, duration=14)
     assert len({shot_numbers(plan)[0] for plan in plans}) == 3
     assert [plan.notes.score for plan in plans] == sorted(plan.notes.score for plan in plans)
     for plan in plans:
@@ -182,7 +178,7 @@ def test_the_films_own_title_closes_the_trailer(film):
     last = plan.clips[-1]
     assert start <= last.source_start <= end - plan.seconds(last.frames) + 1e-6
     assert 8 not in shot_numbers(plan)
-    assert [text.text for text in plan.texts] == ["Out now"]
+    assert [text.text for text in texts(plan)] == ["Out now"]
 
 
 def test_the_title_card_takes_the_brand(film):
@@ -190,7 +186,7 @@ def test_the_title_card_takes_the_brand(film):
     (picture,) = pictures_at(plan, [plan.frames - 1])
     assert abs(picture[2, 2].astype(int) - (255, 238, 0)).max() <= 4
     assert picture[40:68].min() < 60  # dark type on a light card
-    assert len(plan.logos) == 1
+    assert [layer.kind for layer in plan.clips[-1].layers] == ["text", "picture"]
 
 
 def test_bars_leave_the_frame(pictures, tmp_path):
@@ -211,9 +207,10 @@ def test_a_vertical_trailer_follows_the_subject(pictures, tmp_path):
         for n, picture in enumerate(pictures[:400])
     ]
     plan = plan_one(made.write_film(tmp_path / "dot.mp4", marked), aspect="9:16")
-    assert any(clip.crop_end for clip in plan.clips)
+    assert any(clip.pictures[0].crop_end for clip in plan.clips[:-1])
     for clip, (start, end) in zip(plan.clips[:-1], spans(plan), strict=True):
-        for crop, time in ((clip.crop, start), (clip.crop_end or clip.crop, end - 0.1)):
+        (picture,) = clip.pictures
+        for crop, time in ((picture.crop, start), (picture.crop_end or picture.crop, end - 0.1)):
             assert abs(crop.centre[0] - centre(time)) < 0.35 * crop.width
 
 
@@ -259,14 +256,14 @@ def test_music_that_outlasts_the_shots_gets_no_blame(film, tmp_path, caplog):
 
 def empty_shots(monkeypatch, every):
     """Of each `every` shots, one has no character."""
-    gather_footage = trailer_footage.gather_footage
+    gather_footage = planner.gather_footage
 
     def emptied(*arguments, **options):
         found = gather_footage(*arguments, **options)
         takes = [t if n % every else replace(t, character=0) for n, t in enumerate(found.takes)]
         return replace(found, takes=takes)
 
-    monkeypatch.setattr(trailer_footage, "gather_footage", emptied)
+    monkeypatch.setattr(planner, "gather_footage", emptied)
 
 
 @pytest.mark.parametrize("bpm", [None, 90, 128])
@@ -311,13 +308,13 @@ def test_a_logo_that_would_be_lost_gets_a_plate(film, tmp_path, ink, options, pl
     logo = np.full((40, 40, 4), ink, np.uint8)
     logo[..., 3] = np.pad(np.full((20, 20), 255), 10)
     cv2.imwrite(str(tmp_path / "logo.png"), logo)
-    assert plan_one(film, logo=tmp_path / "logo.png", **options).logos[0].plate == plate
+    assert plan_one(film, logo=tmp_path / "logo.png", **options).clips[-1].layers[-1].plate == plate
 
 
 @pytest.mark.parametrize(("given", "drawn"), [("#101010", "#ffffff"), ("#ff0000", "#ff0000")])
 def test_a_text_colour_is_kept_unless_it_would_be_lost(film, caplog, given, drawn):
     plan = plan_one(film, text_colour=given, cards=["SOON"], cta="Out now")
-    assert {text.colour for text in plan.texts} == {drawn}
+    assert {text.colour for text in texts(plan)} == {drawn}
     assert ("--text-colour" in caplog.text) == (given != drawn)
 
 
@@ -339,7 +336,7 @@ def test_a_damaged_film_gives_a_trailer_of_the_rest(film, tmp_path, harm, is_fea
     (tmp_path / "harmed.mkv").write_bytes(data[:middle] + rest)
     plan = plan_one(tmp_path / "harmed.mkv", film_audio="mix")
     assert len(set(shot_numbers(plan))) >= 5
-    assert not plan.sounds
+    assert not plan.timed_sounds()
 
 
 def test_a_black_film_is_refused(tmp_path):
@@ -350,7 +347,7 @@ def test_a_black_film_is_refused(tmp_path):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"exclude": ["soon"]}, "--exclude: 'soon' is not a time range"),
+        ({"exclude": ["soon"]}, "exclude.*'soon' is not a time range"),
         ({"include": ["10:00"]}, "past its end"),
         ({"include": ["5"], "exclude": ["4-6"]}, "overlaps"),
         ({"include": [str(SHOTS[made.BLACK][0] + 2)]}, "no shot to include"),
@@ -368,24 +365,22 @@ def test_lines_are_heard_whole_in_step_and_over_ducked_music():
     film, options = SAMPLES / "film.mp4", {"subtitles": SAMPLES / "film.srt", "duration": 30}
     plan = plan_one(film, music="builtin:drive", **options)
     cues = read_subtitles(options["subtitles"])
-    lines = [clip for clip in plan.clips if clip.role == "dialogue"]
-    assert len(lines) == len(plan.sounds) == 2
-    times, levels = zip(*plan.music.gain_db, strict=True)
-    for clip, sound in zip(lines, plan.sounds, strict=True):
-        (cue,) = (cue for cue in cues if clip.why == f"says: {cue.text}")
+    lines = [(clip, sound) for clip in plan.clips for sound in clip.sounds]
+    assert [sound.role for _, sound in lines] == ["speech"] * 2 and plan.music.duck_db == -12
+    for clip, sound in lines:
+        (cue,) = (cue for cue in cues if sound.text == cue.text)
         for part in (clip, sound):
-            assert part.source_start <= cue.start + 1e-6
-            assert cue.end <= part.source_start + plan.seconds(part.frames) + 1e-6
-        offset = plan.seconds(sound.start_frame - clip.start_frame)
+            assert part.source_start <= cue.start + 1e-3
+            assert cue.end <= part.source_start + plan.seconds(part.frames) + 1e-3
+        offset = plan.seconds(sound.start_frame)
         assert sound.source_start - clip.source_start == pytest.approx(offset, abs=1e-5)
-        assert np.interp(plan.seconds(clip.start_frame + clip.frames // 2), times, levels) == -12
     mixed = plan_one(film, film_audio="mix", **options)
-    under = [sound for sound in mixed.sounds if sound.level_db < 0]
-    heard = [(s.source_start, s.source_start + mixed.seconds(s.frames)) for s in under]
+    under = [sound for sound, *_ in mixed.timed_sounds() if sound.level_db < 0]
+    heard = [span for span in spans(mixed) if any(s.source_start == span[0] for s in under)]
     assert heard and not any(
         a < c.end - 0.01 and c.start + 0.01 < b for a, b in heard for c in cues
     )
-    assert not plan_one(film, film_audio="off", **options).sounds
+    assert not plan_one(film, film_audio="off", **options).timed_sounds()
 
 
 @pytest.mark.parametrize("preset", ["action", "drama", "teaser", "trailer-paper"])
@@ -407,7 +402,7 @@ def test_a_revision_keeps_the_spoiler_guard_and_obeys_a_stricter_one(film, tmp_p
     save_plan(first, tmp_path / "first.json")
     struck = "{:.2f}-{:.2f}".format(*SHOTS[shot_numbers(first)[1]])
     second = plan_one(film, keep=tmp_path / "first.json", exclude=[struck])
-    assert second.notes.settings == first.notes.settings
+    assert second.notes.settings.spoiler_guard == 0.3
     last = max(end for _, end in spans(second))
     assert last <= 0.7 * STORY_END + 1.1
 

@@ -40,7 +40,7 @@ def lines(tmp_path):
     def lines(text, codec="utf-8", film=FILM, duration=30, **options):
         (tmp_path / "a.srt").write_text(text, encoding=codec)
         plan = plan_one(film, subtitles=tmp_path / "a.srt", duration=duration, **options)
-        return [clip.why for clip in plan.clips if clip.role == "dialogue"]
+        return [clip.why for clip in plan.clips if clip.sounds]
 
     return lines
 
@@ -127,7 +127,7 @@ def test_a_disc_is_named_by_its_folder_and_its_forced_track_is_explained(tmp_pat
     film = ffmpeg(
         disc, "-i", SAMPLES / "film.srt", "-t", "12", "-c", "copy", *tags, "title_t00.mkv"
     )
-    assert [text.text for text in plan_one(film, film_audio="mix").texts] == ["The Long Walk"]
+    assert [text.text for text in made.texts(plan_one(film, film_audio="mix"))] == ["The Long Walk"]
     assert "only forced subtitles" in "".join(notices)
-    assert plan_one(film.rename(tmp_path / film.name)).texts == ()
+    assert made.texts(plan_one(film.rename(tmp_path / film.name))) == []
     assert "Give --title" in "".join(notices)

@@ -13,6 +13,7 @@ from promovid.analysis.music.features import (
 )
 from promovid.errors import InputError
 from promovid.planning.rhythm.montage import montage_points, promo_timeline, trailer_timeline
+from promovid.planning.rhythm.passage import Length, caveat
 from tests.generated_music import band, chimes, noise, silence
 
 NTSC = Fraction(30000, 1001)
@@ -44,15 +45,19 @@ def planted(seconds, *, bpm=120, energy=((0,), (1,)), accents=(), seed=0):
     )
 
 
+def asked(seconds, options):
+    """The length among the options, and the rest of them."""
+    own = {name: options.pop(name) for name in Length.__dataclass_fields__ if name in options}
+    return Length(**{"fps": Fraction(30), "seconds": seconds, "exact": False} | own)
+
+
 def promo(music, **options):
-    defaults = {"fps": Fraction(30), "seconds": 15, "exact": False, "shot_seconds": 1.8}
-    return promo_timeline(music, **defaults | options)
+    return promo_timeline(music, asked(15, options), **{"shot_seconds": 1.8} | options)
 
 
 def trailer(music, **options):
-    defaults = {"fps": Fraction(30), "seconds": 60, "exact": False, "title_seconds": 3.5}
-    pace = {"opening_shot_seconds": 3.0, "climax_shot_seconds": 0.8}
-    return trailer_timeline(music, **defaults | pace | options)
+    pace = {"opening_shot_seconds": 3.0, "climax_shot_seconds": 0.8, "title_seconds": 3.5}
+    return trailer_timeline(music, asked(60, options), **pace | options)
 
 
 def lengths(timeline, fps=30):
@@ -164,16 +169,24 @@ def test_the_papers_even_slots():
     assert timeline.cuts == tuple(range(0, 361, 45))
 
 
+@pytest.mark.parametrize("count", [1, 3, 14, 25])
+def test_a_given_number_of_slots_lies_on_beats(count):
+    timeline = promo(planted(60), min_slots=count, max_slots=count)
+    assert len(timeline.slots) == count
+    assert set(timeline.cuts) <= {0, *timeline.beats}
+
+
 def test_even_slots_keep_the_hook_and_the_end_card():
     shots = lengths(promo(None, seconds=18, max_slots=4, closing_seconds=5))
     assert (len(shots), shots[-1]) == (4, 5)
     assert shots[0] < 3
 
 
-def test_silent_music_gets_even_slots_and_a_notice(caplog):
-    timeline = promo(describe_music(silence(16).samples), shot_seconds=1.5)
+def test_silent_music_gets_even_slots_and_a_notice():
+    music = describe_music(silence(16).samples)
+    timeline = promo(music, shot_seconds=1.5)
     assert timeline.cuts == promo(None, shot_seconds=1.5).cuts == tuple(range(0, 451, 45))
-    assert "silent" in caplog.text
+    assert "silent" in caveat(music, asked(15, {}), 450, None)
 
 
 def test_bare_peaks_on_request_or_without_a_pulse():
@@ -209,10 +222,10 @@ def test_music_start_is_honoured():
 
 
 @pytest.mark.parametrize("make", [promo, trailer])
-def test_short_music_ends_the_video(make, caplog):
+def test_short_music_ends_the_video(make):
     timeline = make(planted(8))
     assert timeline.music_start + timeline.cuts[-1] / 30 == pytest.approx(8, abs=1 / 30)
-    assert "too short" in caplog.text
+    assert "too short" in caveat(planted(8), asked(15, {}), timeline.cuts[-1], None)
 
 
 @pytest.mark.parametrize("make", [promo, trailer])
@@ -222,9 +235,10 @@ def test_music_under_two_seconds_is_refused_unless_the_video_is_as_short(make):
     assert make(planted(1.5), seconds=1, exact=True).cuts[-1] == 30
 
 
-def test_silence_before_the_music_makes_up_an_exact_length(caplog):
+def test_silence_before_the_music_makes_up_an_exact_length():
     timeline = promo(planted(15), exact=True)
-    assert (timeline.music_start, timeline.cuts[-1], caplog.text) == (0, 450, "")
+    assert (timeline.music_start, timeline.cuts[-1]) == (0, 450)
+    assert caveat(planted(15), asked(15, {"exact": True}), 450, None) is None
 
 
 @pytest.mark.parametrize(

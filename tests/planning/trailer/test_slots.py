@@ -5,8 +5,7 @@ import numpy as np
 import pytest
 
 from promovid.planning.rhythm.montage import Timeline
-from promovid.planning.trailer.cards import card_fixtures
-from promovid.planning.trailer.slots import Layout
+from promovid.planning.trailer.slots import Slotting, card_fixtures
 
 BEAT = 12
 
@@ -16,7 +15,7 @@ def test_recut_slots_still_tile_the_timeline_on_its_beats(seed):
     rng = np.random.default_rng(seed)
     cuts = (0, *(BEAT * np.cumsum(rng.choice([2, 4, 8], 20))).tolist())
     timeline = Timeline(0, cuts, (0.5,) * 20, tuple(range(0, cuts[-1], BEAT)), (), 0)
-    layout = Layout(timeline, Fraction(24), max_title_frames=50)
+    layout = Slotting(timeline, Fraction(24), max_title_frames=50)
     cards = card_fixtures(["x" * rng.integers(3, 50) for _ in range(3)])
     assert all(layout.reserve(card) for card in cards)
     assert layout.suit([60] * 60)

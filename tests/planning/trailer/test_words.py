@@ -1,7 +1,7 @@
 import pytest
 
 from promovid.cue import Cue
-from promovid.planning.trailer.cards import film_title
+from promovid.planning.trailer.titles import film_title
 from promovid.planning.trailer.dialogue import promising_lines
 from promovid.planning.trailer.rules import Bounds
 
