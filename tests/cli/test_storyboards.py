@@ -50,7 +50,10 @@ def test_one_storyboard_serves_every_frame_and_each_variant_has_its_own():
         plans = promovid("plan", f"s-v{variant + 1}.yaml", "--json").json["plans"]
         for plan, expected in zip(plans, direct[variant::2], strict=True):
             assert [c["layers"] for c in plan["clips"]] == [c["layers"] for c in expected["clips"]]
-            assert (plan["music"], plan["notes"]["score"]) == (expected["music"], expected["notes"]["score"])
+            assert (plan["music"], plan["notes"]["score"]) == (
+                expected["music"],
+                expected["notes"]["score"],
+            )
 
 
 def test_swapped_and_held_shots_keep_words_that_can_be_read():
@@ -87,11 +90,19 @@ def test_keep_replaces_only_an_excluded_photo(kept):
     storyboard()
     assert promovid("plan", "lamp", "-o", "first.json", *SMALL).code == 0
     first = load_plan("first.json")
-    struck = next(clip.source.name for clip in first.clips[1:-1] if clip.texts and clip.source.name != "3.jpg")
+    struck = next(
+        clip.source.name for clip in first.clips[1:-1] if clip.texts and clip.source.name != "3.jpg"
+    )
     (second,) = make_plans("lamp", keep=kept, exclude=[struck])
     assert struck not in [path.name for path in second.sources()]
-    assert [name for name in zip(sources(first), sources(second), strict=True) if name[0] not in (struck, name[1])] == []
-    assert [[t.text for t in c.texts] for c in second.clips] == [[t.text for t in c.texts] for c in first.clips]
+    assert [
+        name
+        for name in zip(sources(first), sources(second), strict=True)
+        if name[0] not in (struck, name[1])
+    ] == []
+    assert [[t.text for t in c.texts] for c in second.clips] == [
+        [t.text for t in c.texts] for c in first.clips
+    ]
     assert (second.width, second.frames, second.music.source) == (180, 240, first.music.source)
 
 

@@ -7,7 +7,15 @@ from hypothesis import strategies as st
 from promovid.errors import InputError
 from promovid.formats.plan_file import revalidated
 from promovid.formats.storyboard import Shot
-from tests.simulated_products import WORDS, asked, designed, frames_off_beat, listing, music, proposals
+from tests.simulated_products import (
+    WORDS,
+    asked,
+    designed,
+    frames_off_beat,
+    listing,
+    music,
+    proposals,
+)
 
 FRAMES = [{"aspect": aspect} for aspect in ("9:16", "4:5", "1:1", "16:9")]
 FRAMES += [{"platform": name} for name in ("reels", "amazon-ads", "etsy")]
@@ -92,7 +100,10 @@ def test_a_length_too_short_for_every_shot_keeps_those_with_words():
     assert shown == [shot.source for shot in shots if shot.source in shown]
     assert {shots[0].source, shots[7].source, shots[-1].source} <= set(shown)
     assert min(clip.frames for clip in plan.clips) >= 8
-    assert all((shot.name in "".join(notices).replace("1" + shot.name, "")) != (shot.source in shown) for shot in shots)
+    assert all(
+        (shot.name in "".join(notices).replace("1" + shot.name, "")) != (shot.source in shown)
+        for shot in shots
+    )
     with pytest.raises(InputError, match="20 shots that have words"):
         designed(subjects, photos(subjects, text=("Soft",)), duration=2)
 

@@ -13,7 +13,18 @@ from promovid.formats.storyboard_file import load_storyboard, storyboard_text
 from tests.commands import promovid
 from tests.tiny_product import SAMPLES, write_product
 
-TRICKY = ["No", "9:16", "19.90", "null", "~", "Save $1,200", "Model # 5", "&Co", "- a", "C:\\new.jpg"]
+TRICKY = [
+    "No",
+    "9:16",
+    "19.90",
+    "null",
+    "~",
+    "Save $1,200",
+    "Model # 5",
+    "&Co",
+    "- a",
+    "C:\\new.jpg",
+]
 WORDS = st.text(min_size=1, max_size=20) | st.sampled_from(TRICKY)
 
 
@@ -42,7 +53,9 @@ def test_words_come_back_as_they_were_written(desk, title, texts, card):
 
 def test_a_shot_may_be_a_block_or_only_its_file(desk):
     path = desk / "b.yaml"
-    path.write_text("Shots:\n- lamp/1.jpg\n- Source: lamp\\2.JPG\n  text: Soft, warm\n  scene: End_Card\n")
+    path.write_text(
+        "Shots:\n- lamp/1.jpg\n- Source: lamp\\2.JPG\n  text: Soft, warm\n  scene: End_Card\n"
+    )
     first, second = load_storyboard(path).shots
     assert (first.source, second.source) == (desk / "lamp/1.jpg", desk / "lamp/2.jpg")
     assert (second.text, second.scene) == (("Soft, warm",), "end card")

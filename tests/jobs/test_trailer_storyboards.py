@@ -18,7 +18,10 @@ from tests import generated_music
 from tests.generated_film import SHOTS, shot_numbers, spans, texts
 from tests.tiny_product import SAMPLES
 
-TRACKS = {"theme.wav": generated_music.band(50, bpm=100), "other.wav": generated_music.band(50, bpm=137)}
+TRACKS = {
+    "theme.wav": generated_music.band(50, bpm=100),
+    "other.wav": generated_music.band(50, bpm=137),
+}
 SPOKEN = {"subtitles": SAMPLES / "film.srt", "duration": 30, "cards": ["ONE ROAD"]}
 
 
@@ -38,7 +41,9 @@ def work(monkeypatch, folder):
 
 
 def storyboard(film="the_long_walk.mkv", **options):
-    save_storyboard(film, "story.yaml", force=True, **{"music": "theme.wav", "target_seconds": 20, **options})
+    save_storyboard(
+        film, "story.yaml", force=True, **{"music": "theme.wav", "target_seconds": 20, **options}
+    )
     return yaml.safe_load(Path("story.yaml").read_bytes())
 
 
@@ -103,7 +108,9 @@ def test_cards_and_lines_stay_with_their_shots_in_any_order(data):
     assert revalidated(plan) == plan and len(plan.clips) == len(shots)
     for clip, shot in zip(plan.clips, shots, strict=True):
         assert [text.text for text in clip.texts] == ([shot["card"]] if "card" in shot else [])
-        assert [sound.text for sound in clip.sounds] == ([shot["line"]["text"]] if "line" in shot else [])
+        assert [sound.text for sound in clip.sounds] == (
+            [shot["line"]["text"]] if "line" in shot else []
+        )
         assert clip.source_start == shot.get("start", 0)
     assert len(plan.timed_sounds()) == 2
 
@@ -119,7 +126,11 @@ def test_a_line_runs_over_the_next_shots_and_is_not_cut_off():
 
 
 def test_a_written_trailer_ends_on_its_title_and_may_show_a_logo_and_a_photo():
-    shots = [{"logo": str(SAMPLES / "logo.png")}, {"start": 4}, {"source": str(SAMPLES / "dress/01_front.jpg")}]
+    shots = [
+        {"logo": str(SAMPLES / "logo.png")},
+        {"start": 4},
+        {"source": str(SAMPLES / "dress/01_front.jpg")},
+    ]
     plan = planned({"source": "the_long_walk.mkv", "title": "Walk", "shots": shots})
     assert [clip.scene for clip in plan.clips] == ["logo", "film", "film", "title"]
     assert [text.text for text in texts(plan)] == ["Walk"]
@@ -134,10 +145,16 @@ def test_keep_inherits_every_setting(kept):
     storyboard(film, **own)
     first = made.plan_one(film, music="theme.wav", **own)
     save_plan(first, "first.json")
-    struck = next(span for span, clip in zip(spans(first), (c for c in first.clips if c.source), strict=True) if clip.why[:4] != "says")
+    struck = next(
+        span
+        for span, clip in zip(spans(first), (c for c in first.clips if c.source), strict=True)
+        if clip.why[:4] != "says"
+    )
     (second,) = make_plans(film, keep=kept, exclude=[struck])
     for name, value in first.notes.settings.given.items():
-        assert second.notes.settings.given[name] == value or Path(value).samefile(second.notes.settings.given[name])
+        assert second.notes.settings.given[name] == value or Path(value).samefile(
+            second.notes.settings.given[name]
+        )
     assert len(set(spans(first)) - set(spans(second))) == 1
     assert (second.cuts, second.music) == (first.cuts, first.music)
     assert texts(second) == texts(first)

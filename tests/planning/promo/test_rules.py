@@ -19,7 +19,15 @@ from promovid.formats.look import load_look
 from promovid.geometry import WHOLE, Box
 from promovid.planning.promo import casting
 from promovid.planning.promo.sights import Spot
-from tests.simulated_products import WORDS, asked, frames_off_beat, listing, promo, proposals, simulated
+from tests.simulated_products import (
+    WORDS,
+    asked,
+    frames_off_beat,
+    listing,
+    promo,
+    proposals,
+    simulated,
+)
 from tests.tiny_product import words as shown_words
 
 
@@ -106,12 +114,14 @@ def test_a_focus_point_on_the_product_leaves_it_whole():
     item = next(item for item in subjects if item.features.backdrop)
     box, name = subjects[item].box, item.source.name
     plan = promo(subjects, first=name, focus={name: (box.left, box.bottom)})
-    assert plan.clips[0].pictures[0].crop.contains(box) and plan.clips[0].pictures[0].crop_end.contains(box)
+    assert plan.clips[0].pictures[0].crop.contains(box) and plan.clips[0].pictures[
+        0
+    ].crop_end.contains(box)
 
 
 def test_too_little_footage_for_a_duration_is_an_error():
     with pytest.raises(InputError, match="too little footage"):
-        plans(listing(0, 0, [3.0]), duration=10)
+        promo(listing(0, 0, [3.0]), duration=10)
 
 
 def test_pins_and_captions_are_obeyed():
@@ -119,14 +129,18 @@ def test_pins_and_captions_are_obeyed():
     plan = promo(listing(1, 20), **options)
     names = [clip.source.name for clip in plan.clips]
     assert (names[0], names[-1]) == ("7.jpg", "3.jpg") and "11.jpg" in names
-    assert shown_words(plan) == {"Lined"} == {t.text for t in plan.clips[names.index("5.jpg")].texts}
+    assert (
+        shown_words(plan) == {"Lined"} == {t.text for t in plan.clips[names.index("5.jpg")].texts}
+    )
 
 
 def test_a_focus_point_wins_over_the_product_found():
     subjects = listing(2, 3)
     plan = promo(subjects, first="0.jpg", focus={"0.jpg": "0.95, 0.9"})
     point = Box.around(0.95, 0.9, 0, 0)
-    assert plan.clips[0].pictures[0].crop.contains(point) and (plan.clips[0].pictures[0].crop_end or WHOLE).contains(point)
+    assert plan.clips[0].pictures[0].crop.contains(point) and (
+        plan.clips[0].pictures[0].crop_end or WHOLE
+    ).contains(point)
 
 
 def test_variants_differ_and_repeat():
@@ -183,7 +197,9 @@ def test_a_short_promo_never_cuts_from_a_photo_to_itself(duration):
 
 def test_a_logo_gets_a_plate_where_any_of_its_colours_would_be_lost():
     logo = Path("logo.png")
-    palette = Palette(load_look("plain")[0].colours, "#401828", None, {logo: ("#000000", "#e04020")})
+    palette = Palette(
+        load_look("plain")[0].colours, "#401828", None, {logo: ("#000000", "#e04020")}
+    )
     assert palette.logo_plate(logo, "#401828") == "#ffffff"
     assert palette.logo_plate(logo, "#ffffff") is None
 
@@ -194,7 +210,9 @@ def test_a_colour_run_is_quick_and_no_colour_is_a_flash(monkeypatch, points):
     leader, *others = list(subjects)[:4]
 
     def cast(items, choices):
-        return casting.Cast([item for item in items if item not in others], {leader: [leader, *others]})
+        return casting.Cast(
+            [item for item in items if item not in others], {leader: [leader, *others]}
+        )
 
     monkeypatch.setattr(casting, "cast_items", cast)
     plan = promo(subjects, duration=15, points=["Padded sleeve for a laptop"] * points)
