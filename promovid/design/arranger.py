@@ -192,7 +192,7 @@ class Arranger:
         whole = not spot.item.features.window and layout.pane(
             spot.item, self._whole(spot.item), halves[1], self._target
         )
-        if whole and (first := self._close_pane(spot, halves[0])):
+        if whole and (first := self._close_pane(spot, halves[0], 1)):
             return first, whole
         alone = self._close_pane(spot, WHOLE, 1) or self._close_pane(spot, WHOLE, 1, math.inf)
         return (alone,) if alone else ()

@@ -16,7 +16,7 @@ from promovid.planning.rhythm.pacing import reading_seconds
 Brand = Mapping[Role, str | Path | None]
 
 
-class Entry(NamedTuple):
+class Wording(NamedTuple):
     """A row of a scene, with what it shows."""
 
     row: Row
@@ -31,7 +31,7 @@ class Booking:
     shot: Shot
     scene_name: str
     scene: Scene
-    entries: tuple[Entry, ...]
+    wordings: tuple[Wording, ...]
     start_frame: int = 0
     frames: int = 0
     source_start: float = 0
@@ -45,13 +45,13 @@ class Booking:
         return self.scene_name == storyboard.COLOURWAYS and self.shot.source is not None
 
     @property
-    def block(self) -> list[Entry]:
-        """The entries that have no box of their own."""
-        return [entry for entry in self.entries if not entry.row.box]
+    def block(self) -> list[Wording]:
+        """The wordings that have no box of their own."""
+        return [wording for wording in self.wordings if not wording.row.box]
 
     @property
     def reading_seconds(self) -> float:
-        return reading_seconds(e.content for e in self.entries if isinstance(e.content, str))
+        return reading_seconds(e.content for e in self.wordings if isinstance(e.content, str))
 
 
 def book(shots: Sequence[Shot], kind: Kind, look: Look, brand: Brand) -> list[Booking]:
@@ -65,12 +65,12 @@ def book(shots: Sequence[Shot], kind: Kind, look: Look, brand: Brand) -> list[Bo
         if number in ends:  # it lends its words and its camera, and the picture stays
             name = ends[number]
             scene = scenes[name].model_copy(update={"picture": scene.picture})
-        bookings.append(Booking(shot, name, scene, tuple(_entries(shot, scene, look, brand))))
+        bookings.append(Booking(shot, name, scene, tuple(_wordings(shot, scene, look, brand))))
     return bookings
 
 
 def unshown(bookings: Sequence[Booking], brand: Brand) -> list[str]:
-    shown = {entry.row.shows for booking in bookings for entry in booking.entries}
+    shown = {wording.row.shows for booking in bookings for wording in booking.wordings}
     return [
         f"The {role} is not shown, since no shot has a scene with a place for it."
         for role, content in brand.items()
@@ -99,7 +99,7 @@ def _ends(shots: Sequence[Shot]) -> dict[int, str]:
     return ends
 
 
-def _entries(shot: Shot, scene: Scene, look: Look, brand: Brand) -> Iterator[Entry]:
+def _wordings(shot: Shot, scene: Scene, look: Look, brand: Brand) -> Iterator[Wording]:
     """A shot's own words always show, after the scene's rows if it has none for them."""
     own: dict[Role, Sequence[str | Path | None]] = {
         "logo": [shot.logo],
@@ -115,7 +115,7 @@ def _entries(shot: Shot, scene: Scene, look: Look, brand: Brand) -> Iterator[Ent
             contents = ["\n".join(map(str, contents))]
         style = look.styles[row.style or row.shows]
         yield from (
-            Entry(row, style, content) for content in contents if content and _shows(content)
+            Wording(row, style, content) for content in contents if content and _shows(content)
         )
 
 

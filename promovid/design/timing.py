@@ -280,7 +280,7 @@ class Timer:
         tempo = self._music and self._music.tempo
         beat = self._fps * 60 / tempo if tempo and 60 / tempo <= MAX_BEAT_SECONDS else 0
         least = np.maximum(self._least(bookings, wishes), np.minimum(wishes, beat))
-        spare = [n for n, b in enumerate(bookings[1:-1], 1) if not (b.entries or b.shot.line)]
+        spare = [n for n, b in enumerate(bookings[1:-1], 1) if not (b.wordings or b.shot.line)]
         if not spare or least.sum() <= total:
             return []
         count = min(math.ceil((least.sum() - total) / least[spare].mean()), len(spare))

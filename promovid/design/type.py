@@ -6,7 +6,7 @@ from pathlib import Path
 
 from promovid.design.motion import keys
 from promovid.design.palette import Palette
-from promovid.design.scenes import Booking, Entry
+from promovid.design.scenes import Booking, Wording
 from promovid.formats.layers import Align, Anchor, Picture, Text
 from promovid.formats.look import Look
 from promovid.geometry import Box
@@ -40,7 +40,7 @@ class Typesetter:
         side = max(safe.left, 1 - safe.right)
         return Box(side, safe.top, 1 - side, safe.bottom)
 
-    def height(self, block: Sequence[Entry], width: float) -> float:
+    def height(self, block: Sequence[Wording], width: float) -> float:
         """As a fraction of the frame, for a block of that width."""
         return sum(height for _, height in self._measured(block, width, plated=True))
 
@@ -59,9 +59,9 @@ class Typesetter:
         """
         fps, frames = float(self.target.fps), booking.frames - sum(handles)
         found = []
-        for entry, layer, delay in self._set(booking, area, ground):
+        for wording, layer, delay in self._set(booking, area, ground):
             late = min(round(delay * fps), int(frames * MAX_DELAY_SHARE))
-            enter, leave = entry.style.enter, None if stays else entry.style.leave
+            enter, leave = wording.style.enter, None if stays else wording.style.leave
             motions = (self.look.motions.get(name or "") for name in (enter, leave))
             timed = {
                 "start_frame": handles[0] + late,
@@ -74,16 +74,21 @@ class Typesetter:
 
     def _set(
         self, booking: Booking, area: Box | None, ground: str | None
-    ) -> list[tuple[Entry, Text | Picture, float]]:
-        """Each entry's layer at rest, and its delay."""
+    ) -> list[tuple[Wording, Text | Picture, float]]:
+        """Each wording's layer at rest, and its delay."""
         found, block = [], booking.block
-        for entry in booking.entries:
-            row = entry.row
+        for wording in booking.wordings:
+            row = wording.row
             if box := (row.tall_box if self.target.ratio < 1 else None) or row.box:
                 layer = self._layer(
-                    entry, box.within(self.stage), entry.style.size, ground, "centre", row.anchor
+                    wording,
+                    box.within(self.stage),
+                    wording.style.size,
+                    ground,
+                    "centre",
+                    row.anchor,
                 )
-                found.append((entry, layer, row.delay))
+                found.append((wording, layer, row.delay))
         if not block:
             return found
         area = area or self._free_area(booking)
@@ -92,27 +97,33 @@ class Typesetter:
         align: Align = "left" if area.width < COLUMN_WIDTH else "centre"
         squeeze = min(area.height / total, 1)
         top = area.centre[1] - total * squeeze / 2
-        for index, (entry, (size, height)) in enumerate(zip(block, rows, strict=True)):
+        for index, (wording, (size, height)) in enumerate(zip(block, rows, strict=True)):
             box = Box(area.left, top, area.right, top + height * squeeze)
             top = box.bottom
-            if isinstance(entry.content, Path):
-                box = self._logo_box(box, entry.style.size, align)
-            layer = self._layer(entry, box, round(size, 4), ground, align, "top")
-            found.append((entry, layer, entry.row.delay + index * self.look.spacing.stagger))
+            if isinstance(wording.content, Path):
+                box = self._logo_box(box, wording.style.size, align)
+            layer = self._layer(wording, box, round(size, 4), ground, align, "top")
+            found.append((wording, layer, wording.row.delay + index * self.look.spacing.stagger))
         return found
 
     def _free_area(self, booking: Booking) -> Box:
         """Above rows that have their own boxes, low on a picture, or in the middle of a card."""
         stage, block = self.stage, booking.block
         height = min(self.height(block, stage.width), stage.height)
-        if len(block) < len(booking.entries):
+        if len(block) < len(booking.wordings):
             return stage._replace(bottom=stage.top + min(height, stage.height / 4))
         return stage._replace(top=stage.bottom - height) if booking.shot.source else stage
 
     def _layer(
-        self, entry: Entry, box: Box, size: float, ground: str | None, align: Align, anchor: Anchor
+        self,
+        wording: Wording,
+        box: Box,
+        size: float,
+        ground: str | None,
+        align: Align,
+        anchor: Anchor,
     ) -> Text | Picture:
-        style, content, palette = entry.style, entry.content, self.palette
+        style, content, palette = wording.style, wording.content, self.palette
         if isinstance(content, Path):
             plate = palette.logo_plate(content, ground)
             return Picture(
@@ -140,9 +151,9 @@ class Typesetter:
         )
 
     def _measured(
-        self, block: Sequence[Entry], width: float, *, plated: bool
+        self, block: Sequence[Wording], width: float, *, plated: bool
     ) -> list[tuple[float, float]]:
-        """Each entry's type size, and its height as a fraction of the frame."""
+        """Each wording's type size, and its height as a fraction of the frame."""
         target, spacing = self.target, self.look.spacing
         scale = 1 if target.is_wide or target.ratio < MAX_TALL_RATIO else spacing.square_scale
         across = WIDTH_SLACK * width * target.width / target.short_side

@@ -22,7 +22,7 @@ MAX_ENLARGEMENT = 2.5
 # A crop that shows more of the product than this looks like a mistake, not like a close-up.
 MAX_CLOSE_UP_SHARE = 0.6
 # Two close-ups of one photo that share more than this of a crop are the same shot.
-MAX_OVERLAP = 0.55
+MAX_OVERLAP = 0.45
 # In units of merit: for being a photo's next best point, and for showing the same part again.
 RANK_COST, REPETITION_COST = 0.08, 1.5
 # The most demanding usual frame, whose longer side is this many times its shorter.
@@ -79,35 +79,40 @@ def close_up_pixels(item: Item, subject: Subject) -> float:
     return CLOSE_UP_SPAN * math.sqrt(subject.box.area * item.features.width * item.features.height)
 
 
-def close_up_region(spot: Spot, subject: Subject, frame_pixels: float) -> Box:
-    """About what a close-up shows in a square of that side. Design fits it to the real frame."""
-    features = spot.item.features
-    side = max(close_up_pixels(spot.item, subject), frame_pixels / MAX_ENLARGEMENT)
+def _shown(spot: Spot, subject: Subject, short_side: int, *, halved: bool = False) -> Box | None:
+    """About what a close-up shows of its photo, whatever the frame's shape; None if it is too much.
+
+    A `halved` one fills half the frame.
+    """
+    features, product = spot.item.features, subject.box
+    least = short_side * math.sqrt(ELONGATION / (1 + halved)) / MAX_ENLARGEMENT
+    side = max(close_up_pixels(spot.item, subject), least)
     square = Box.around(*spot.point, side / features.width, side / features.height)
-    return square.moved_into(subject.box).intersection(features.content)
+    region = square.moved_into(product).intersection(features.content)
+    return region if region.intersection(product).area <= MAX_CLOSE_UP_SHARE * product.area else None
+
+
+def close_up_region(spot: Spot, subject: Subject, short_side: int) -> Box:
+    """The part of its photo by which a close-up is scored, and told from others."""
+    regions = (_shown(spot, subject, short_side, halved=halved) for halved in (False, True))
+    return next(filter(None, regions), subject.box)
 
 
 def is_same_close_up(one: Box, other: Box) -> bool:
     return one.intersection(other).area > MAX_OVERLAP * min(one.area, other.area)
 
 
-def close_ups(found: Sequence[Spot], subjects: Subjects, topic: int, pixels: int) -> list[Sight]:
-    """Distinct close-ups, best first, for a video of that shorter side.
+def close_ups(found: Sequence[Spot], subjects: Subjects, topic: int, short_side: int) -> list[Sight]:
+    """Distinct close-ups, best first.
 
     Design shows two in a shot where they are too small to fill it, so those give half as many.
     """
-
-    def is_close(spot: Spot, frame_pixels: float) -> bool:
-        product = subjects[spot.item].box
-        shown = close_up_region(spot, subjects[spot.item], frame_pixels).intersection(product)
-        return shown.area <= MAX_CLOSE_UP_SHARE * product.area
-
     large: list[Sight] = []
     small: list[Sight] = []
     for spot in found:
-        region = close_up_region(spot, subjects[spot.item], pixels)
+        whole = _shown(spot, subjects[spot.item], short_side)
+        region = whole or _shown(spot, subjects[spot.item], short_side, halved=True)
         seen = (s.region for s in (*large, *small) if s.item is spot.item and s.region)
-        if is_close(spot, pixels) and not any(is_same_close_up(region, other) for other in seen):
-            fills = is_close(spot, pixels * math.sqrt(ELONGATION))
-            (large if fills else small).append(Sight(spot.item, topic, region, spot.point))
+        if region and not any(is_same_close_up(region, other) for other in seen):
+            (large if whole else small).append(Sight(spot.item, topic, region, spot.point))
     return large + small[::2]
