@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from promovid.api import make_trailer as make_trailer
     from promovid.api import make_video as make_video
     from promovid.api import save_plan as save_plan
+    from promovid.api import save_storyboard as save_storyboard
     from promovid.api import score as score
     from promovid.batch import run_batch as run_batch
     from promovid.checks.report import check as check
@@ -29,7 +30,15 @@ __version__ = "0.2.0"
 _HOMES = {
     "models": ("prepare_models",),
     "errors": ("InputError", "PromovidError"),
-    "api": ("make_plans", "make_promo", "make_trailer", "make_video", "save_plan", "score"),
+    "api": (
+        "make_plans",
+        "make_promo",
+        "make_trailer",
+        "make_video",
+        "save_plan",
+        "save_storyboard",
+        "score",
+    ),
     "batch": ("run_batch",),
     "jobs.export": ("export_plan",),
     "jobs.fit": ("fit_attention", "fit_curve", "fit_taste"),

@@ -51,6 +51,15 @@ def make_plans(source: PathLike, **settings: Unpack[EitherOptions]) -> list[Plan
     return prepare_job(Path(source), kind, settings, renders=False).make_plans()
 
 
+def save_storyboard(
+    source: PathLike, output: PathLike, *, force: bool = False, **settings: Unpack[EitherOptions]
+) -> list[Path]:
+    """Plan a folder or a film, and write its storyboard. Each variant has one."""
+    from promovid.jobs.storyboards import write_storyboards
+
+    return list(write_storyboards(Path(source), Path(output), settings, force=force))
+
+
 def save_plan(plan: Plan, path: PathLike) -> None:
     """Write a plan, over any file but its own inputs and another plan that has been rated."""
     plan, path = revalidated(plan), Path(path)

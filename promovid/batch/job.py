@@ -79,7 +79,7 @@ def prepare(entry: Entry, output: Path) -> Job:
             raise InputError(f"{source}: has {len(only)} videos. For a trailer, keep one film.")
         settings = gather(source, kind, options, shared=shared).settings
         if listing.tracks and settings.music is None:
-            options = {**options, "music": music_path(settings, listing.tracks)}
+            options = {**options, "default_music": music_path(settings, listing.tracks)}
     elif kind == "trailer" and options.get("kind") == "promo":
         kind = "promo"
     return prepare_job(

@@ -43,6 +43,7 @@ for command in (
     export.export,
     batch.batch,
     resources.presets,
+    resources.looks,
     resources.setup,
 ):
     app.command(cls=Command)(command)

@@ -1,4 +1,4 @@
-"""`promovid presets` and `setup`."""
+"""`promovid presets`, `looks` and `setup`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -44,6 +44,29 @@ def presets(
     console.print_table(
         ("platform", "aspect", "rules read", "source"), [[*p.values()] for p in places]
     )
+
+
+def looks(
+    name: Annotated[str | None, typer.Argument(metavar="[NAME]")] = None,
+    json: Json = False,
+    quiet: Quiet = False,
+) -> None:
+    """List the looks, or print one to copy.
+
+    Example: promovid looks plain > mine.yaml
+    """
+    from promovid.files.text import read_text
+    from promovid.formats.look import builtin_looks, find_look, load_look
+
+    console.start(quiet=quiet)
+    if name and json:
+        console.print_json(load_look(name)[0].model_dump(mode="json"))
+    elif name:
+        print(read_text(find_look(name)), end="")
+    else:
+        rows = [(key, load_look(key)[0].description) for key in builtin_looks()]
+        listed = {"looks": [{"name": key, "description": words} for key, words in rows]}
+        console.print_json(listed) if json else console.print_table(("look", "description"), rows)
 
 
 def setup(json: Json = False, quiet: Quiet = False) -> None:

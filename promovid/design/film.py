@@ -34,7 +34,7 @@ SLIGHT_STRETCH = 1.05
 USUAL_SECONDS = 4.0
 
 
-class Reel(NamedTuple):
+class FilmFile(NamedTuple):
     """A file that a trailer shows."""
 
     size: tuple[int, ...]
@@ -45,13 +45,13 @@ class Reel(NamedTuple):
 
 @dataclass(frozen=True)
 class FilmStager:
-    reels: Mapping[Path, Reel]
+    files: Mapping[Path, FilmFile]
     barred: Mapping[Path, Sequence[Span]]
     shots_around: Callable[[Path, dict[float, Span]], dict[float, Span]]
     find_focus: Callable[[Path, list[Span]], dict[Span, Focus]]
 
     def overruns(self, booking: Booking, seconds: float) -> bool:
-        duration = booking.shot.source and self.reels[booking.shot.source].duration
+        duration = booking.shot.source and self.files[booking.shot.source].duration
         return (booking.shot.start or 0) + seconds > (duration or math.inf) + 0.01
 
     def leeways(self, bookings: Sequence[Booking], stretch: float) -> list[Leeway | None]:
@@ -66,7 +66,7 @@ class FilmStager:
                 )
                 end = end if booking.shot.seconds else start + USUAL_SECONDS
                 windows[start] = max(start - reach * (stretch > SLIGHT_STRETCH), 0), end + reach
-            shots, duration = self.shots_around(path, windows), self.reels[path].duration or 0
+            shots, duration = self.shots_around(path, windows), self.files[path].duration or 0
             for booking in own:
                 start, wished = booking.shot.span
                 first, last = shots.get(start, (start, windows[start][1]))
@@ -84,7 +84,7 @@ class FilmStager:
     def stage(self, bookings: Sequence[Booking], typesetter: Typesetter) -> dict[Booking, Staged]:
         target, focus = typesetter.target, dict[Booking, Focus | None]()
         for path, own in self._videos(bookings).items():
-            if min(_crop_shares(self.reels[path], target.ratio)) < FOLLOW_BELOW_SHARE:
+            if min(_crop_shares(self.files[path], target.ratio)) < FOLLOW_BELOW_SHARE:
                 cropped = (b for b in own if b.scene.picture != "whole" and not b.shot.focus)
                 spans = {booking: _focus_span(booking, float(target.fps)) for booking in cropped}
                 known = self.find_focus(path, list(spans.values()))
@@ -98,7 +98,7 @@ class FilmStager:
         }
 
     def _videos(self, bookings: Sequence[Booking]) -> dict[Path, list[Booking]]:
-        paths = (path for path, reel in self.reels.items() if reel.duration)
+        paths = (path for path, file in self.files.items() if file.duration)
         return {
             path: [booking for booking in bookings if booking.shot.source == path] for path in paths
         }
@@ -106,9 +106,9 @@ class FilmStager:
     def _picture(
         self, booking: Booking, source: Path, focus: Focus | None, target: Target
     ) -> Picture:
-        reel = self.reels[source]
-        shares, content = _crop_shares(reel, target.ratio), reel.content
-        is_whole = booking.scene.picture == "whole" or not (reel.duration or booking.shot.focus)
+        file = self.files[source]
+        shares, content = _crop_shares(file, target.ratio), file.content
+        is_whole = booking.scene.picture == "whole" or not (file.duration or booking.shot.focus)
         point = Box.around(*booking.shot.focus or content.centre, 0, 0).relative_to(content)
         first = last = point.centre
         if focus:
@@ -128,9 +128,9 @@ class FilmStager:
         )
 
 
-def _crop_shares(reel: Reel, ratio: float) -> tuple[float, float]:
+def _crop_shares(file: FilmFile, ratio: float) -> tuple[float, float]:
     """The shares of the content's width and height that fill a frame of this ratio."""
-    own = reel.content.width * reel.size[0] / (reel.content.height * reel.size[1])
+    own = file.content.width * file.size[0] / (file.content.height * file.size[1])
     return min(ratio / own, 1), min(own / ratio, 1)
 
 

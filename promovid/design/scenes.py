@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from promovid.errors import did_you_mean
 from promovid.formats import storyboard
-from promovid.formats.look import Look, Role, Row, Scene, Style
+from promovid.formats.look import Look, Role, Scene, SceneRow, Style
 from promovid.formats.settings import Kind
 from promovid.formats.storyboard import Shot
 from promovid.planning.rhythm.pacing import reading_seconds
@@ -19,7 +19,7 @@ Brand = Mapping[Role, str | Path | None]
 class Wording(NamedTuple):
     """A row of a scene, with what it shows."""
 
-    row: Row
+    row: SceneRow
     style: Style
     content: str | Path
 
@@ -109,7 +109,7 @@ def _wordings(shot: Shot, scene: Scene, look: Look, brand: Brand) -> Iterator[Wo
     }
     own = {role: given for role, contents in own.items() if (given := [*filter(_shows, contents)])}
     placed = {row.shows for row in scene.rows}
-    for row in (*scene.rows, *(Row(shows=role) for role in own if role not in placed)):
+    for row in (*scene.rows, *(SceneRow(shows=role) for role in own if role not in placed)):
         contents = own.get(row.shows) or [brand.get(row.shows)]
         if row.box and len(contents) > 1:
             contents = ["\n".join(map(str, contents))]

@@ -49,7 +49,7 @@ class Style(Strict):
     leave: str | None = None
 
 
-class Row(Strict):
+class SceneRow(Strict):
     """Rows without a box are stacked in one block, which is kept clear of the product."""
 
     shows: Role
@@ -69,7 +69,7 @@ class Scene(Strict):
     easing: Easing = "smooth"
     calm: bool = False
     """Whether its words stand on one colour, and never over a photo's scenery."""
-    rows: tuple[Row, ...] = ()
+    rows: tuple[SceneRow, ...] = ()
 
 
 class Spacing(Strict):

@@ -14,7 +14,7 @@ from promovid.analysis.film.shots import find_shots
 from promovid.analysis.film.survey import survey_film
 from promovid.analysis.music.features import MusicFeatures, analyse_music
 from promovid.design.designer import Designed, Materials, design
-from promovid.design.film import FilmStager, Reel
+from promovid.design.film import FilmFile, FilmStager
 from promovid.design.palette import film_palette
 from promovid.design.sound import Soundtrack
 from promovid.errors import InputError
@@ -112,7 +112,7 @@ class TrailerProduction(Production[TrailerSettings]):
             width, height = _default_frame(survey.size, survey.content)
             target = replace(target, width=width, height=height)
         stager = FilmStager(
-            self._reels(shots),
+            self._film_files(shots),
             {self.source: film_bounds(survey, settings).barred},
             lambda path, windows: shots_around(path, survey_film(path), windows),
             lambda path, spans: find_focus(path, survey_film(path), spans),
@@ -153,15 +153,15 @@ class TrailerProduction(Production[TrailerSettings]):
             )
         return self._soundtracks[key]
 
-    def _reels(self, shots: Sequence[Shot]) -> dict[Path, Reel]:
-        reels = {}
+    def _film_files(self, shots: Sequence[Shot]) -> dict[Path, FilmFile]:
+        files = {}
         for shot in shots:
-            if shot.source and shot.source not in reels:
+            if shot.source and shot.source not in files:
                 with blaming(shot):
-                    reels[shot.source] = _reel(shot.source)
+                    files[shot.source] = _film_file(shot.source)
             if shot.source:
-                check_start(shot, reels[shot.source].duration)
-        return reels
+                check_start(shot, files[shot.source].duration)
+        return files
 
     def _revised(self, film: Film, target: Target, model: AttentionModel) -> list[Proposal]:
         assert self.kept
@@ -202,11 +202,11 @@ def _readmitting(request: Request[TrailerSettings], kept: Kept) -> Request[Trail
     return replace(request, settings=next(changed), own=next(changed))
 
 
-def _reel(path: Path) -> Reel:
+def _film_file(path: Path) -> FilmFile:
     if is_still(path):
-        return Reel(still_size(path), WHOLE, None)
+        return FilmFile(still_size(path), WHOLE, None)
     survey = survey_film(path)
-    return Reel(survey.size, survey.content, survey.duration)
+    return FilmFile(survey.size, survey.content, survey.duration)
 
 
 def _default_frame(size: Sequence[int], content: Box) -> tuple[int, int]:

@@ -15,7 +15,7 @@ from promovid.geometry import WHOLE, Box
 from promovid.media import tonemap
 from promovid.media.colorimetry import BT2020, HDR_TRANSFERS
 from promovid.media.container import drain
-from promovid.media.framing import IMX_APERTURES, Framing, framing_filters
+from promovid.media.framing import IMX_APERTURES, DisplayGeometry, framing_filters
 from promovid.media.headers.header import UNSPECIFIED, ColourTags
 
 Size = tuple[int, int]
@@ -50,7 +50,7 @@ class Converter:
     `backdrop` is the colour that shows where frames are transparent.
     """
 
-    def __init__(self, framing: Framing) -> None:
+    def __init__(self, framing: DisplayGeometry) -> None:
         self.backdrop = (255, 255, 255)
         self.size = framing.size
         self._framing, self._orientation = framing, framing.orientation

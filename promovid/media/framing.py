@@ -24,7 +24,7 @@ MAX_WIDENING = 16
 
 
 @dataclass(frozen=True)
-class Framing:
+class DisplayGeometry:
     """In the order in which a player does them: crop, make the pixels square, turn."""
 
     crop: Box
@@ -38,7 +38,7 @@ class Framing:
         return self.orientation.size(*self.square_size)
 
 
-def framing_of(first: av.VideoFrame, stream: av.VideoStream, header: Header) -> Framing:
+def framing_of(first: av.VideoFrame, stream: av.VideoStream, header: Header) -> DisplayGeometry:
     aperture = _inside(header.aperture, first)
     aspect = header.pixel_aspect or stream.sample_aspect_ratio or Fraction(1)
     imx = IMX_APERTURES.get((first.width, first.height))
@@ -55,10 +55,10 @@ def framing_of(first: av.VideoFrame, stream: av.VideoStream, header: Header) -> 
     if min(abs(stretch - 1), abs(stretch / aspect - 1)) < MIN_STRETCH:
         stretch = 1
     widening = aspect * stretch if 1 / MAX_WIDENING <= aspect * stretch <= MAX_WIDENING else 1
-    return Framing(crop, (max(round(width * widening), 1), height), *_turn(matrix))
+    return DisplayGeometry(crop, (max(round(width * widening), 1), height), *_turn(matrix))
 
 
-def framing_filters(framing: Framing, frame: av.VideoFrame) -> list[tuple[str, str]]:
+def framing_filters(framing: DisplayGeometry, frame: av.VideoFrame) -> list[tuple[str, str]]:
     """FFmpeg's filters for the crop and the tilt: none, for most videos."""
     filters = []
     if framing.crop != WHOLE:

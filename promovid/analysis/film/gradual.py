@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from promovid.analysis.film.thumbnails import CONTRAST_FLOOR, Reel
+from promovid.analysis.film.thumbnails import CONTRAST_FLOOR, Thumbnails
 from promovid.arrays import Flags, Floats
 
 # Levels are of 255. A blank frame is flat, and black or white.
@@ -44,7 +44,7 @@ MAX_EDGE_STEP = 0.6  # of the whole change: more in one frame is a flash or a la
 MIN_UNEXPLAINED_SHARE = 0.65
 
 
-def find_fades(reel: Reel) -> list[range]:
+def find_fades(reel: Thumbnails) -> list[range]:
     """Each run of blank frames, with the fades into it and out of it."""
     edges = np.flatnonzero(np.diff(_blank(reel), prepend=False, append=False)).reshape(-1, 2)
     return [
@@ -53,7 +53,7 @@ def find_fades(reel: Reel) -> list[range]:
     ]
 
 
-def find_dissolves(reel: Reel, cuts: list[int], fades: list[range]) -> list[range]:
+def find_dissolves(reel: Thumbnails, cuts: list[int], fades: list[range]) -> list[range]:
     """Mixes of two pictures. The search stays between the cuts and the fades."""
     taken = np.zeros(len(reel), bool)
     for fade in fades:
@@ -78,7 +78,7 @@ def find_dissolves(reel: Reel, cuts: list[int], fades: list[range]) -> list[rang
     return found
 
 
-def unfinished(reel: Reel, clean: range, *, at_end: bool) -> range:
+def unfinished(reel: Thumbnails, clean: range, *, at_end: bool) -> range:
     """The frames at one end of a clean stretch that are part of a transition beyond it."""
     inward = np.array(clean[::-1] if at_end else clean)
     seconds = np.abs(reel.times[inward] - reel.times[inward[0]])
@@ -93,7 +93,7 @@ def unfinished(reel: Reel, clean: range, *, at_end: bool) -> range:
     return range(0)
 
 
-def _is_mixing(reel: Reel, edge: int, middle: int, inner: int) -> bool:
+def _is_mixing(reel: Thumbnails, edge: int, middle: int, inner: int) -> bool:
     if _offset(*(reel.coarse[[i]] for i in (edge, middle, inner)))[0] > MAX_EDGE_OFFSET:
         return False
     differences = np.asarray(cv2.absdiff(reel.rgb[edge], reel.rgb[inner]))
@@ -105,7 +105,7 @@ def _is_mixing(reel: Reel, edge: int, middle: int, inner: int) -> bool:
     )
 
 
-def _blank(reel: Reel) -> Flags:
+def _blank(reel: Thumbnails) -> Flags:
     grey = reel.grey.reshape(len(reel), -1)
     darkest, brightest = grey.min(axis=1), grey.max(axis=1)
     is_extreme = (brightest < BLANK_MARGIN) | (darkest > 255 - BLANK_MARGIN)
@@ -116,7 +116,7 @@ def _blank(reel: Reel) -> Flags:
     return np.asarray(blank)
 
 
-def _fade_frames(reel: Reel, blank: int, direction: int) -> int:
+def _fade_frames(reel: Thumbnails, blank: int, direction: int) -> int:
     """How many frames on one side of a blank frame are faded."""
     near = reel.around(blank, LONGEST_SECONDS)
     away = np.arange(blank, near.stop if direction > 0 else near.start - 1, direction)
@@ -136,7 +136,7 @@ def _ramp_frames(seconds: Floats, level: Floats) -> int:
     return len(level) - 1 if len(level) > 2 else 0
 
 
-def _mixes(reel: Reel) -> Iterator[tuple[float, int, int]]:
+def _mixes(reel: Thumbnails) -> Iterator[tuple[float, int, int]]:
     """Frames that look like a mix of two others: a score (low is good), the frame, its reach."""
     energy, coarse = reel.tile_energy, reel.coarse
     for reach in REACHES:
@@ -152,7 +152,7 @@ def _mixes(reel: Reel) -> Iterator[tuple[float, int, int]]:
                 yield max(float(kept[first]), 0.5) + 2 * offset, first + reach, reach
 
 
-def _is_mix(reel: Reel, first: int, middle: int, last: int) -> bool:
+def _is_mix(reel: Thumbnails, first: int, middle: int, last: int) -> bool:
     mixed = np.asarray(cv2.addWeighted(reel.rgb[first], 0.5, reel.rgb[last], 0.5, 0), np.uint8)
     energy = reel.tile_energy
     kept = np.percentile(2 * energy[middle] / (energy[first] + energy[last]), TILE_PERCENTILE)
@@ -181,7 +181,7 @@ def _room(index: int, cuts: list[int], taken: Flags) -> range:
     return range(max(starts, default=0), min(stops, default=len(taken)))
 
 
-def _fit_ramp(reel: Reel, span: range, middle: int) -> range:
+def _fit_ramp(reel: Thumbnails, span: range, middle: int) -> range:
     """The even mix round `middle` that best explains the span's progress and loss of energy."""
     times, pictures = reel.times[span] - reel.times[middle], reel.coarse[span]
     line = pictures[-1] - pictures[0]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from promovid.analysis.film.thumbnails import Change, Reel
+from promovid.analysis.film.thumbnails import Change, Thumbnails
 from promovid.arrays import Floats
 
 # Only a step this large (of 255), and this far above its neighbours, is worth an optical flow.
@@ -35,13 +35,13 @@ FLASH_SECONDS = 0.22
 MAX_RETURN_SHARE = 0.9  # of the step: frames that differ more are not worth an optical flow
 
 
-def find_cuts(reel: Reel) -> list[int]:
+def find_cuts(reel: Thumbnails) -> list[int]:
     """The frames that begin a shot."""
     large = reel.steps > np.maximum(MIN_STEP, JUMP_RESIDUAL * reel.contrast)
     return [index for index in np.flatnonzero(large).tolist() if _is_cut(reel, index)]
 
 
-def _is_cut(reel: Reel, index: int) -> bool:
+def _is_cut(reel: Thumbnails, index: int) -> bool:
     rivals = _rivals(reel, index)
     step_ratio = reel.steps[index] / (_runner_up(reel.steps[rivals]) + STEP_FLOOR)
     is_jump = step_ratio > JUMP_RATIO
@@ -62,7 +62,7 @@ def _is_cut(reel: Reel, index: int) -> bool:
     )
 
 
-def _rivals(reel: Reel, index: int) -> list[int]:
+def _rivals(reel: Thumbnails, index: int) -> list[int]:
     """The neighbours with the largest steps."""
     close, limit = reel.around(index, NEIGHBOUR_SECONDS), reel.around(index, MAX_NEIGHBOUR_SECONDS)
     first = max(min(close.start, index - NEIGHBOURS), limit.start + 1)
@@ -71,7 +71,7 @@ def _rivals(reel: Reel, index: int) -> list[int]:
     return sorted(near, key=reel.steps.item)[-NEIGHBOURS:]
 
 
-def _stands_out(reel: Reel, change: Change, rivals: list[int]) -> bool:
+def _stands_out(reel: Thumbnails, change: Change, rivals: list[int]) -> bool:
     residuals, likenesses = np.reshape([reel.change(i - 1, i) for i in rivals], (-1, 2)).T
     drop = 1 - _runner_up(1 - likenesses) - change.likeness
     return change.residual > MIN_RESIDUAL_RATIO * _runner_up(residuals) or (
@@ -84,7 +84,7 @@ def _runner_up(values: Floats) -> float:
     return float(np.sort(values)[-2:][0]) if len(values) else 0.0
 
 
-def _changes_across(reel: Reel, index: int) -> Iterator[Change]:
+def _changes_across(reel: Thumbnails, index: int) -> Iterator[Change]:
     """Changes over longer spans that hold this step. If one is slight, the step was a flash."""
     before = range(reel.around(index - 1, FLASH_SECONDS).start, index)
     after = range(index, reel.around(index, FLASH_SECONDS).stop)
@@ -96,7 +96,7 @@ def _changes_across(reel: Reel, index: int) -> Iterator[Change]:
             yield reel.change(a, b)
 
 
-def _is_recoloured(reel: Reel, index: int) -> bool:
+def _is_recoloured(reel: Thumbnails, index: int) -> bool:
     # Imported late: it takes 0.2 s, and few videos get here.
     from scenedetect import ContentDetector, FrameTimecode
 

@@ -16,7 +16,7 @@ from promovid.analysis.cache import cached
 from promovid.analysis.film import gradual
 from promovid.analysis.film.hard_cuts import FLASH_SECONDS, MAX_LIKENESS, find_cuts
 from promovid.analysis.film.skim import Skim
-from promovid.analysis.film.thumbnails import WIDTH, Reel
+from promovid.analysis.film.thumbnails import WIDTH, Thumbnails
 from promovid.arrays import Pixels
 from promovid.files.digest import file_key
 from promovid.media.convert import Size
@@ -103,7 +103,7 @@ class ShotDetector:
 
     def _judge(self, until: float) -> list[tuple[float, float]]:
         """The transitions that reach into the frames not yet judged. A cut has no length."""
-        reel, times = Reel(self._times, self._thumbnails), [*self._times, math.inf]
+        reel, times = Thumbnails(self._times, self._thumbnails), [*self._times, math.inf]
         first, stop = bisect_left(times, self._judged_until), bisect_left(times, until)
         cuts = find_cuts(reel)
         self.cuts.update(times[cut] for cut in cuts if first <= cut <= stop)
@@ -116,7 +116,7 @@ class ShotDetector:
         return [(times[span.start], times[min(span.stop, last)]) for span in spans]
 
 
-def _transitions(reel: Reel, cuts: list[int], *, opens: bool, closes: bool) -> list[range]:
+def _transitions(reel: Thumbnails, cuts: list[int], *, opens: bool, closes: bool) -> list[range]:
     fades = gradual.find_fades(reel)
     mixed = _merged([*fades, *gradual.find_dissolves(reel, cuts, fades)])
     spans = [span for span in mixed if not _is_flash(reel, span)]
@@ -138,7 +138,7 @@ def _merged(spans: Iterable[range]) -> list[range]:
     return merged
 
 
-def _is_flash(reel: Reel, span: range) -> bool:
+def _is_flash(reel: Thumbnails, span: range) -> bool:
     if span.start == 0 or span.stop == len(reel):
         return False
     if reel.times[span.stop] - reel.times[span.start] > 2 * FLASH_SECONDS:

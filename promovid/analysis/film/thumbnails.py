@@ -25,7 +25,7 @@ class Change(NamedTuple):
     likeness: float  # correlation of their fine detail, which lighting leaves alone
 
 
-class Reel:
+class Thumbnails:
     def __init__(self, times: Sequence[float], thumbnails: Sequence[Pixels]) -> None:
         self.times = np.array(times)
         self.rgb = _without_bars(np.stack(thumbnails))

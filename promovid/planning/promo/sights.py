@@ -89,7 +89,9 @@ def _shown(spot: Spot, subject: Subject, short_side: int, *, halved: bool = Fals
     side = max(close_up_pixels(spot.item, subject), least)
     square = Box.around(*spot.point, side / features.width, side / features.height)
     region = square.moved_into(product).intersection(features.content)
-    return region if region.intersection(product).area <= MAX_CLOSE_UP_SHARE * product.area else None
+    return (
+        region if region.intersection(product).area <= MAX_CLOSE_UP_SHARE * product.area else None
+    )
 
 
 def close_up_region(spot: Spot, subject: Subject, short_side: int) -> Box:
@@ -102,7 +104,9 @@ def is_same_close_up(one: Box, other: Box) -> bool:
     return one.intersection(other).area > MAX_OVERLAP * min(one.area, other.area)
 
 
-def close_ups(found: Sequence[Spot], subjects: Subjects, topic: int, short_side: int) -> list[Sight]:
+def close_ups(
+    found: Sequence[Spot], subjects: Subjects, topic: int, short_side: int
+) -> list[Sight]:
     """Distinct close-ups, best first.
 
     Design shows two in a shot where they are too small to fill it, so those give half as many.
