@@ -25,7 +25,7 @@ PROMO_SCENES = {
 }
 SAYS = "says: "
 # An overlay is copied into each clip that it spans, which a small file could make endless.
-MAX_COPIES = 100_000
+MAX_COPIES = 20_000
 
 Document = dict[str, Any]
 

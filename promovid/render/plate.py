@@ -15,8 +15,8 @@ from promovid.render.canvas import BLACK, STEPS, Rect, fill, for_colours, resize
 # Sampling between pixels softens fine detail by turns, which shimmers. A plate somewhat finer
 # than the frame hides that.
 MAX_OVERSAMPLING = 1.3
-# A hand-written zoom can be any strength; beyond this the plate is enlarged as it is placed.
-MAX_PLATE_SCALE = 3.0
+# A hand-written zoom can be any strength; beyond these the plate is enlarged as it is placed.
+MAX_PLATE_SCALE, MAX_PLATE_PIXELS = 3.0, 80e6
 SAMPLING = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
 
 
@@ -46,6 +46,8 @@ class Plate:
             across = size[0] / finest
             across *= min(max(planes[0].shape[1] / across, 1), MAX_OVERSAMPLING)
             down = across * camera.start.width / camera.start.height * size[1] / size[0]
+            fit = min(math.sqrt(MAX_PLATE_PIXELS / (seen.area * across * down)), 1)
+            across, down = across * fit, down * fit
         else:
             self._rect = Rect.of(seen.relative_to(camera.start), *size)
         parts, regions = [], []
