@@ -3,9 +3,9 @@
 Boxes are [left, top, right, bottom], as fractions of the frame or of the source.
 """
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, PlainSerializer, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, model_validator
 
 from promovid.files.validation import Strict
 from promovid.geometry import WHOLE, Box
@@ -189,4 +189,10 @@ class Shape(BaseLayer):
     colour: Colour
 
 
-Layer = Annotated[Picture | Text | Shape, Field(discriminator="kind")]
+def _of_a_kind(layer: Any) -> Any:
+    if isinstance(layer, dict) and layer.get("kind") not in ("picture", "text", "shape"):
+        raise ValueError("needs a 'kind', which is 'picture', 'text' or 'shape'")
+    return layer
+
+
+Layer = Annotated[Picture | Text | Shape, Field(discriminator="kind"), BeforeValidator(_of_a_kind)]

@@ -61,7 +61,8 @@ def test_a_fault_is_named_with_its_place(changes, message):
 @pytest.mark.parametrize(
     ("layer", "message"),
     [
-        ({"source": "a.jpg"}, "'kind'"),
+        ({"source": "a.jpg"}, "needs a 'kind', which is 'picture', 'text' or 'shape'"),
+        ({"kind": "photo"}, "needs a 'kind'"),
         (picture("a.jpg", source_start=-1), "source_start: should be greater than or equal"),
         (picture("https://example.com/a.jpg"), "source: 'https://"),
         (picture("a.jpg", box=[0, 0, 1.5, 1]), "box: should be fractions from 0 to 1."),
