@@ -28,6 +28,7 @@ from promovid.errors import InputError, did_you_mean
 from promovid.files.text import parse_encoding
 from promovid.files.validation import Strict
 from promovid.values import (
+    BUILTIN,
     Colour,
     File,
     Number,
@@ -188,7 +189,7 @@ def _write_file_or_word(value: Path | str, info: SerializationInfo) -> str:
     if isinstance(value, str):
         return value
     text = write_path(value, info)
-    return text if _looks_like_file(text) else f"./{text}"
+    return text if _looks_like_file(text) or text.startswith(BUILTIN) else f"./{text}"
 
 
 def _write_one_alone(values: Any, write: Callable[[Any], Any]) -> Any:

@@ -8,7 +8,7 @@ import av
 import pytest
 from PIL import Image
 
-from promovid.formats.settings import Settings
+from promovid.formats.settings import PromoSettings
 from promovid.jobs.product import list_product
 from promovid.values import builtin_music
 from tests.commands import promovid
@@ -32,7 +32,7 @@ def add_photo(path, level=0):
 
 
 def footage(folder, **settings):
-    listing = list_product(folder, Settings(**settings))
+    listing = list_product(folder, PromoSettings(**settings))
     return [path.relative_to(folder).as_posix() for path in listing.pictures]
 
 
@@ -92,7 +92,7 @@ def test_a_video_file_with_only_sound_is_the_track(folder):
         packet = next(ogg.demux())
         packet.stream = stream
         webm.mux(packet)
-    listing = list_product(folder, Settings())
+    listing = list_product(folder, PromoSettings())
     assert [path.name for path in (*listing.pictures, *listing.tracks)] == [
         "front.jpg",
         "song.webm",

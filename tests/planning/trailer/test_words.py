@@ -1,9 +1,9 @@
 import pytest
 
 from promovid.cue import Cue
-from promovid.planning.trailer.titles import film_title
 from promovid.planning.trailer.dialogue import promising_lines
 from promovid.planning.trailer.rules import Bounds
+from promovid.planning.trailer.titles import film_title
 
 
 @pytest.mark.parametrize(
