@@ -106,6 +106,14 @@ def test_settings_files_work(name, desk):
     assert run(["plan", "mine"]) == 0
 
 
+def test_the_storyboards_and_the_look_work(desk):
+    (look,) = blocks(ROOT / "docs" / "looks.md", "yaml")
+    Path("mine.yaml").write_text(look)
+    for text in blocks(ROOT / "docs" / "storyboards.md", "yaml"):
+        Path("story.yaml").write_text(text)
+        assert run(["render", "story.yaml", "--look", "mine.yaml", "--force"]) == 0
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))

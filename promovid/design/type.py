@@ -68,6 +68,7 @@ class Typesetter:
                 "frames": max(frames - late, 1) if handles[1] else None,
                 "keys": keys(*motions, frames=frames - late, target=self.target),
                 "confined": True,  # its box is clear of the product, and in the safe area
+                "stepped": True,
             }
             found.append(layer.model_copy(update=timed))
         return found

@@ -72,7 +72,7 @@ def read_yaml(
     text = _plainly_spaced(read_text(path, encoding=encoding, max_bytes=limits.MAX_YAML_BYTES))
     tree = _YamlTree(path, Proofreader(text), has_words)
     try:
-        roots = yaml.compose_all(text, yaml.BaseLoader)
+        roots = yaml.compose_all(text, _Loader)
         documents = [document for root in roots if (document := tree.value(root, 0))]
     except MisreadError as error:
         raise InputError(f"{path}: line {error.line}: {error}") from None
@@ -107,6 +107,18 @@ def _not_yaml(path: Path, error: yaml.MarkedYAMLError) -> InputError:
     return InputError(
         f"{path}: line {mark.line + 1 if mark else 1} is not valid YAML ({error.problem}). {remedy}"
     )
+
+
+class _Loader(yaml.BaseLoader):
+    """YAML allows a question mark inside words between brackets, but PyYAML ends them there."""
+
+    def scan_plain(self) -> Any:
+        peek: Any = super().peek
+        vars(self)["peek"] = lambda index=0: peek(index).replace("?", "x")
+        try:
+            return super().scan_plain()  # type: ignore[no-untyped-call]
+        finally:
+            del vars(self)["peek"]
 
 
 class _YamlTree:

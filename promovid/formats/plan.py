@@ -86,7 +86,7 @@ class Sound(Strict):
 class Clip(Strict):
     """A length, and a stack of layers from the bottom up."""
 
-    frames: FrameCount
+    frames: Annotated[int, Field(ge=1)]
     background: Colour = "#000000"
     layers: tuple[Layer, ...] = ()
     sounds: tuple[Sound, ...] = ()

@@ -16,7 +16,7 @@ from promovid.media.stills import is_still
 from promovid.outlines import outline
 from promovid.render.artwork import Artwork, Flat, Graphic, Moment
 from promovid.render.canvas import STEPS, Rect
-from promovid.render.motion import AT_REST, Motion, Pose
+from promovid.render.motion import AT_REST, Animation, Pose
 from promovid.render.pictures import open_picture
 from promovid.render.plate import MAX_OVERSAMPLING, MAX_PLATE_SCALE
 from promovid.render.sprite import Sprite, at_both_sizes
@@ -37,7 +37,7 @@ class OpenLayer:
             self._art = self._artwork(clip.background, number == 0, first, files)
             self._rect = self._resting_place()
             room = Box(*(outer - inner for outer, inner in zip(self._box, self._rect, strict=True)))
-            self._motion = Motion(layer, clip.frames, size, room)
+            self._motion = Animation(layer, clip.frames, size, room)
             self._mask = self._mask_planes()
             is_bare = self._zoom == 1 and not (layer.mask or layer.shadow)
             self._is_solid = self._art.is_opaque and is_bare

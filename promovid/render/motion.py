@@ -22,7 +22,7 @@ class Pose(NamedTuple):
 AT_REST = Pose()
 
 
-class Motion:
+class Animation:
     """`room` is how far a confined layer may go each way, in pixels of a frame of `size`."""
 
     def __init__(self, layer: Layer, clip_frames: int, size: Size, room: Box) -> None:

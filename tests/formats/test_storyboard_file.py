@@ -61,6 +61,11 @@ def test_a_shot_may_be_a_block_or_only_its_file(desk):
     assert (second.text, second.scene) == (("Soft, warm",), "end card")
 
 
+def test_a_question_needs_no_quotes(desk):
+    (desk / "e.yaml").write_text("shots:\n- {source: lamp/1.jpg, text: Cold? Not now?}")
+    assert load_storyboard(desk / "e.yaml").shots[0].text == ("Cold? Not now?",)
+
+
 @pytest.mark.parametrize(
     ("mistake", "message"),
     [

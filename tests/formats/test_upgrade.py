@@ -138,7 +138,7 @@ def test_an_overlay_is_split_and_floats_only_where_it_meets_a_transition(tmp_pat
         ({"first": {"source": "https://example.com/a.jpg"}}, "clips[0].source: 'https://"),
         ({"first": {"layers": [{}]}}, "clips[0].layers[0].source: is missing."),
         ({"first": {"fade_in": 11}}, "clips[0] is shorter than its transitions or fades."),
-        ({"second": {"frames": 10**400}}, "clips[1].frames: should be less than or equal"),
+        ({"second": {"frames": 10**400}}, "the video would be longer than"),
         (
             {"second": {"start_frame": 11}},
             "clips[1] starts at frame 11, which leaves a gap or an overlap. Start it at 10.",
