@@ -9,12 +9,13 @@ from promovid.formats.keywords import EitherOptions, Options, PromoOptions, Trai
 from promovid.formats.plan import Plan
 from promovid.formats.plan_file import plan_text, revalidated
 from promovid.formats.settings import Kind, check_use
+from promovid.formats.storyboard_file import SUFFIXES
 from promovid.jobs.guard import Guard
 from promovid.jobs.sources import kind_of
 from promovid.jobs.videos import Job, Output, plan_job, prepare_job
 
 if TYPE_CHECKING:
-    from promovid.jobs.score import Scores
+    from promovid.jobs.scores import Scores
 
 PathLike = Path | str
 
@@ -45,10 +46,7 @@ def make_trailer(
 
 def make_plans(source: PathLike, **settings: Unpack[EitherOptions]) -> list[Plan]:
     """Plan a folder's promos, a film's trailers or a storyboard, and write nothing."""
-    kind = kind_of(Path(source))
-    if kind == "plan":
-        raise InputError(f"{source}: is a plan already. Give a folder, a film or a storyboard.")
-    return prepare_job(Path(source), kind, settings, renders=False).make_plans()
+    return prepare_job(Path(source), kind_of(Path(source)), settings, renders=False).make_plans()
 
 
 def save_storyboard(
@@ -63,6 +61,8 @@ def save_storyboard(
 def save_plan(plan: Plan, path: PathLike) -> None:
     """Write a plan, over any file but its own inputs and another plan that has been rated."""
     plan, path = revalidated(plan), Path(path)
+    if path.suffix.lower() in SUFFIXES:
+        raise InputError(f"{path}: is a storyboard's name. Give a plan one that ends in .json.")
     Guard(plan.sources(), plan.left_out(), typed=[path], force=True).check([path], plan)
     write_text(path, plan_text(plan, path.parent))
 

@@ -100,10 +100,7 @@ def plan(
     if output and Path(output).suffix.lower() in SUFFIXES:
         _write_storyboards(source, Path(output), settings, force=force, json=json)
         return
-    kind = kind_of(source)
-    if kind == "plan":
-        raise InputError(f"{source}: is a plan already. Give a folder, a film or a storyboard.")
-    job = prepare_job(source, kind, settings, output=output, renders=False)
+    job = prepare_job(source, kind_of(source), settings, output=output, renders=False)
     if json and output is None:
         documents = [plan_document(made, Path()) for made in job.make_plans()]
     else:

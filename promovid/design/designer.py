@@ -108,6 +108,7 @@ def _clips(
             fade_out=dips.get(booking, 0),
             scene=booking.scene_name,
             topic=stage.topic,
+            focus=booking.shot.focus,
             close_up=stage.close_up,
             loss=booking.shot.loss,
             why=booking.shot.why,

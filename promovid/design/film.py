@@ -11,9 +11,10 @@ import numpy as np
 from promovid.analysis.film.focus import Focus
 from promovid.arrays import Floats
 from promovid.design.scenes import Booking
-from promovid.design.stage import Leeway, Staged
+from promovid.design.stage import Leeway, Staged, kept_apart
 from promovid.design.type import Typesetter
 from promovid.formats.layers import Picture
+from promovid.formats.storyboard import Shot
 from promovid.geometry import WHOLE, Box
 from promovid.planning.target import Target
 from promovid.planning.trailer.shortlist import free_parts
@@ -27,7 +28,7 @@ STEPS = 128
 # A picture that is to show whole may still lose this little, rather than get bars.
 WHOLE_SHARE = 0.95
 # A shot's end is looked for this far beyond its wish, which covers the next beat.
-BEAT_REACH_SECONDS = 1.0
+BEAT_REACH_SECONDS, WINDOW_SLACK_SECONDS = 1.0, 0.2
 # A trailer that grows by less than this share finds the time after its shots' starts.
 SLIGHT_STRETCH = 1.05
 # The longest that a shot without a wish is likely to get.
@@ -50,36 +51,34 @@ class FilmStager:
     shots_around: Callable[[Path, dict[float, Span]], dict[float, Span]]
     find_focus: Callable[[Path, list[Span]], dict[Span, Focus]]
 
-    def overruns(self, booking: Booking, seconds: float) -> bool:
-        duration = booking.shot.source and self.files[booking.shot.source].duration
-        return (booking.shot.start or 0) + seconds > (duration or math.inf) + 0.01
+    def longest(self, shot: Shot) -> float:
+        """It runs into what is barred only as far as its wish says."""
+        if not (shot.source and (duration := self.files[shot.source].duration)):
+            return math.inf
+        start, wished = shot.span
+        return min(max(self._free(shot.source, start)[1], wished), duration) - start
 
-    def leeways(self, bookings: Sequence[Booking], stretch: float) -> list[Leeway | None]:
-        """A shot may grow within the film's own, but not into what is barred or shown already."""
-        found = {}
+    def leeways(
+        self, bookings: Sequence[Booking], claims: Floats, stretch: float
+    ) -> list[Leeway | None]:
+        """A shot may grow within the film's own."""
+        claimed, found = dict(zip(bookings, claims, strict=True)), {}
         for path, own in self._videos(bookings).items():
-            windows = {}
-            for booking in own:
-                start, end = booking.shot.span
-                reach = BEAT_REACH_SECONDS + (booking.shot.seconds or USUAL_SECONDS) * 1.5 * max(
-                    stretch - 1, 0
-                )
-                end = end if booking.shot.seconds else start + USUAL_SECONDS
-                windows[start] = max(start - reach * (stretch > SLIGHT_STRETCH), 0), end + reach
-            shots, duration = self.shots_around(path, windows), self.files[path].duration or 0
-            for booking in own:
-                start, wished = booking.shot.span
+            starts = {booking: booking.shot.start or 0 for booking in own}
+            windows = {
+                at: _window(at, max(claimed[b], b.shot.seconds or USUAL_SECONDS), stretch)
+                for b, at in starts.items()
+            }
+            shots = self.shots_around(path, windows)
+            for booking, start in starts.items():
                 first, last = shots.get(start, (start, windows[start][1]))
-                others = [other.shot.span for other in own if other is not booking]
-                taken = [
-                    s for s in (*self.barred.get(path, ()), *others) if not s[0] <= start < s[1]
-                ]
-                low, high = next(
-                    part for part in free_parts((0, duration), taken) if part[1] > start
+                limit = start + self.longest(booking.shot)
+                earliest = min(max(first, self._free(path, start)[0]), start)
+                cut = last if last < windows[start][1] - WINDOW_SLACK_SECONDS else math.inf
+                found[booking] = Leeway(
+                    earliest, min(max(last, start + claimed[booking]), limit), limit, cut
                 )
-                end = min(max(min(last, high), wished), duration)
-                found[booking] = Leeway(min(max(first, low), start), end, max(high, end))
-        return [found.get(booking) for booking in bookings]
+        return kept_apart(bookings, claims, [found.get(booking) for booking in bookings])
 
     def stage(self, bookings: Sequence[Booking], typesetter: Typesetter) -> dict[Booking, Staged]:
         target, focus = typesetter.target, dict[Booking, Focus | None]()
@@ -96,6 +95,11 @@ class FilmStager:
             for booking in bookings
             if booking.shot.source
         }
+
+    def _free(self, path: Path, time: float) -> Span:
+        """The stretch round a time in which nothing is barred, but for what the time lies in."""
+        barred = [span for span in self.barred.get(path, ()) if not span[0] <= time < span[1]]
+        return next(part for part in free_parts((0, math.inf), barred) if part[1] > time)
 
     def _videos(self, bookings: Sequence[Booking]) -> dict[Path, list[Booking]]:
         paths = (path for path, file in self.files.items() if file.duration)
@@ -126,6 +130,12 @@ class FilmStager:
             backdrop="#000000",
             fill="blur" if is_whole else "solid",
         )
+
+
+def _window(start: float, seconds: float, stretch: float) -> Span:
+    """Where to look for a shot's ends. Some shots must grow more than the rest."""
+    reach = BEAT_REACH_SECONDS + 1.5 * seconds * max(stretch - 1, 0)
+    return max(start - reach * (stretch > SLIGHT_STRETCH), 0), start + seconds + reach
 
 
 def _crop_shares(file: FilmFile, ratio: float) -> tuple[float, float]:

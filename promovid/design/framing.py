@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from promovid.geometry import WHOLE, Box
 
-Size = tuple[float, float]
+Pair = tuple[float, float]
 
 # Air between the product and an edge of the frame, where the backdrop can be extended.
 MARGIN = 0.03
@@ -19,7 +19,7 @@ MARGIN = 0.03
 class Framing:
     """A source as framing sees it. Boxes are fractions of the source."""
 
-    size: Size
+    size: Pair
     content: Box
     keep: Box
     """What must stay in view."""
@@ -73,7 +73,7 @@ class Crops:
     most: float
     preferred: float
 
-    def crop(self, width: float, shift: float = 0, travel: Size = (0, 0)) -> Box:
+    def crop(self, width: float, shift: float = 0, travel: Pair = (0, 0)) -> Box:
         height = width / self.shape
         left = self.across.place(width, shift, travel[0])
         top = self.down.place(height, shift, travel[1])
@@ -104,7 +104,7 @@ class Crops:
         return ends[::-1] if kind == "pull" else ends
 
 
-def find_crops(framing: Framing, box: Size, stage: Box = WHOLE) -> Crops | None:
+def find_crops(framing: Framing, box: Pair, stage: Box = WHOLE) -> Crops | None:
     """The crops that fill a box of so many pixels with `keep` inside `stage`, a part of the box."""
     inner = Box(MARGIN, MARGIN, 1 - MARGIN, 1 - MARGIN).intersection(stage)
     edges = [s if wall else i for s, i, wall in zip(stage, inner, framing.walls, strict=True)]

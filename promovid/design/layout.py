@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from promovid.analysis.picture.items import Item
-from promovid.design.framing import Crops, Framing, Size, find_crops
+from promovid.design.framing import Crops, Framing, Pair, find_crops
 from promovid.geometry import WHOLE, Box
 from promovid.planning.target import Target
 
@@ -54,7 +54,7 @@ class Layout:
     has_panel: bool = False
 
 
-def pixels(box: Box, target: Target) -> Size:
+def pixels(box: Box, target: Target) -> Pair:
     return box.width * target.width, box.height * target.height
 
 

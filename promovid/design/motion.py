@@ -8,7 +8,7 @@ from promovid.design.scenes import Booking
 from promovid.formats.layers import BOX_DECIMALS, Key
 from promovid.formats.look import Look, Motion
 from promovid.formats.plan import Transition
-from promovid.formats.storyboard import CARD, FILM, OWN_TITLE, TITLE
+from promovid.formats.storyboard import CARD, FILM
 from promovid.planning.target import Target
 
 REST = {"x": 0, "y": 0, "scale": 1, "rotation": 0, "opacity": 1}
@@ -69,9 +69,7 @@ def dips(
 
     The next act then cuts in on the beat. A card is a dip already.
     """
-    titles = (
-        booking.start_frame for booking in bookings if booking.scene_name in (TITLE, OWN_TITLE)
-    )
+    titles = (booking.start_frame for booking in bookings if booking.is_title)
     body = max(titles, default=bookings[-1].end_frame)
     found = {}
     for share in ACT_ENDS if body >= MIN_SECONDS_FOR_ACTS * fps else ():

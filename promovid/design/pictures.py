@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from promovid.analysis.picture.items import Item, Subject
 from promovid.analysis.picture.sample import PERSON
-from promovid.design.framing import Framing, Size, find_crops
+from promovid.design.framing import Framing, Pair, find_crops
 from promovid.geometry import Box
 from promovid.planning.promo.casting import TEXT_PANEL
 from promovid.planning.promo.sights import MAX_ENLARGEMENT, Spot, close_up_pixels, is_detail
@@ -75,7 +75,7 @@ def focused(framing: Framing, focus: tuple[float, float], *, keeps_product: bool
 
 
 def close_up(
-    spot: Spot, subject: Subject, box: Size, max_share: float, enlargement: float = MAX_ENLARGEMENT
+    spot: Spot, subject: Subject, box: Pair, max_share: float, enlargement: float = MAX_ENLARGEMENT
 ) -> Framing | None:
     """A close-up for a box of so many pixels, if one can show under `max_share` of the product."""
     item, features = spot.item, spot.item.features

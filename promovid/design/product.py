@@ -1,5 +1,6 @@
 """A product's shots on the screen: how long its clips can run, and how the camera moves."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
@@ -9,11 +10,12 @@ from pathlib import Path
 import numpy as np
 
 from promovid.analysis.picture.items import Item, Subject
+from promovid.arrays import Floats
 from promovid.design.arranger import Arranger
 from promovid.design.layout import Layout
 from promovid.design.pictures import MAX_WHOLE_ENLARGEMENT
 from promovid.design.scenes import Booking
-from promovid.design.stage import Leeway, Staged
+from promovid.design.stage import Leeway, Staged, kept_apart
 from promovid.design.type import Typesetter
 from promovid.formats.plan import Plan
 from promovid.formats.settings import PromoSettings
@@ -43,12 +45,14 @@ class ProductStager:
     """Of the clips."""
     settings: PromoSettings
 
-    def overruns(self, booking: Booking, seconds: float) -> bool:
-        (leeway,) = self.leeways([booking], 1)
-        return bool(leeway and (booking.shot.start or 0) + seconds > leeway.end + 0.01)
+    def longest(self, shot: Shot) -> float:
+        leeway = self._leeway(shot)
+        return self.durations[shot.source] - leeway.earliest if shot.source and leeway else math.inf
 
-    def leeways(self, bookings: Sequence[Booking], stretch: float) -> list[Leeway | None]:
-        return [self._leeway(booking.shot) for booking in bookings]
+    def leeways(
+        self, bookings: Sequence[Booking], claims: Floats, stretch: float
+    ) -> list[Leeway | None]:
+        return kept_apart(bookings, claims, [self._leeway(booking.shot) for booking in bookings])
 
     def stage(self, bookings: Sequence[Booking], typesetter: Typesetter) -> dict[Booking, Staged]:
         shown = {b: self.items[b.shot] for b in bookings if b.shot.source}
@@ -130,16 +134,12 @@ def picture_notices(plan: Plan, items: Sequence[Item], settings: PromoSettings) 
     soft: dict[Path, float] = {}
     for picture in (picture for clip in plan.clips for picture in clip.pictures):
         width, height = size = sizes[picture.source]
-        times = max(
-            min(
-                picture.box.width * plan.width / (crop.width * width),
-                picture.box.height * plan.height / (crop.height * height),
-            )
-            for crop in (
-                picture.crop or picture.content,
-                picture.crop_end or picture.crop or picture.content,
-            )
+        crops = [*filter(None, [picture.crop, picture.crop_end])] or [picture.content]
+        across, down = (
+            picture.box.width * plan.width / width,
+            picture.box.height * plan.height / height,
         )
+        times = max(min(across / crop.width, down / crop.height) for crop in crops)
         if times > ENLARGEMENT_SLACK * MAX_WHOLE_ENLARGEMENT or max(size) < least_side:
             soft[picture.source] = max(soft.get(picture.source, 0), times)
     for source, times in soft.items():

@@ -4,44 +4,55 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from promovid.formats import storyboard
-from promovid.formats.plan import EXCLUDED, Clip, Plan, Sound
+from promovid.formats.plan import EXCLUDED, Clip, Plan
 from promovid.formats.settings import SETTINGS, Kind
-from promovid.formats.storyboard import Line, Shot, Storyboard, wish
-from promovid.geometry import WHOLE
+from promovid.formats.storyboard import (
+    CARD,
+    CLAIM,
+    DETAIL,
+    END_CARD,
+    FILM,
+    HOOK,
+    LOGO,
+    OWN_TITLE,
+    TITLE,
+    Line,
+    Shot,
+    Storyboard,
+    wish,
+)
 from promovid.planning.trailer.dialogue import LEAD_SECONDS, TAIL_SECONDS
 
-# A shot is given these scenes by its place or its keys, and need not name them.
-UNNAMED = (
-    storyboard.HOOK,
-    storyboard.END_CARD,
-    storyboard.CLAIM,
-    storyboard.FILM,
-    storyboard.CARD,
-    storyboard.LOGO,
-)
-TITLES = (storyboard.TITLE, storyboard.OWN_TITLE)
+# A shot gets most scenes by its place or its keys, and need not name them.
+NAMES = dict.fromkeys((HOOK, END_CARD, CLAIM, FILM, CARD, LOGO)) | {OWN_TITLE: TITLE}
+BRAND_WORDS = ("title", "price", "cta")
 
 
-def storyboard_of(plan: Plan, kind: Kind, source: Path) -> Storyboard:
+def storyboard_of(plan: Plan, kind: Kind, source: Path, *, keeps_frame: bool) -> Storyboard:
     """What a plan shows counts for more than its notes, since it may have been edited."""
     noted = plan.notes.settings or SETTINGS[kind]()
-    said = {text.text for clip in plan.clips for text in clip.texts}
-    gone = [name for name in ("title", "price", "cta") if noted.given.get(name) not in said]
+    texts = [text for clip in plan.clips for text in clip.texts]
     shown: dict[str, Any] = {
-        "size": (plan.width, plan.height),
-        "fps": plan.fps,
-        "platform": (plan.platform,) if plan.platform else (),
-        "music": plan.music.source if plan.music else "none",
+        t.role: t.text
+        for t in texts
+        if t.role in BRAND_WORDS and t.role in type(noted).model_fields
     }
-    settings = noted.without("aspect", *gone).model_copy(update=shown | _brand(plan, noted.given))
-    if kind == "trailer":
-        struck = ((n.start, n.end) for n in plan.notes.dropped if n.why == EXCLUDED and n.end)
-        settings = settings.model_copy(
-            update={"exclude": settings.given.get("exclude") or tuple(struck)}
-        )
-    brand = {settings.given.get(name) for name in ("title", "price", "cta")}
-    return Storyboard(source, settings, tuple(_shot(clip, plan, brand) for clip in plan.clips))
+    shown["platform"] = (plan.platform,) if plan.platform else ()
+    shown["music"] = plan.music.source if plan.music else "none"
+    if keeps_frame or len(noted.aspect) > 1:
+        shown |= {"size": (plan.width, plan.height), "fps": plan.fps}
+    if logos := [logo for clip in plan.clips if clip.scene != LOGO for logo in _logos(clip)]:
+        shown["logo"] = logos[-1]
+    if (
+        texts
+        and texts[0].font
+        and (isinstance(noted.font, Path) or not {"font", "look"} & {*noted.given})
+    ):
+        shown["font"] = texts[0].font
+    if struck := [(n.start, n.end) for n in plan.notes.dropped if n.why == EXCLUDED and n.end]:
+        shown["exclude"] = noted.given.get("exclude") or tuple(struck)
+    settings = noted.without(*BRAND_WORDS, *["aspect"] * ("size" in shown)).model_copy(update=shown)
+    return Storyboard(source, settings, tuple(_shot(clip, plan, kind) for clip in plan.clips))
 
 
 def merged(old: Plan, before: Plan, after: Plan, barred: Collection[Path]) -> Plan:
@@ -57,8 +68,7 @@ def _merged(old: Clip, before: Clip, after: Clip, barred: Collection[Path]) -> C
         return [layer for layer in clip.layers if layer not in clip.pictures]
 
     changes = {name: value for name, value in after if value != getattr(before, name)}
-    is_barred = any(picture.source.resolve() in barred for picture in old.pictures)
-    is_recast = is_barred or before.pictures != after.pictures
+    is_recast = before.pictures != after.pictures or any(p.source in barred for p in old.pictures)
     if is_recast or "layers" in changes:
         words = others(old if others(before) == others(after) else after)
         changes["layers"] = (*(after if is_recast else old).pictures, *words)
@@ -68,52 +78,37 @@ def _merged(old: Clip, before: Clip, after: Clip, barred: Collection[Path]) -> C
     return old.model_copy(update=changes | ({"background": after.background} if is_recast else {}))
 
 
-def _brand(plan: Plan, noted: Collection[str]) -> dict[str, Any]:
-    """What the last clip shows of the brand, for notes that do not say."""
-    last = plan.clips[-1]
-    fonts = (text.font for clip in plan.clips for text in clip.texts)
-    logos = (layer.source for layer in last.layers if layer.kind == "picture" and layer.logo)
-    found: dict[str, Any] = {
-        "font": next(fonts, None),
-        "logo": next(logos, None) if last.scene != storyboard.LOGO else None,
-    }
-    if last.scene in TITLES:
-        found["cta"] = next((text.text for text in last.texts if text.weight == "regular"), None)
-        found["colour"] = None if last.source or last.background == "#000000" else last.background
-    return {
-        name: value
-        for name, value in found.items()
-        if value and (name not in noted or name in ("logo", "font"))
-    }
+def _logos(clip: Clip) -> list[Path]:
+    return [layer.source for layer in clip.layers if layer.kind == "picture" and layer.logo]
 
 
-def _shot(clip: Clip, plan: Plan, brand: Collection[object]) -> Shot:
-    words = [text.text for text in clip.texts if text.text not in brand]
-    logos = (layer.source for layer in clip.layers if layer.kind == "picture" and layer.logo)
-    logo = next(logos, None) if clip.scene == storyboard.LOGO else None
-    speech = next((sound for sound in clip.sounds if sound.role == "speech"), None)
-    scene = (
-        storyboard.TITLE if clip.scene in TITLES else None if clip.scene in UNNAMED else clip.scene
-    )
+def _shot(clip: Clip, plan: Plan, kind: Kind) -> Shot:
+    def said(*roles: str | None) -> list[str]:
+        return [text.text for text in clip.texts if text.role in roles]
+
+    logo = next(iter(_logos(clip)), None) if clip.scene == LOGO else None
     return Shot(
         source=clip.source,
         logo=logo,
-        card=None if clip.source or logo else words.pop(0) if words else "",
+        card=None if clip.source or logo else "\n".join(said("card")),
         start=clip.source_start or None,
-        scene=storyboard.DETAIL if clip.close_up else scene,
-        focus=clip.close_up and clip.close_up.moved_into(WHOLE).centre,
+        scene=DETAIL if clip.close_up else NAMES.get(clip.scene or CLAIM, clip.scene),
+        focus=clip.focus,
         topic=clip.topic,
-        text=tuple(words),
-        line=speech and _line(speech, clip, plan),
+        text=tuple(said("text", None)),
+        caption=next(iter(said("caption")), None),
+        line=_line(clip, plan) if kind == "trailer" else None,
         why=clip.why,
         loss=clip.loss,
     ).changed(seconds=wish(clip.frames, float(plan.fps)))
 
 
-def _line(speech: Sound, clip: Clip, plan: Plan) -> Line:
-    start = speech.source_start + LEAD_SECONDS
-    end = speech.source_start + plan.seconds(speech.frames or clip.frames) - TAIL_SECONDS
-    start = max(start, clip.source_start) if start > clip.source_start - LEAD_SECONDS else start
-    return Line(
-        start=round(start, 3), end=round(max(end, start + TAIL_SECONDS), 3), text=speech.text
-    )
+def _line(clip: Clip, plan: Plan) -> Line | None:
+    for sound in (sound for sound in clip.sounds if sound.role == "speech"):
+        start, seconds = (
+            sound.source_start + LEAD_SECONDS,
+            plan.seconds(sound.frames or clip.frames),
+        )
+        end = max(sound.source_start + seconds - TAIL_SECONDS, start + TAIL_SECONDS)
+        return Line(start=round(start, 3), end=round(end, 3), text=sound.text)
+    return None

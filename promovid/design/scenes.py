@@ -41,6 +41,10 @@ class Booking:
         return self.start_frame + self.frames
 
     @property
+    def is_title(self) -> bool:
+        return self.scene_name in (storyboard.TITLE, storyboard.OWN_TITLE)
+
+    @property
     def is_colour(self) -> bool:
         return self.scene_name == storyboard.COLOURWAYS and self.shot.source is not None
 
@@ -62,9 +66,9 @@ def book(shots: Sequence[Shot], kind: Kind, look: Look, brand: Brand) -> list[Bo
         if name not in scenes:
             raise shot.error(f"a {kind} has no scene '{name}'. {did_you_mean(name, scenes)}")
         scene = scenes[name]
-        if number in ends:  # it lends its words and its camera, and the picture stays
-            name = ends[number]
-            scene = scenes[name].model_copy(update={"picture": scene.picture})
+        if number in ends:  # a close-up at an end is still one
+            picture = {"picture": scene.picture} if shot.scene else {}
+            name, scene = ends[number], scenes[ends[number]].model_copy(update=picture)
         bookings.append(Booking(shot, name, scene, tuple(_wordings(shot, scene, look, brand))))
     return bookings
 
@@ -104,8 +108,8 @@ def _wordings(shot: Shot, scene: Scene, look: Look, brand: Brand) -> Iterator[Wo
     own: dict[Role, Sequence[str | Path | None]] = {
         "logo": [shot.logo],
         "card": [shot.card],
-        "caption": [shot.caption],
         "text": shot.text,
+        "caption": [shot.caption],
     }
     own = {role: given for role, contents in own.items() if (given := [*filter(_shows, contents)])}
     placed = {row.shows for row in scene.rows}

@@ -49,7 +49,8 @@ class Soundtrack:
         """In step with its picture, if that shows it. Its first breath may come before the cut."""
         line = booking.shot.line
         assert line
-        origin = booking.source_start if booking.shot.is_in_step else line.start
+        is_in_step = booking.shot.line_origin == (booking.shot.start or 0)
+        origin = booking.source_start if is_in_step else line.start
         first = round((line.start - LEAD_SECONDS - origin) * fps)
         first = max(first, -booking.start_frame, -int(origin * fps))
         frames = max(round((line.end + TAIL_SECONDS - origin) * fps) - first, 1)

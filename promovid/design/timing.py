@@ -1,57 +1,41 @@
 """Putting a storyboard's cuts on the beat, as near its wishes as words and footage allow."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import accumulate, groupby, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from promovid.analysis.music.features import MusicFeatures
 from promovid.arrays import Floats
+from promovid.design import promo_slots
+from promovid.design.demands import HURRIED_SHARE, Demands, demands, excess, line_runs, whole_frames
 from promovid.design.scenes import Booking
 from promovid.design.stage import Leeway, Stager
 from promovid.errors import InputError
-from promovid.formats.settings import PromoSettings, Settings, TrailerSettings
-from promovid.formats.storyboard import COLOURWAYS, END_CARD, HOOK, OWN_TITLE, TITLE
-from promovid.planning.rhythm import pacing
-from promovid.planning.rhythm.cuts import MAX_TITLE_STRETCH, MIN_SLOT_SECONDS, cut_points
+from promovid.formats.settings import PromoSettings, Settings
+from promovid.planning.rhythm import passage as passages
+from promovid.planning.rhythm.cuts import MAX_TITLE_STRETCH, cut_points
 from promovid.planning.rhythm.montage import Timeline, frames_of, timeline_of
-from promovid.planning.rhythm.passage import (
-    Length,
-    Merit,
-    Passage,
-    build_up,
-    caveat,
-    choose_passage,
-    strength,
-    suiting_passage,
-)
+from promovid.planning.rhythm.pacing import FOOTAGE_SHARE
+from promovid.planning.rhythm.passage import Merit, Passage
 from promovid.planning.rhythm.retime import shares, snapped
 from promovid.planning.target import Target
 
-# A promo grows before its shots without words are squeezed to less than this share of its pace.
-MIN_PACE_SHARE = 0.7
-# Rather than be squeezed to less than this share of its wish, or under a beat, a shot is left out.
-MIN_WISH_SHARE, MAX_BEAT_SECONDS = 0.35, 0.75
+# Shots are not left out to keep to a slower beat than this.
+MAX_BEAT_SECONDS = 0.75
 # Shorter than this, not even a shot that was asked for can be seen.
 FLASH_SECONDS = 0.2
-# Words may have this share of their reading time before a cut is moved, and this before a notice.
-READABLE_SHARE, HURRIED_SHARE = 0.9, 0.65
-# However much the words need, a shot keeps this share of the mean length.
-MIN_SHARE_OF_MEAN = 0.35
-# Held longer than this, a photo has outstayed its welcome.
-LONG_HOLD_SECONDS = 5.0
-# Where only some shots have a wish, missing it costs this many times as much.
+# Missing a firm wish costs this many times as much as another shot's length.
 WISH_WEIGHT = 20
 
 
 class Timing(NamedTuple):
     bookings: list[Booking]
     timeline: Timeline
-    leeways: list[Leeway | None]
+    leeways: Sequence[Leeway | None]
     notices: list[str]
 
 
@@ -60,305 +44,232 @@ class Timer:
         self, music: MusicFeatures | None, settings: Settings, target: Target, stager: Stager
     ) -> None:
         self._music, self._settings, self._target, self._stager = music, settings, target, stager
-        self._fps = float(target.fps)
+        self._fps, self._is_promo = float(target.fps), isinstance(settings, PromoSettings)
+        self._follows_music = bool(music and not music.silent and settings.montage != "even")
+        beat = 60 / music.tempo if music and music.tempo and settings.montage == "beats" else 0
+        self._beat = beat * self._fps if beat <= MAX_BEAT_SECONDS else 0
 
     def on_cuts(self, bookings: Sequence[Booking], music_start: float, cuts: list[int]) -> Timing:
-        """For cuts that the shots are known to fill."""
+        """For cuts that the shots are known to fill, so that no film need be looked at."""
         timeline = timeline_of(self._music, Passage(music_start, cuts[-1], self._target.fps), cuts)
-        leeways: list[Leeway | None] = [None] * len(bookings)
-        if isinstance(self._settings, PromoSettings):  # whose transitions need to know
-            leeways = self._stager.leeways(bookings, 1)
-        return Timing(self._placed(bookings, cuts, leeways), timeline, leeways, [])
+        leeways = self._leeways(bookings) if self._is_promo else [None] * len(bookings)
+        return self._timing(bookings, timeline, leeways, [])
 
     def time(self, bookings: Sequence[Booking]) -> Timing:
-        wishes = self._wishes(bookings)
-        if wishes.all() and (passage := self._suiting(bookings, wishes)):
+        asked, everything = self._demands(bookings), bookings
+        if passage := self._suiting(bookings, asked.wishes):
             return self.on_cuts(
-                bookings, passage.start, [0, *accumulate(wishes.astype(int).tolist())]
+                bookings, passage.start, [0, *np.cumsum(asked.wishes, dtype=int).tolist()]
             )
-        timeline, wanted, notices = self._propose(bookings, wishes)
-        if spare := self._excess(bookings, wishes, timeline.cuts[-1]):
-            left_out = ", ".join(booking.shot.name for booking in spare)
+        timeline, wanted, notices = self._propose(bookings, asked)
+        while spare := excess(bookings, asked, timeline.cuts[-1] + self._beat / 2):
             bookings = [booking for booking in bookings if booking not in spare]
-            timeline, wanted, notices = self._propose(bookings, wishes := self._wishes(bookings))
+            timeline, wanted, notices = self._propose(bookings, asked := self._demands(bookings))
+        if left_out := ", ".join(b.shot.name for b in everything if b not in bookings):
             notices.append(f"The video is too short for every shot, and leaves out {left_out}.")
         total = timeline.cuts[-1]
-        if len(bookings) > max(total / self._fps / FLASH_SECONDS, 1):
+        if len(bookings) > max(min(total / self._fps / FLASH_SECONDS, total), 1):
             raise InputError(
-                f"{len(bookings)} shots that have words or lines do not fit in "
+                f"{len(bookings)} shots that have words or were asked for do not fit in "
                 f"{total / self._fps:.1f} s. Give a longer --duration, or fewer shots."
             )
-        leeways = self._stager.leeways(bookings, total / wanted.sum())
-        most, runs_on = self._most(bookings, leeways, wanted, total)
-        least = np.minimum(self._least(bookings, wishes), most)
-        least *= min(total / least.sum(), 1)
-        is_firm = (wishes > 0) & (not wishes.all())
-        firm = np.minimum(wishes, most)
-        low, high = np.where(is_firm, firm, least), np.where(is_firm, firm, most)
-        if not low.sum() <= total <= high.sum():
-            low, high = least, most
-        lengths = shares(wanted, low, high, total)
-        cuts = snapped(
-            lengths,
-            least=np.minimum(least, lengths),
-            most=most,
-            weights=np.where(is_firm, WISH_WEIGHT, 1),
-            marks=self._marks(timeline),
-            fps=self._fps,
+        claims = np.maximum(
+            [booking.shot.seconds or 0 for booking in bookings], asked.speech / self._fps
         )
-        placed = self._placed(bookings, cuts, leeways)
-        if runs_on:
-            notices.append("The shots are too short for this length, so some run on over a cut.")
-        if any(
-            b.frames < HURRIED_SHARE * self._fps * b.reading_seconds
-            for b in placed
-            if b.scene_name != TITLE
-        ):
-            notices.append("Some words pass too quickly to read. Give fewer words, or more time.")
-        return Timing(placed, replace(timeline, cuts=tuple(cuts)), leeways, notices)
+        leeways = self._stager.leeways(bookings, claims, total / wanted.sum())
+        rooms = np.array([w.end - w.earliest if w else np.inf for w in leeways])
+        if not self._target.exact and (asked.wishes > whole_frames(rooms, self._fps)).any():
+            # A length that nobody asked for yields before a shot runs over a cut.
+            asked = demands(bookings, rooms, self._settings, self._fps, self._beat)
+            timeline, wanted, _ = self._propose(bookings, asked)
+        most = self._most(bookings, leeways, asked, timeline.cuts[-1])
+        cuts = self._cuts(asked, wanted, most, timeline)
+        return self._timing(bookings, replace(timeline, cuts=tuple(cuts)), leeways, notices)
 
-    def _wishes(self, bookings: Sequence[Booking]) -> Floats:
-        """In frames, and 0 where the music is to decide. A line gets the time that it takes."""
-        seconds = np.array([booking.shot.seconds or 0 for booking in bookings], float)
-        if isinstance(settings := self._settings, TrailerSettings):
-            paces = np.linspace(
-                settings.opening_shot_seconds, settings.climax_shot_seconds, len(seconds)
-            )
-            title = pacing.title_seconds(math.inf, has_cta=bool(settings.cta))
-            usual = [
-                title
-                if b.scene_name in (TITLE, OWN_TITLE)
-                else max(pace, b.reading_seconds, _line_end(b))
-                for b, pace in zip(bookings, paces, strict=True)
-            ]
-            seconds = np.where(seconds > 0, seconds, usual)
-            for run, needed in _line_runs(bookings):
-                seconds[run] *= max(needed / seconds[run].sum(), 1)
-        return np.asarray(np.where(seconds > 0, np.maximum(np.round(seconds * self._fps), 1), 0))
+    def _demands(self, bookings: Sequence[Booking]) -> Demands:
+        longest = np.array([self._stager.longest(booking.shot) for booking in bookings])
+        for booking, seconds in zip(bookings, longest, strict=True):
+            if (
+                seconds < min(FLASH_SECONDS, booking.shot.seconds or 1) - 0.001
+                and booking.shot.start
+            ):
+                raise booking.shot.error(f"start: leaves only {seconds:.2f} s to show.")
+        return demands(bookings, longest, self._settings, self._fps, self._beat)
+
+    def _leeways(self, bookings: Sequence[Booking]) -> list[Leeway | None]:
+        claims = np.array([booking.shot.seconds or 0 for booking in bookings])
+        return self._stager.leeways(bookings, claims, 1)
 
     def _suiting(self, bookings: Sequence[Booking], wishes: Floats) -> Passage | None:
         """An edit that lies on this track's beats already keeps every cut."""
-        music, asked, cuts = self._music, self._target.length, np.cumsum(wishes)
+        music, asked, cuts = self._music, self._target, np.cumsum(wishes)
         length = replace(asked, seconds=float(cuts[-1]) / self._fps)
-        if cuts[-1] != asked.frames(asked.seconds if asked.exact else length.wanted):
-            return None
-        if any(
-            b.shot.source and self._stager.overruns(b, wish / self._fps)
-            for b, wish in zip(bookings, wishes, strict=True)
+        is_timed = wishes.all() and all(b.shot.seconds or not b.shot.source for b in bookings)
+        if not is_timed or cuts[-1] != asked.frames(
+            asked.seconds if asked.exact else length.wanted
         ):
             return None
         if music is None:
             return Passage(0, int(cuts[-1]), asked.fps)
 
         def suits(passage: Passage) -> bool:
-            if music.silent or self._settings.montage == "even":
-                return True
-            points = cut_points(music, passage, on_beats=self._settings.montage == "beats")
-            marks = [
-                *points.frames,
-                *frames_of(music.beats if music.tempo else music.peaks, passage),
-            ]
-            return bool(np.isin(cuts, marks).all())
+            beats = frames_of(music.beats if music.tempo else music.peaks, passage)
+            return not self._follows_music or bool(
+                np.isin(cuts, [*self._marks(passage), *beats]).all()
+            )
 
-        start, take = self._settings.music_start, self._settings.seed
-        return suiting_passage(
-            music, length, self._merit(bookings, wishes), suits, music_start=start, take=take
+        start, seed, merit = (
+            self._settings.music_start,
+            self._settings.seed,
+            self._merit(bookings, wishes),
         )
+        return passages.suiting_passage(music, length, merit, suits, music_start=start, rank=seed)
 
     def _merit(self, bookings: Sequence[Booking], wishes: Floats) -> Merit:
-        if isinstance(self._settings, PromoSettings):
-            return strength
-        titles = (n for n, b in enumerate(bookings) if b.scene_name in (TITLE, OWN_TITLE))
-        return partial(build_up, title_seconds=wishes[max(titles, default=-1) :].sum() / self._fps)
+        title = max((n for n, booking in enumerate(bookings) if booking.is_title), default=-1)
+        build_up = partial(passages.build_up, title_seconds=wishes[title:].sum() / self._fps)
+        return passages.strength if self._is_promo else build_up
 
     def _propose(
-        self, bookings: Sequence[Booking], wishes: Floats
+        self, bookings: Sequence[Booking], asked: Demands
     ) -> tuple[Timeline, Floats, list[str]]:
-        """A passage of the music, and the frames that each shot would like of it."""
-        settings, asked = self._settings, self._target.length
-        if isinstance(settings, PromoSettings) and not wishes.all():
-            return self._propose_promo(bookings, wishes, settings)
-        length = asked if asked.exact else replace(asked, seconds=wishes.sum() / self._fps)
-        length = replace(
-            length,
-            max_seconds=min(length.max_seconds, max(self._footage(bookings), length.min_seconds)),
-        )
-        passage = choose_passage(
-            self._music,
-            length,
-            self._merit(bookings, wishes),
-            end_on=None if settings.montage == "even" else "beats",
-            music_start=settings.music_start,
-            take=settings.seed,
-        )
-        timeline = timeline_of(self._music, passage, [0, passage.frames])
-        return timeline, wishes, self._caveats(length, timeline)
-
-    def _propose_promo(
-        self, bookings: Sequence[Booking], wishes: Floats, settings: PromoSettings
-    ) -> tuple[Timeline, Floats, list[str]]:
-        slots = np.array(_slot_shares(bookings))
-        load = self._load(bookings, slots, settings)
-        length, count = load.length(self._target.length, settings), round(slots.sum())
-        timeline = load.timeline(self._music, length, settings, range(count, count + 1))
-        cuts, notices = timeline.cuts, self._caveats(length, timeline)
-        frames = np.diff(
-            np.interp(np.r_[0, np.cumsum(slots)], np.linspace(0, count, len(cuts)), cuts)
-        )
-        wanted = frames.copy()
-        is_held = np.array(
-            [b.scene_name not in (HOOK, COLOURWAYS) and b.shot.start is None for b in bookings]
-        )
-        is_held &= wishes == 0
-        if (frames[is_held] > LONG_HOLD_SECONDS * self._fps).any():
-            wanted[is_held] = frames[is_held].mean()
-            if wanted[is_held].max() > LONG_HOLD_SECONDS * self._fps:
-                notices.append(
-                    "Each photo is held for long. More photos or fewer words would help."
-                )
-        reading = self._fps * np.array([booking.reading_seconds for booking in bookings])
-        if wishes.any() or (frames < READABLE_SHARE * reading).any():
-            # The shots without words give up the time.
-            wanted = np.where(wishes > 0, wishes, np.maximum(wanted, reading))
-            silent = (reading == 0) & (wishes == 0)
-            excess = (wanted.sum() - cuts[-1]) / max(wanted[silent].sum(), 1)
-            wanted[silent] *= np.clip(1 - excess, 0.5, 1)
-            wanted = np.maximum(wanted, MIN_SHARE_OF_MEAN * wanted.mean() * slots)
-        return timeline, wanted, notices
-
-    def _load(
-        self, bookings: Sequence[Booking], slots: Floats, settings: PromoSettings
-    ) -> pacing.Load:
-        pace = min(settings.shot_seconds, self._target.seconds / pacing.MIN_SHOTS)
-        needs, holds, closing = [], [], 0.0
-        leeways = self._stager.leeways(bookings, 1)
-        for booking, share, leeway in zip(bookings, slots, leeways, strict=True):
-            shot, reading = booking.shot, booking.reading_seconds
-            need = max(pace, reading) if reading else MIN_PACE_SHARE * pace * share
-            if booking is bookings[-1] and booking.scene_name == END_CARD:
-                need = closing = shot.seconds or max(pacing.closing_seconds(settings), reading)
-            hold = leeway.end - leeway.earliest if leeway else pacing.longest_hold(settings) * share
-            needs.append(shot.seconds or min(need, hold if leeway else need))
-            holds.append(shot.seconds or hold)
-        has_points = any(booking.shot.text or booking.shot.caption for booking in bookings)
-        return pacing.Load(sum(needs), holds, self._footage(bookings), has_points, closing)
-
-    def _footage(self, bookings: Sequence[Booking]) -> float:
-        """How long a promo's shots can last. A film is taken to be long enough."""
-        if not isinstance(self._settings, PromoSettings):
-            return math.inf
-        leeways = self._stager.leeways(bookings, 1)
-        return sum(self._frames(w.earliest, w.end) if w else math.inf for w in leeways) / self._fps
-
-    def _frames(self, start: float, end: float) -> int:
-        return max(int((end - start) * self._fps + 0.05), 1)
-
-    def _caveats(self, length: Length, timeline: Timeline) -> list[str]:
-        return [
-            *filter(
-                None, [caveat(self._music, length, timeline.cuts[-1], self._settings.music_start)]
+        """A passage of the music, the frames that each shot would like of it, and notices."""
+        settings, wanted, notices = self._settings, asked.wishes, list[str]()
+        length: passages.Length = self._target
+        if isinstance(settings, PromoSettings) and not wanted.all():
+            load = promo_slots.load_of(
+                bookings, wanted, self._leeways(bookings), settings, self._target
             )
-        ]
-
-    def _least(self, bookings: Sequence[Booking], wishes: Floats) -> Floats:
-        """The frames below which a shot is not worth having, or its line would be chopped."""
-        needs = [
-            0
-            if b.shot.source and not b.shot.line
-            else max(b.reading_seconds * HURRIED_SHARE, _line_end(b))
-            for b in bookings
-        ]
-        least = np.maximum(MIN_WISH_SHARE * wishes, self._fps * np.maximum(needs, MIN_SLOT_SECONDS))
-        for run, needed in _line_runs(bookings):
-            least[run] = np.maximum(
-                least[run], np.ceil(needed * self._fps * wishes[run] / wishes[run].sum())
+            length, count = (
+                load.length(length, settings),
+                round(promo_slots.slot_shares(bookings).sum()),
             )
-        return np.asarray(np.where(wishes > 0, np.minimum(least, wishes), least))
-
-    def _excess(self, bookings: Sequence[Booking], wishes: Floats, total: int) -> list[Booking]:
-        """As few shots as must go, evenly spread among those that carry nothing but a picture."""
-        tempo = self._music and self._music.tempo
-        beat = self._fps * 60 / tempo if tempo and 60 / tempo <= MAX_BEAT_SECONDS else 0
-        least = np.maximum(self._least(bookings, wishes), np.minimum(wishes, beat))
-        spare = [n for n, b in enumerate(bookings[1:-1], 1) if not (b.wordings or b.shot.line)]
-        if not spare or least.sum() <= total:
-            return []
-        count = min(math.ceil((least.sum() - total) / least[spare].mean()), len(spare))
-        return [bookings[spare[int((n + 0.5) * len(spare) / count)]] for n in range(count)]
+            timeline = load.timeline(self._music, length, settings, range(count, count + 1))
+            wanted, notices = promo_slots.wanted_frames(bookings, wanted, timeline.cuts, self._fps)
+        else:
+            if not length.exact:
+                seconds = np.maximum(wanted, asked.least).sum() / self._fps
+                footage = asked.most.sum() / self._fps
+                most = min(length.max_seconds, max(footage, length.min_seconds))
+                length = replace(length, seconds=seconds, max_seconds=most)
+            passage = passages.choose_passage(
+                self._music,
+                length,
+                self._merit(bookings, wanted),
+                end_on="beats" if self._follows_music else None,
+                music_start=settings.music_start,
+                rank=settings.seed,
+            )
+            timeline = timeline_of(self._music, passage, [0, passage.frames])
+        caveat = passages.caveat(self._music, length, timeline.cuts[-1], settings.music_start)
+        return timeline, wanted, [*filter(None, [caveat]), *notices]
 
     def _most(
         self,
         bookings: Sequence[Booking],
         leeways: Sequence[Leeway | None],
-        wanted: Floats,
+        asked: Demands,
         total: int,
-    ) -> tuple[Floats, bool]:
+    ) -> Floats:
         """A video's shot keeps its start if it can, and runs over a cut only if it must."""
-        is_film = isinstance(self._settings, TrailerSettings) and any(leeways)
-        still = np.ceil(MAX_TITLE_STRETCH * wanted) if is_film else np.full(len(wanted), np.inf)
+        is_film = not self._is_promo and any(leeways)  # whose cards do not take up all the slack
+        cards = (
+            np.ceil(MAX_TITLE_STRETCH * np.maximum(asked.wishes, asked.least))
+            if is_film
+            else np.inf
+        )
         spans = [
-            w and ((b.shot.start or 0, w.end), (w.earliest, w.end), (w.earliest, w.limit))
+            (w.end - (b.shot.start or 0), w.end - w.earliest, w.limit - w.earliest)
+            if w
+            else (np.nan,) * 3
             for b, w in zip(bookings, leeways, strict=True)
         ]
-        for step, share in enumerate((pacing.FOOTAGE_SHARE, 1, 1)):
-            most = np.array(
-                [
-                    self._frames(*own[step]) if own else cap
-                    for own, cap in zip(spans, still, strict=True)
-                ],
-                float,
-            )
+        in_place, earlier, over_cuts = np.where(
+            np.isnan(spans).T, cards, whole_frames(np.array(spans).T, self._fps)
+        )
+        in_place = np.maximum(in_place, np.minimum(asked.wishes * asked.is_firm, earlier))
+        for most, share in ((in_place, FOOTAGE_SHARE), (earlier, 1), (over_cuts, 1)):
             if share * most.sum() >= total:
-                return most, step == 2
+                return np.asarray(most)
         target = self._target
         asker = "--duration" if target.exact or not target.platform else target.platform.name
         raise InputError(
-            f"there is too little footage: {most.sum() / self._fps:.1f} s, where {asker} needs "
-            f"{total / self._fps:.3g} s. Add photos or clips, or shots to the storyboard."
+            f"there is too little footage: {over_cuts.sum() / self._fps:.1f} s, where {asker} "
+            f"needs {total / self._fps:.4g} s. Add photos or clips, or shots to the storyboard."
         )
 
-    def _marks(self, timeline: Timeline) -> Floats:
-        """Where a cut may fall. Without any, it may fall anywhere."""
-        music, montage = self._music, self._settings.montage
-        if music is None or music.silent or montage == "even":
-            return np.empty(0)
-        passage = Passage(timeline.music_start, timeline.cuts[-1], self._target.fps)
-        return np.asarray(cut_points(music, passage, on_beats=montage == "beats").frames, float)
+    def _cuts(self, asked: Demands, wanted: Floats, most: Floats, timeline: Timeline) -> list[int]:
+        """Firm wishes yield first, then the shots' least lengths, and speech last."""
+        total, firm = timeline.cuts[-1], np.minimum(asked.wishes, most)
+        floor, least = (np.clip(own, 1, most) for own in (asked.speech, np.ceil(asked.least)))
+        floor = floor if floor.sum() <= total else np.ones(len(floor))
+        if least.sum() > total:
+            least = floor + (least - floor) * (total - floor.sum()) / (least - floor).sum()
+        low, high = np.where(asked.is_firm, firm, least), np.where(asked.is_firm, firm, most)
+        if not low.sum() <= total <= high.sum():
+            low, high = least, most
+        lengths = shares(wanted, low, high, total=total)
+        # Beats fall between frames, so a whole number of them may be a frame or two less.
+        least = np.minimum(np.maximum(least - 2, floor), lengths)
+        marks = self._marks(Passage(timeline.music_start, total, self._target.fps))
+        weights = np.where(asked.is_firm, WISH_WEIGHT, 1)
+        return snapped(lengths, least=least, most=most, weights=weights, marks=marks, fps=self._fps)
 
-    def _placed(
-        self, bookings: Sequence[Booking], cuts: Sequence[int], leeways: Sequence[Leeway | None]
-    ) -> list[Booking]:
+    def _marks(self, passage: Passage) -> Floats:
+        """The frames on which a cut may fall. Without any, it may fall anywhere."""
+        if not self._follows_music:
+            return np.empty(0)
+        points = cut_points(self._music, passage, on_beats=self._settings.montage == "beats")
+        return np.asarray(points.frames, float)
+
+    def _timing(
+        self,
+        bookings: Sequence[Booking],
+        timeline: Timeline,
+        leeways: Sequence[Leeway | None],
+        notices: list[str],
+    ) -> Timing:
         placed = []
-        for booking, (first, last), leeway in zip(bookings, pairwise(cuts), leeways, strict=True):
+        for booking, (first, last), leeway in zip(
+            bookings, pairwise(timeline.cuts), leeways, strict=True
+        ):
             start = booking.shot.start or 0
-            if leeway and last - first > self._frames(start, leeway.end):
+            if leeway and last - first > whole_frames(leeway.end - start, self._fps):
                 start = round(max(leeway.end - (last - first) / self._fps, leeway.earliest), 4)
             placed.append(
                 replace(booking, start_frame=first, frames=last - first, source_start=start)
             )
-        return placed
+        self._check_lines(placed)
+        return Timing(placed, timeline, leeways, [*notices, *self._shortfalls(placed, leeways)])
 
+    def _check_lines(self, placed: Sequence[Booking]) -> None:
+        if placed[0].shot.line_seconds[0] < -FLASH_SECONDS:
+            raise placed[0].shot.error(
+                "line: starts before the video does. Start this shot earlier."
+            )
+        for run, needed, speaker in line_runs(placed):
+            if sum(booking.frames for booking in placed[run]) + 1 < needed * self._fps:
+                raise speaker.shot.error(
+                    f"line: needs {needed:.1f} s, and would be cut off or talked over. "
+                    "Give a longer --duration, or more shots after it."
+                )
 
-def _slot_shares(bookings: Sequence[Booking]) -> list[float]:
-    """A shot takes one of the music's slots, but the colours of a run share theirs."""
-    found = []
-    for is_run, group in groupby(booking.is_colour for booking in bookings):
-        count = len(list(group))
-        found += [pacing.run_slots(count) / count if is_run else 1.0] * count
-    return found
-
-
-def _line_end(booking: Booking) -> float:
-    """In seconds from the start of its shot."""
-    line = booking.shot.line
-    return (
-        line.end - (booking.shot.start or 0 if booking.shot.is_in_step else line.start)
-        if line
-        else 0
-    )
-
-
-def _line_runs(bookings: Sequence[Booking]) -> list[tuple[slice, float]]:
-    """The shots from each line's up to the next line's, and the seconds that they must last."""
-    spoken = [number for number, booking in enumerate(bookings) if booking.shot.line]
-    return [(slice(a, b), _line_end(bookings[a])) for a, b in pairwise([*spoken, len(bookings)])]
+    def _shortfalls(
+        self, placed: Sequence[Booking], leeways: Sequence[Leeway | None]
+    ) -> Iterator[str]:
+        """Where every shot has a wish, all bend to a length together, as is to be expected."""
+        bend_together = all(booking.shot.seconds for booking in placed) or not self._is_promo
+        for booking, leeway in zip(placed, leeways, strict=True):
+            shot, seconds = booking.shot, booking.frames / self._fps
+            where = shot.place or shot.name
+            wish, longest = shot.seconds or seconds, self._stager.longest(shot)
+            if abs(seconds - wish) > MAX_BEAT_SECONDS and (wish > longest or not bend_together):
+                cause = "its video holds no more" if wish > longest else "of the video's length"
+                yield f"{where}: lasts {seconds:.1f} s, not {wish:g}, because {cause}."
+            if leeway and booking.source_start + seconds > leeway.cut + 1 / self._fps:
+                yield f"{where}: runs over the film's cut at {leeway.cut:.2f} s."
+            if (
+                seconds < HURRIED_SHARE * booking.reading_seconds - self._beat / self._fps / 2
+                and not booking.is_title
+            ):
+                yield "Some words pass too quickly to read. Give fewer words, or more time."

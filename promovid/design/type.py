@@ -20,6 +20,8 @@ LINE_EMS, PLATE_EMS, MARGIN_EMS = 1.22, 0.6, 0.12
 # Rounding to pixels can break a line that only just fits.
 WIDTH_SLACK = 0.985
 SHRINK_STEP = 0.92
+# Words without a box stand in this share of the safe area, at its top or its bottom.
+EDGE_SHARE = 0.25
 MAX_TALL_RATIO = 0.7
 MAX_TRACKED_CHARACTERS = 40
 # However late a row is meant to come, it shows for the rest of its shot.
@@ -34,7 +36,7 @@ class Typesetter:
     font: Path | None
 
     @property
-    def stage(self) -> Box:
+    def centred_area(self) -> Box:
         """The safe area, narrowed so that what is centred in it is centred across the frame."""
         safe = self.target.safe_area
         side = max(safe.left, 1 - safe.right)
@@ -83,7 +85,7 @@ class Typesetter:
             if box := (row.tall_box if self.target.ratio < 1 else None) or row.box:
                 layer = self._layer(
                     wording,
-                    box.within(self.stage),
+                    box.within(self.centred_area),
                     wording.style.size,
                     ground,
                     "centre",
@@ -108,12 +110,19 @@ class Typesetter:
         return found
 
     def _free_area(self, booking: Booking) -> Box:
-        """Above rows that have their own boxes, low on a picture, or in the middle of a card."""
-        stage, block = self.stage, booking.block
-        height = min(self.height(block, stage.width), stage.height)
-        if len(block) < len(booking.wordings):
-            return stage._replace(bottom=stage.top + min(height, stage.height / 4))
-        return stage._replace(top=stage.bottom - height) if booking.shot.source else stage
+        """In the middle of an empty card; else low, unless rows with their own boxes are."""
+        area, boxes = self.centred_area, [w.row.box for w in booking.wordings if w.row.box]
+        if not (boxes or booking.shot.source):
+            return area
+        height = min(
+            self.height(booking.block, area.width), area.height * (EDGE_SHARE if boxes else 1)
+        )
+        is_taken = any(box.bottom > 1 - EDGE_SHARE for box in boxes)
+        return (
+            area._replace(bottom=area.top + height)
+            if is_taken
+            else area._replace(top=area.bottom - height)
+        )
 
     def _layer(
         self,
@@ -138,6 +147,7 @@ class Typesetter:
         behind = plate or ground
         return Text(
             text=content,
+            role=wording.row.shows if wording.row.shows != "logo" else None,
             box=box,
             font=self.font or style.font,
             size=size,

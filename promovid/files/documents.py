@@ -116,7 +116,7 @@ class _Loader(yaml.BaseLoader):
         peek: Any = super().peek
         vars(self)["peek"] = lambda index=0: peek(index).replace("?", "x")
         try:
-            return super().scan_plain()  # type: ignore[no-untyped-call]
+            return super().scan_plain()
         finally:
             del vars(self)["peek"]
 

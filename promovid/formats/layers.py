@@ -168,6 +168,8 @@ class Text(BaseLayer):
     kind: Literal["text"] = "text"
     text: Words
     """Drawn as typed."""
+    role: Literal["title", "price", "cta", "card", "caption", "text"] | None = None
+    """The setting or the key of a shot that it shows. Not drawn."""
     font: File | None = None
     """A font file; null is the bundled font."""
     size: Annotated[float, Field(gt=0, le=1)] = 0.07

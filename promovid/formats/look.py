@@ -1,10 +1,11 @@
 """A look: type, colour, motion and scenes, as data. Lengths are shares of the shorter side."""
 
+import re
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from promovid.errors import InputError, did_you_mean
 from promovid.files.documents import read_yaml
@@ -13,12 +14,23 @@ from promovid.files.validation import Strict, validated
 from promovid.formats.layers import MAX_SCALE, Anchor, Easing, InnerRegion, Shadow, Share
 from promovid.formats.settings import Kind, Move
 from promovid.formats.storyboard import SceneName
+from promovid.geometry import Box
 from promovid.values import PRESETS, Colour, File
 
 LOOKS, PLAIN = PRESETS / "looks", "plain"
 
+MIN_ROW_SIDE = 0.02
+
+
+def _roomy(box: Box) -> Box:
+    if min(box.width, box.height) < MIN_ROW_SIDE:
+        raise ValueError(f"should be at least {MIN_ROW_SIDE} wide and high")
+    return box
+
+
+RowBox = Annotated[InnerRegion, AfterValidator(_roomy)]
 Role = Literal["logo", "title", "price", "cta", "card", "caption", "text"]
-Size = Annotated[float, Field(ge=0.005, le=1)]
+Extent = Annotated[float, Field(ge=0.005, le=1)]
 Pause = Annotated[float, Field(ge=0, le=5)]
 
 
@@ -35,7 +47,7 @@ class Motion(Strict):
 
 
 class Style(Strict):
-    size: Size
+    size: Extent
     """Of the type, or a logo's height."""
     font: File | None = None
     """The setting `font` wins over it."""
@@ -55,9 +67,9 @@ class SceneRow(Strict):
     shows: Role
     style: str | None = None
     """By default the style named like what it shows."""
-    box: InnerRegion | None = None
+    box: RowBox | None = None
     """As fractions of the safe area."""
-    tall_box: InnerRegion | None = None
+    tall_box: RowBox | None = None
     anchor: Anchor = "middle"
     delay: Pause = 0
 
@@ -74,9 +86,9 @@ class Scene(Strict):
 
 class Spacing(Strict):
     gap: Share
-    least_size: Size
-    logo_width: Size
-    square_scale: Size
+    least_size: Extent
+    logo_width: Extent
+    square_scale: Extent
     """A square frame has less room for words than a tall one."""
     stagger: Pause
     gutter: Annotated[float, Field(ge=0, le=0.1)]
@@ -167,10 +179,18 @@ def _load(path: Path, children: list[Path]) -> tuple[Look, list[Path]]:
             raise InputError(f"{path}: {error}") from None
         look, files = _load(parent, [*children, path])
         base = look.model_dump(mode="json", context=path.parent)
-    return validated(Look, _merged(base, values), origin=path, context=path.parent), [*files, path]
+    look = validated(Look, _merged(base, values), origin=path, context=path.parent)
+    used = {row.style for scenes in look.scenes.values() for s in scenes.values() for row in s.rows}
+    for name in look.styles.keys() - used - {*base.get("styles", look.styles)}:
+        raise InputError(
+            f"{path}: no row has the style '{name}'. {did_you_mean(name, base['styles'])}"
+        )
+    return look, [*files, path]
 
 
 def _merged(base: Any, later: Any) -> Any:
     if not isinstance(base, dict) or not isinstance(later, dict):
         return later
+    known = {re.sub(r"[ _-]", "", key): key for key in base}  # "End_Card" is the "end card"
+    later = {known.get(re.sub(r"[ _-]", "", key.lower()), key): v for key, v in later.items()}
     return base | {key: _merged(base.get(key), value) for key, value in later.items()}

@@ -22,7 +22,7 @@ from pydantic import (
 
 from promovid import limits
 from promovid.files.validation import Strict
-from promovid.formats.layers import FrameCount, FrameOffset, Layer, Picture, Region, Text
+from promovid.formats.layers import FrameCount, FrameOffset, Layer, Picture, Region, Share, Text
 from promovid.formats.settings import SETTINGS, PromoSettings, Settings, TrailerSettings
 from promovid.values import Colour, File, Rate, Seconds, Words, parse_preset
 
@@ -99,6 +99,8 @@ class Clip(Strict):
     """The look's scene that it was designed as. Not drawn."""
     topic: int | None = None
     """A promo's topic cluster. Not drawn."""
+    focus: tuple[Share, Share] | None = None
+    """The shot's focus point. Not drawn."""
     close_up: Region | None = None
     """The part of the source by which a close-up is scored. Not drawn."""
     loss: float | None = None

@@ -20,11 +20,13 @@ FIXED_KEYS: dict[str, dict[str, Any]] = {
     "text": {"text": None},
     "shape": {},
 }
-REMARKS = dict.fromkeys(("scene", "topic", "close_up", "loss", "why"), True)
+REMARKS = dict.fromkeys(("scene", "topic", "focus", "close_up", "loss", "why"), True)
 UNSEEN: Any = {
     "notes": True,
     "fingerprints": True,
-    "clips": {"__all__": {**REMARKS, "sounds": {"__all__": {"text"}}}},
+    "clips": {
+        "__all__": {**REMARKS, "layers": {"__all__": {"role"}}, "sounds": {"__all__": {"text"}}}
+    },
 }
 LONG_ESCAPES = {r"\b": r"\u0008", r"\f": r"\u000c"}
 

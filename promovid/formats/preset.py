@@ -2,11 +2,11 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cache, reduce
 from pathlib import Path
-from typing import Any, Generic, Literal, TypeVar, overload
+from typing import Any, Generic, Literal, Self, TypeVar, overload
 
 from promovid.errors import InputError
 from promovid.files.documents import read_yaml
@@ -45,6 +45,20 @@ class Request(Generic[S]):
     """What the user gave, and the nearest bundled preset: enough to gather `settings` again."""
     inherited_excludes: frozenset[Any] = frozenset()
     """Those that serve many products, and so may match no file of this one."""
+
+    def readmitting(self, kept: Settings | None, is_included: Callable[[Any], bool]) -> Self:
+        """What was excluded from a `kept` cut stays out, unless it is now included."""
+        back = [
+            entry for entry in (kept.given.get("exclude", ()) if kept else ()) if is_included(entry)
+        ]
+        if not back:
+            return self
+        still = {"exclude": tuple(e for e in self.settings.given["exclude"] if e not in back)}
+        return replace(
+            self,
+            settings=self.settings.model_copy(update=still),
+            own=self.own.model_copy(update=still),
+        )
 
 
 def find_preset(name: object, folder: Path, kind: Kind = "promo", named_in: object = "") -> Path:

@@ -61,6 +61,8 @@ class Usage:
     """Other names for it. A list's singular comes first, and is its option."""
     of_shots: bool = False
     """Whether it only chooses or words shots, which a storyboard states through its shots."""
+    steers: bool = False
+    """Whether it mainly steers the planner, and so may do nothing to shots that are chosen."""
 
 
 class Aspect(NamedTuple):
@@ -208,14 +210,16 @@ ByFile = Annotated[dict[str, T], BeforeValidator(_pairs)]
 Name = Annotated[str, BeforeValidator(_text)]
 AspectText = Annotated[Aspect, PlainValidator(_aspect), _written(lambda aspect: str(aspect))]
 Aspects = Annotated[tuple[AspectText, ...], BeforeValidator(_aspects), _ONE_ALONE]
-Size = Annotated[tuple[int, int], BeforeValidator(_size), _written(lambda s: _joined("x", s))]
+FrameSize = Annotated[tuple[int, int], BeforeValidator(_size), _written(lambda s: _joined("x", s))]
 Point = Annotated[
     tuple[float, float], BeforeValidator(_point), _written(lambda p: _joined(", ", p))
 ]
-Length = Annotated[float, Field(ge=1, le=limits.MAX_OUTPUT_SECONDS), BeforeValidator(parse_seconds)]
+VideoLength = Annotated[
+    float, Field(ge=1, le=limits.MAX_OUTPUT_SECONDS), BeforeValidator(parse_seconds)
+]
 ShotLength = Annotated[float, Field(ge=0.4, le=10), BeforeValidator(parse_seconds)]
 Move = Choice[Literal["push", "pull", "pan", "hold"]]
-Share = Annotated[float, Field(ge=0), BeforeValidator(_share)]
+Percentage = Annotated[float, Field(ge=0), BeforeValidator(_share)]
 TimeRange = Annotated[tuple[Seconds, Seconds], BeforeValidator(parse_range), _SPAN]
 MomentOrRange = Annotated[tuple[Seconds, Seconds], BeforeValidator(_moment_or_range), _SPAN]
 FileOrNone = Annotated[Path | Literal["none"], _file_or("none"), _FILE_OR_WORD]
@@ -252,13 +256,13 @@ class Settings(Strict):
     ] = None
     """For text files that are not Unicode, such as windows-1252."""
 
-    duration: Annotated[Length | None, _video("TIME")] = None
+    duration: Annotated[VideoLength | None, _video("TIME")] = None
     """The exact length, in seconds or HH:MM:SS."""
-    target_seconds: Annotated[Length, _video("TIME")] = 15
+    target_seconds: Annotated[VideoLength, _video("TIME")] = 15
     """The length to aim for when there is no duration."""
     aspect: Annotated[Aspects, _video("W:H")] = ()
     """Such as 9:16, 4:5, 1:1 or 16:9. Each makes a video."""
-    size: Annotated[Size | None, _video("WxH")] = None
+    size: Annotated[FrameSize | None, _video("WxH")] = None
     """The frame in pixels."""
     fps: Annotated[Annotated[Rate, _written(lambda rate: str(rate))] | None, _video("RATE")] = None
     """The frame rate, such as 30, 29.97 or 24000/1001."""
@@ -369,16 +373,18 @@ class PromoSettings(Settings):
     """The point of a photo to keep in view, in fractions from its top left."""
     skip_unreadable: Annotated[Choice[bool], _shots()] = False
     """Go on without files that cannot be read."""
-    topics: Annotated[int, Field(ge=1, le=12), _shots("N")] = 3
+    topics: Annotated[int, Field(ge=1, le=12), _shots("N", steers=True)] = 3
     """How many clusters the pictures are sorted into."""
     storyline: Annotated[Choice[Literal["edited", "paper"]], _shots()] = "edited"
     """The paper's is backpacking alone, with no filter, close-ups, colourway run or added ends."""
 
-    shot_seconds: Annotated[ShotLength, _pace("TIME")] = 1.8
+    shot_seconds: Annotated[ShotLength, _pace("TIME", steers=True)] = 1.8
     """The usual length of a shot."""
-    max_shots: Annotated[Annotated[int, Field(ge=1, le=1000)] | None, _pace("N")] = None
+    max_shots: Annotated[Annotated[int, Field(ge=1, le=1000)] | None, _pace("N", steers=True)] = (
+        None
+    )
     """The most shots to make."""
-    motion: Annotated[Share, Field(le=0.4), _pace("SHARE")] = 0.08
+    motion: Annotated[Percentage, Field(le=0.4), _pace("SHARE")] = 0.08
     """How far the camera moves over a photo."""
     moves: Annotated[Several[Move], Field(min_length=1), _pace()] = ("push", "pan", "pull")
     """The camera's moves, which it takes in turn."""
@@ -401,22 +407,24 @@ class TrailerSettings(Settings):
     """Force in the film's shot at a moment, or the longest of a range."""
     title_at: Annotated[TimeRange | None, _shots("START-END", of_shots=True)] = None
     """Use the film's own title shot."""
-    spoiler_guard: Annotated[Share, Field(le=0.9), _shots("SHARE")] = 0.15
+    spoiler_guard: Annotated[Percentage, Field(le=0.9), _shots("SHARE")] = 0.15
     """How much of the story's end to leave out."""
 
-    opening_shot_seconds: Annotated[ShotLength, _pace("TIME")] = 3.0
+    opening_shot_seconds: Annotated[ShotLength, _pace("TIME", steers=True)] = 3.0
     """The length of a trailer's first shots."""
-    climax_shot_seconds: Annotated[ShotLength, _pace("TIME")] = 0.8
+    climax_shot_seconds: Annotated[ShotLength, _pace("TIME", steers=True)] = 0.8
     """The length of its shots at the climax."""
 
     film_audio: Annotated[Choice[Literal["off", "dialogue", "mix"]], _sound()] = "dialogue"
     """How much of the film's own sound to use."""
     audio_track: Annotated[Name | None, _sound("N|LANGUAGE")] = None
     """The film's sound track, counted from 0."""
-    subtitles: Annotated[FileOrNone | None, _sound("FILE|none")] = None
+    subtitles: Annotated[FileOrNone | None, _sound("FILE|none", steers=True)] = None
     """Where lines of dialogue are, in place of the film's own subtitles."""
 
-    attention: Annotated[AttentionChoice, _models("regression|nearest|FILE")] = "regression"
+    attention: Annotated[AttentionChoice, _models("regression|nearest|FILE", steers=True)] = (
+        "regression"
+    )
     """Where a shot's parameters of attention come from."""
 
 
@@ -444,6 +452,7 @@ def _real(music: Path | str | None) -> Path | str | None:
 
 _USAGES = {name: usage_of(field) for name, field in EitherSettings.model_fields.items()}
 SHOT_SETTINGS = frozenset(name for name, usage in _USAGES.items() if usage.of_shots)
+PLANNER_SETTINGS = frozenset(name for name, usage in _USAGES.items() if usage.steers)
 SPELLINGS = {other: name for name, usage in _USAGES.items() for other in usage.spellings}
 SPELLINGS["extends"] = "preset"
 

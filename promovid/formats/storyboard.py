@@ -1,6 +1,7 @@
 """The storyboard: what is shown and said, in order, whatever the frame, the look or the music."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Self
 
@@ -22,6 +23,8 @@ USUAL_LEAD_SECONDS = 3.0
 HOOK, CLAIM, DETAIL, COLOURWAYS, END_CARD = "hook", "claim", "detail", "colourways", "end card"
 FILM, TITLE, OWN_TITLE = "film", "title", "own title"
 CARD, LOGO = "card", "logo"
+# The reasons of shots that the user asked for by name.
+ASKED, PINNED = "asked for with --include", "pinned"
 
 
 def scene_name(name: object) -> str:
@@ -73,12 +76,21 @@ class Shot(Strict):
         return self.start or 0, (self.start or 0) + (self.seconds or MIN_WISH_SECONDS)
 
     @property
-    def is_in_step(self) -> bool:
-        """Whether its line is spoken in the very picture that it shows."""
-        if not (self.source and self.line):
-            return False
-        start = self.start or 0
-        return start - 0.01 <= self.line.start < start + (self.seconds or USUAL_LEAD_SECONDS)
+    def line_origin(self) -> float:
+        """The time in the film that is heard as it starts: its own, if it shows the line's."""
+        start, line = self.start or 0, self.line
+        shown = start + (self.seconds or USUAL_LEAD_SECONDS)
+        return (
+            start
+            if not line or (self.source and line.start < shown and start < line.end)
+            else line.start
+        )
+
+    @property
+    def line_seconds(self) -> Span:
+        """When its line starts and ends, from its own start."""
+        line, origin = self.line, self.line_origin
+        return (line.start - origin, line.end - origin) if line else (0, 0)
 
     @property
     def name(self) -> str:
@@ -100,6 +112,8 @@ class Storyboard:
     settings: Settings
     """Only those that the user gave, in the class of the job."""
     shots: tuple[Shot, ...]
+    places: Mapping[str, str] = field(default_factory=dict)
+    """The file and the line of each setting, if it was read."""
 
     @property
     def kind(self) -> Kind:

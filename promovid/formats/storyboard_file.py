@@ -64,7 +64,8 @@ def load_storyboard(path: Path) -> Storyboard:
     shots = [_shot(entry, path, line) for entry, line in zip(entries, lines, strict=True)]
     kind = _kind(values, source, shots, path.parent)
     whole = (_whole(shot, kind, source) for shot in shots)
-    return Storyboard(source, _settings(values, kind, path.parent), tuple(whole))
+    places = {name: place for name, (_, place) in values.items()}
+    return Storyboard(source, _settings(values, kind, path.parent), tuple(whole), places)
 
 
 def storyboard_document(storyboard: Storyboard, folder: Path) -> dict[str, Any]:

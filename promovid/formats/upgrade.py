@@ -23,6 +23,19 @@ PROMO_SCENES = {
     "colourway": "colourways",
     "closing": "end card",
 }
+# A planner's texts are known by their weight and size. It shrank a promo's by these factors.
+ROLES = {
+    "promo": {
+        ("bold", 0.088): "title",
+        ("regular", 0.074): "price",
+        ("bold", 0.054): "cta",
+        ("regular", 0.052): "caption",
+    },
+    "trailer": {("bold", 0.085): "card", ("bold", 0.16): "card", ("regular", 0.06): "cta"},
+}
+SHRINKINGS = [square * 0.92**steps for square in (1, 0.78) for steps in range(14)]
+# Those that the planners used where no brand colour was given.
+NEUTRALS = ("#000000", "#ffffff", "#16171a", "#232a36")
 SAYS = "says: "
 # An overlay is copied into each clip that it spans, which a small file could make endless.
 MAX_COPIES = 20_000
@@ -166,10 +179,37 @@ def upgraded(document: Document, path: Path) -> Plan:
         (index,) = old.spanned(middle, middle + 1)
         clips[index]["sounds"].append(_sound(sound, old.clips[index]))
     kept = _taken(old, ("fps", "width", "height", "music", "platform", "fingerprints"))
-    # Only a trailer had settings.
-    notes = old.notes if old.notes.get("kind") == "trailer" else old.notes | {"settings": None}
+    notes = old.notes | {"settings": _settings(old)}
     new = {**kept, "version": 2, "clips": clips, "notes": notes}
     return _ducked_once(validated(Plan, new, origin=path, context=path.parent))
+
+
+def _settings(old: _OldPlan) -> Any:
+    """A trailer noted a few. The brand's colours can only be read from what it shows."""
+    kind, noted = old.notes.get("kind"), old.notes.get("settings")
+    words = [text for text in old.texts if _role(text, old)]
+    if kind == "promo":
+        noted = None
+        colours = {"colour": [c for text in words for c in (text.plate, text.colour)]}
+        colours["colour"] += [old.clips[-1].background] if words else []
+    elif kind == "trailer" and isinstance(noted, dict | None):
+        cards = [clip.background for clip in old.clips if clip.source is None]
+        colours = {"colour": [*cards], "text_colour": [text.colour for text in words]}
+    else:
+        return noted if kind == "trailer" else None
+    brand = {name: c for name, own in colours.items() for c in own[::-1] if c and c not in NEUTRALS}
+    return (noted or {}) | brand or None
+
+
+def _role(text: _OldText, old: _OldPlan) -> str | None:
+    roles = ROLES.get(str(old.notes.get("kind")), {}).items()
+    shrunk = (
+        (role, weight, size * factor) for factor in SHRINKINGS for (weight, size), role in roles
+    )
+    return next(
+        (r for r, weight, size in shrunk if (weight, round(size, 4)) == (text.weight, text.size)),
+        None,
+    )
 
 
 def _taken(part: Strict, keys: Iterable[str]) -> Document:
@@ -190,6 +230,9 @@ def _clip(clip: _OldClip, kind: object) -> Document:
         "layers": layers,
         "sounds": [],
         "scene": scene,
+        "focus": clip.crop.scaled(0).moved_into(WHOLE).centre
+        if clip.crop and clip.role == "close-up"
+        else None,
         "close_up": clip.crop if clip.role == "close-up" else None,
     }
 
@@ -208,7 +251,7 @@ def _overlay(overlay: _Overlay, old: _OldPlan) -> Document:
     if not isinstance(overlay, _OldText):
         return layer | {"kind": "picture", "logo": True}
     shadow = TEXT_SHADOW if overlay.shadow and not overlay.plate else None
-    return layer | {"kind": "text", "font": old.font, "shadow": shadow}
+    return layer | {"kind": "text", "role": _role(overlay, old), "font": old.font, "shadow": shadow}
 
 
 def _keys(overlay: _Overlay, old: _OldPlan) -> list[Document]:

@@ -1,14 +1,14 @@
 """What promos and trailers do alike: a planner proposes shots, and design makes each a plan."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Sequence
 from dataclasses import replace
-from fractions import Fraction
+from functools import cached_property
 from pathlib import Path
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar, cast
 
 from promovid import progress
+from promovid.analysis.music.features import MusicFeatures, analyse_music
 from promovid.design import revision
 from promovid.design.designer import Designed
 from promovid.design.palette import LogoInks
@@ -16,10 +16,13 @@ from promovid.errors import InputError
 from promovid.files.digest import file_digest
 from promovid.formats.look import load_look
 from promovid.formats.plan import EXCLUDED, Fingerprint, Notes, Plan
+from promovid.formats.plan_file import plan_digest
 from promovid.formats.preset import Request
-from promovid.formats.settings import SHOT_SETTINGS, Settings
+from promovid.formats.settings import PLANNER_SETTINGS, SHOT_SETTINGS, Settings
 from promovid.formats.storyboard import Shot, Storyboard
+from promovid.jobs.keep import Kept, blaming, placing
 from promovid.jobs.logo import logo_inks
+from promovid.jobs.music import music_path
 from promovid.media.folder import Listing
 from promovid.media.fonts import check_glyphs, find_font
 from promovid.media.video import Video
@@ -32,18 +35,12 @@ S = TypeVar("S", bound=Settings)
 SEEDS = 2**31
 
 
-class Kept(NamedTuple):
-    """A storyboard that stands in for the planner's, and the plan that it was read from, if one."""
-
-    storyboard: Storyboard
-    settings: Settings
-    """Those that would be in force for it, had nothing been changed."""
-    plan: Plan | None
-
-
 class Made(NamedTuple):
     storyboard: Storyboard
     plan: Plan
+    rank: float
+    """Lower for the better of two variants."""
+    notices: list[str]
 
 
 class Production(ABC, Generic[S]):
@@ -59,6 +56,13 @@ class Production(ABC, Generic[S]):
         self.look, self._look_files = load_look(self.settings.look)
         self.font = find_font(self.settings.font)
         self.shots = kept.storyboard.shots if kept else ()
+        for font in {style.font for style in self.look.styles.values()}:
+            try:
+                find_font(font)
+            except InputError:
+                raise InputError(
+                    f"{self._look_files[-1]}: font: {font} is not a font file."
+                ) from None
         for shot in self.shots:
             with blaming(shot):
                 check_glyphs([shot.card, shot.caption, *shot.text], self.font)
@@ -74,44 +78,64 @@ class Production(ABC, Generic[S]):
 
     @abstractmethod
     def scored(self, plan: Plan, shots: Sequence[Shot]) -> tuple[Notes, float]:
-        """The plan's notes, and a rank among its variants that is lower for the better."""
+        """The plan's notes, and its rank."""
 
     def own_settings(self) -> S:
         """What a storyboard states beside its shots."""
         return self.request.own.without(*SHOT_SETTINGS, "description", "kind")
 
+    @cached_property
+    def track(self) -> Path | None:
+        return music_path(self.settings, self.listing.tracks)
+
+    @cached_property
+    def music(self) -> MusicFeatures | None:
+        return analyse_music(self.track, bpm=self.settings.bpm) if self.track else None
+
     @property
     def inputs(self) -> list[Path]:
+        read = [
+            *self.listing.pictures,
+            *self.listing.tracks,
+            *self.request.files,
+            *self._look_files,
+        ]
         shown = (file for shot in self.shots for file in (shot.source, shot.logo))
-        read = (*self.request.files, *self._look_files, *self.settings.paths, self.font, *shown)
-        return list(
-            dict.fromkeys(filter(None, [*self.listing.pictures, *self.listing.tracks, *read]))
-        )
+        return list(dict.fromkeys(filter(None, [*read, *self.settings.paths, self.font, *shown])))
 
     def served(self) -> list[list[Target]]:
         """The targets that one storyboard serves: all frames and platforms of one length."""
-        groups: dict[tuple[float, Fraction], list[Target]] = {}
+        groups: dict[object, list[Target]] = {}
         for target in self.targets:
-            groups.setdefault(
-                (0, Fraction(0)) if self.kept else (target.seconds, target.fps), []
-            ).append(target)
+            groups.setdefault(self.kept is None and (target.seconds, target.fps), []).append(target)
         return list(groups.values())
 
     def make(self) -> dict[Target, list[Made]]:
         """Each target's variants, the best first."""
-        found, notices = {}, list[str]()
-        for targets in self.served():
-            proposals, order = self.propose(targets[0]), None
-            for target in targets:
-                ranked = [
-                    self._made(proposal, variant, target, targets, notices)
-                    for variant, proposal in enumerate(proposals)
-                ]
-                order = order or sorted(range(len(ranked)), key=lambda variant: ranked[variant][1])
-                found[target] = [ranked[variant][0] for variant in order]
+        found: dict[Target, list[Made]] = {}
+        with placing(self.request, self.kept):
+            for targets in self.served():
+                proposals = list(enumerate(self.propose(targets[0])))
+                made = {t: [self._made(*each, t, targets) for each in proposals] for t in targets}
+                order = sorted((one.rank, n) for n, one in enumerate(made[targets[0]]))
+                found |= {target: [made[target][n] for _, n in order] for target in targets}
+        notices = (
+            notice for variants in found.values() for one in variants for notice in one.notices
+        )
         for notice in dict.fromkeys(notices):
             progress.notice(notice)
         return {target: found[target] for target in self.targets}
+
+    def strikes(self, struck: Collection[int]) -> tuple[str, ...]:
+        """Notices for shots that a storyboard's own `exclude` strikes."""
+        places = (
+            ()
+            if self.request.options.given.get("exclude")
+            else (self.shots[n].place for n in sorted(struck))
+        )
+        return tuple(
+            f"{place}: is excluded, so another shot takes its place." for place in places if place
+        )
 
     def logo_inks(self, shots: Sequence[Shot], settings: S) -> LogoInks:
         inks = {settings.logo: logo_inks(settings.logo)} if settings.logo else {}
@@ -120,53 +144,56 @@ class Production(ABC, Generic[S]):
                 inks |= {shot.logo: logo_inks(shot.logo)} if shot.logo else {}
         return inks
 
-    def _made(
-        self,
-        proposal: Proposal,
-        variant: int,
-        target: Target,
-        served: list[Target],
-        notices: list[str],
-    ) -> tuple[Made, float]:
-        changes: dict[str, object] = (
-            {"seed": (self.settings.seed + variant) % SEEDS} if variant else {}
-        )
+    def _made(self, variant: int, proposal: Proposal, target: Target, served: list[Target]) -> Made:
+        changes: dict[str, object] = {}
+        if variant:
+            changes["seed"] = (self.settings.seed + variant) % SEEDS
         if len(served) < len(self.targets):
-            changes["platform"] = tuple(
-                dict.fromkeys(t.platform.name for t in served if t.platform)
-            )
+            changes["platform"] = tuple({t.platform.name: t for t in served if t.platform})
         own, shots = self.own_settings().model_copy(update=changes), proposal.shots
-        plan, said = self._designed(shots, self.settings.model_copy(update=changes), target)
-        notices += [*proposal.notices, *said]
+        settings = self.settings.model_copy(update=changes)
+        if self.kept:
+            plan, notices = self._redesigned(self.kept, shots, settings, target)
+        else:
+            plan, notices = self.design(shots, settings, target, None)
         notes, rank = self.scored(plan, shots)
         noted = {"dropped": proposal.dropped, "settings": own.without("quality", "poster")}
-        plan = plan.model_copy(
-            update={
-                "notes": notes.model_copy(update=noted),
-                "fingerprints": self._fingerprints(plan),
-            }
-        )
-        return Made(Storyboard(self.source, own, shots), plan), rank
+        sealed = {"notes": notes.model_copy(update=noted), "fingerprints": self._fingerprints(plan)}
+        storyboard = Storyboard(self.source, own, shots)
+        return Made(storyboard, plan.model_copy(update=sealed), rank, [*proposal.notices, *notices])
 
-    def _designed(self, shots: Sequence[Shot], settings: S, target: Target) -> Designed:
+    def _redesigned(
+        self, kept: Kept, shots: Sequence[Shot], settings: S, target: Target
+    ) -> Designed:
         """A kept plan holds its cuts if it can, and its own edits wherever nothing has changed."""
-        kept = self.kept
-        if not (kept and kept.plan and _holds_cuts(kept, kept.plan, shots, settings, target)):
-            return self.design(shots, settings, target, None)
-        old, after = kept.plan, self.design(shots, settings, target, kept.plan)
-        if (old.width, old.height, old.platform) != (
-            after.plan.width,
-            after.plan.height,
-            after.plan.platform,
-        ):
-            return after
-        assert isinstance(kept.settings, type(settings))
-        earlier = kept.settings.model_copy(update={"seed": settings.seed})
-        before = self.design(self.shots, earlier, target, old)
-        barred = {
-            path.resolve() for path, why in self.listing.passed_over.items() if why == EXCLUDED
+        changed = {
+            n for n, v in self.request.options.given.items() if v != getattr(kept.settings, n)
         }
-        return Designed(revision.merged(old, before.plan, after.plan, barred), after.notices)
+        if "target_seconds" in changed and all(shot.seconds for shot in shots):
+            target = replace(target, exact=True)  # the shots' own lengths would overrule an aim
+        old = kept.plan if kept.holds_cuts(shots, settings, target) else None
+        plan, notices = self.design(shots, settings, target, old)
+        if shots == self.shots and (steering := sorted(changed & PLANNER_SETTINGS)):
+            unsteered = settings.model_copy(update={n: getattr(kept.settings, n) for n in steering})
+            if plan_digest(plan) == plan_digest(self.design(shots, unsteered, target, old).plan):
+                notices += [
+                    f"{name} has no effect, since the shots are chosen already."
+                    for name in steering
+                ]
+        if old and (old.width, old.height, old.platform) == (
+            plan.width,
+            plan.height,
+            plan.platform,
+        ):
+            earlier = cast(S, kept.settings).model_copy(update={"seed": settings.seed})
+            before = self.design(self.shots, earlier, target, old).plan
+            barred = {path for path, why in self.listing.passed_over.items() if why == EXCLUDED}
+            plan = revision.merged(old, before, plan, barred)
+        elif kept.plan:
+            notices.append(
+                "The plan is designed anew from its shots and words, without any other edits."
+            )
+        return Designed(plan, notices)
 
     def _fingerprints(self, plan: Plan) -> tuple[Fingerprint, ...]:
         """What the plan's files hold, so that a later change is noticed."""
@@ -177,15 +204,6 @@ class Production(ABC, Generic[S]):
         }
         own = (path for path in plan.sources() if path.parent != BUILTIN_MUSIC)
         return tuple(Fingerprint(source=p, digest=file_digest(p), place=places.get(p)) for p in own)
-
-
-@contextmanager
-def blaming(shot: Shot) -> Iterator[None]:
-    """An error in reading a shot's file gets the shot's line."""
-    try:
-        yield
-    except InputError as error:
-        raise (shot.error(str(error)) if shot.place else error) from None
 
 
 def duration_of(video: Path) -> float:
@@ -199,21 +217,3 @@ def check_start(shot: Shot, duration: float | None) -> None:
         raise shot.error("start: is for a video, and this is a photo. Delete it.")
     if duration is not None and (shot.start or 0) >= duration:
         raise shot.error(f"start: is past the end of the video, which lasts {duration:.1f} s.")
-
-
-def _holds_cuts(
-    kept: Kept, plan: Plan, shots: Sequence[Shot], settings: Settings, target: Target
-) -> bool:
-    length = target.length if target.exact else replace(target.length, seconds=plan.duration)
-    return (
-        (plan.fps, plan.frames) == (target.fps, length.frames(length.wanted))
-        and [shot.seconds for shot in shots] == [shot.seconds for shot in kept.storyboard.shots]
-        and _same_music(settings, kept.settings)
-    )
-
-
-def _same_music(one: Settings, other: Settings) -> bool:
-    tracks = [file_digest(s.music) if isinstance(s.music, Path) else s.music for s in (one, other)]
-    return tracks[0] == tracks[1] and all(
-        getattr(one, name) == getattr(other, name) for name in ("music_start", "bpm", "montage")
-    )

@@ -7,7 +7,6 @@ from functools import cached_property
 from pathlib import Path
 
 from promovid import progress
-from promovid.analysis.music.features import MusicFeatures, analyse_music
 from promovid.analysis.picture.items import Item, analyse_file, find_subjects, item_at
 from promovid.design.designer import Designed, Materials, design
 from promovid.design.palette import product_palette
@@ -18,10 +17,10 @@ from promovid.formats.plan import EXCLUDED, Notes, Plan
 from promovid.formats.preset import Request
 from promovid.formats.settings import PromoSettings
 from promovid.formats.storyboard import Shot
+from promovid.jobs.keep import Kept, blaming
 from promovid.jobs.models import load_curve, with_taste
-from promovid.jobs.music import music_path
 from promovid.jobs.product import list_product, read_product, worker_pool
-from promovid.jobs.production import Kept, Production, blaming, check_start, duration_of
+from promovid.jobs.production import Production, check_start, duration_of
 from promovid.media.fonts import check_glyphs, find_font
 from promovid.planning.promo.planner import Product, PromoPlanner, revise, with_points
 from promovid.planning.proposal import Proposal
@@ -40,7 +39,13 @@ class PromoProduction(Production[PromoSettings]):
         kept: Kept | None = None,
         only: Sequence[Path] = (),
     ) -> None:
-        super().__init__(source, request, kept)
+        super().__init__(
+            source,
+            request.readmitting(
+                kept and kept.settings, lambda name: name in request.settings.include
+            ),
+            kept,
+        )
         settings = self.settings
         self.targets = targets(request, size=DEFAULT_SIZE, fps=DEFAULT_FPS)
         # A folder's own excludes may name files that a pattern has not chosen.
@@ -53,21 +58,21 @@ class PromoProduction(Production[PromoSettings]):
         for name in ("captions", "focus", "first", "last") if kept else ():
             if request.options.given.get(name):
                 raise InputError(f"--{name}: is said by the storyboard's shots. Edit those.")
-        self._items: dict[Path, list[Item]] = {}
+        self.items: dict[Path, list[Item]] = {}
 
     @cached_property
     def product(self) -> Product:
-        _ = self._curve, self.logo_inks((), self.settings), self._track  # their faults come first
+        _ = self._curve, self.logo_inks((), self.settings), self.track  # their faults come first
         with worker_pool() as background:
-            listening = background.submit(lambda: self._music)
+            listening = background.submit(lambda: self.music)
             product = read_product(self.source, self.listing, self.settings)
             listening.result()
         for item in product.items:
-            self._items.setdefault(item.source, []).append(item)
+            self.items.setdefault(item.source, []).append(item)
         return product
 
     def planner(self, settings: PromoSettings, target: Target) -> PromoPlanner:
-        return PromoPlanner(self.product, self._music, settings, target, self._curve, find_subjects)
+        return PromoPlanner(self.product, self.music, settings, target, self._curve, find_subjects)
 
     def propose(self, target: Target) -> list[Proposal]:
         if not self.kept:
@@ -90,28 +95,20 @@ class PromoProduction(Production[PromoSettings]):
                 subjects, hero, settings, self.look.colours, self.logo_inks(shots, settings)
             ),
             find_font(settings.font),
-            self._track,
-            self._music,
+            self.track,
+            self.music,
         )
         plan, notices = design(shots, settings, self.look, target, materials, timed_as=timed_as)
         return Designed(plan, [*notices, *picture_notices(plan, list(subjects), settings)])
 
     def scored(self, plan: Plan, shots: Sequence[Shot]) -> tuple[Notes, float]:
-        sights = clip_sights(plan, self._items, self.settings.topics)
+        sights = clip_sights(plan, self.items, self.settings.topics)
         score = round(storyline_score(topic_runs([sight for _, sight in sights]), self._curve), 4)
         return Notes(kind="promo", score=score, model=self._curve.model_dump(mode="json")), -score
 
     @cached_property
     def _curve(self) -> WundtCurve:
         return load_curve(self.settings)
-
-    @cached_property
-    def _track(self) -> Path | None:
-        return music_path(self.settings, self.listing.tracks)
-
-    @cached_property
-    def _music(self) -> MusicFeatures | None:
-        return analyse_music(self._track, bpm=self.settings.bpm) if self._track else None
 
     def _read(self, shots: Sequence[Shot]) -> tuple[dict[Shot, Item], dict[Path, float]]:
         """The item that each shot shows, and the lengths of the clips."""
@@ -121,49 +118,43 @@ class PromoProduction(Production[PromoSettings]):
                 return analyse_file(path)
 
         firsts = {shot.source: shot for shot in reversed(shots) if shot.source}
-        if unread := [path for path in reversed(firsts) if path not in self._items]:
+        if unread := [path for path in reversed(firsts) if path not in self.items]:
             with worker_pool() as pool, progress.task("Analysing", len(unread)) as advance:
-                listening = pool.submit(lambda: self._music)
+                listening = pool.submit(lambda: self.music)
                 for path, own in zip(unread, pool.map(analyse, unread), strict=True):
-                    self._items[path] = with_taste(own, self.settings)
+                    self.items[path] = with_taste(own, self.settings)
                     advance(1)
                 listening.result()
         durations = {
-            path: duration_of(path) for path in firsts if self._items[path][0].features.window
+            path: duration_of(path) for path in firsts if self.items[path][0].features.window
         }
         items = {}
         for shot in shots:
             if shot.source:
                 check_start(shot, durations.get(shot.source))
-                items[shot] = item_at(self._items[shot.source], shot.start or 0)
+                items[shot] = item_at(self.items[shot.source], shot.start or 0)
         return items, durations
 
     def _revised(self, target: Target) -> Proposal:
         """The folder is analysed only if one of its files must take a shot's place, or join."""
-        settings, passed_over = self.settings, self.listing.passed_over.items()
-        barred = {path.resolve() for path, why in passed_over if why == EXCLUDED}
+        settings, plan = self.settings, self.kept and self.kept.plan
+        barred = {
+            path.absolute() for path, why in self.listing.passed_over.items() if why == EXCLUDED
+        }
         struck = {
             n
             for n, shot in enumerate(self.shots)
-            if shot.source and shot.source.resolve() in barred
+            if shot.source and shot.source.absolute() in barred
         }
         if not (struck or settings.include):
-            plan = self.kept and self.kept.plan
             return Proposal(self.shots, plan.notes.dropped if plan else ())
         bare = settings.without("points", "captions", "first", "last", "variants", "duration")
         (fresh,) = self.planner(bare, replace(target, exact=False)).variants()
+        folder, files = self.product.folder, self.listing.pictures
         wanted = {
-            p
-            for p in self.listing.pictures
-            for n in settings.include
-            if matches(n, p, self.product.folder)
+            file for file in files for name in settings.include if matches(name, file, folder)
         }
-        notices = [
-            f"{self.shots[n].place}: this photo or clip is excluded, so another takes its place."
-            for n in struck
-            if self.shots[n].place and not self.request.options.exclude
-        ]
-        return revise(self.shots, struck, fresh, wanted)._replace(notices=tuple(notices))
+        return revise(self.shots, struck, fresh, wanted)._replace(notices=self.strikes(struck))
 
     def _allowed(self, settings: PromoSettings, target: Target) -> PromoSettings:
         platform = target.platform

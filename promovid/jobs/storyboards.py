@@ -18,14 +18,9 @@ def write_storyboards(
     source: Path, output: Path, options: Mapping[str, Any], *, force: bool
 ) -> dict[Path, Made]:
     """One serves every frame. Variants, and platforms of another length, each get their own."""
-    kind = kind_of(source)
-    if kind == "plan":
-        raise InputError(
-            f"{source}: is a plan already. Give its folder or film, and --keep with it."
-        )
     if output.suffix.lower() not in SUFFIXES or is_settings_name(output.name):
         raise InputError(f"{output}: give a storyboard a name such as story.yaml.")
-    production = open_production(source, kind, options)
+    production = open_production(source, kind_of(source), options)
     firsts = [targets[0] for targets in production.served()]
     labels = [t.platform.name if t.platform and len(firsts) > 1 else "" for t in firsts]
     paths = [

@@ -4,15 +4,15 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
+from typing import cast
 
 from promovid import limits
 from promovid.analysis.film.focus import find_focus
 from promovid.analysis.film.refine import refine, shots_around
 from promovid.analysis.film.shots import find_shots
 from promovid.analysis.film.survey import survey_film
-from promovid.analysis.music.features import MusicFeatures, analyse_music
 from promovid.design.designer import Designed, Materials, design
 from promovid.design.film import FilmFile, FilmStager
 from promovid.design.palette import film_palette
@@ -23,8 +23,8 @@ from promovid.formats.preset import Request
 from promovid.formats.settings import TrailerSettings
 from promovid.formats.storyboard import TITLE, Shot
 from promovid.geometry import WHOLE, Box
-from promovid.jobs.music import music_path
-from promovid.jobs.production import Kept, Production, blaming, check_start, duration_of
+from promovid.jobs.keep import Kept, blaming
+from promovid.jobs.production import Production, check_start, duration_of
 from promovid.jobs.trailer_sound import read_soundtrack, sound_notices
 from promovid.media.folder import Listing
 from promovid.media.fonts import check_glyphs, find_font
@@ -40,6 +40,7 @@ from promovid.training.model_file import load_attention
 from promovid.values import parse_rate
 
 MAX_LONG_SIDE, MAX_SHORT_SIDE = 1920, 1080
+MAX_UNNOTICED_SECONDS = 0.5
 
 
 class TrailerProduction(Production[TrailerSettings]):
@@ -50,8 +51,9 @@ class TrailerProduction(Production[TrailerSettings]):
             raise InputError(
                 f"{film}: is a folder. Give a film, or use 'promovid render' for a promo."
             )
-        if kept:
-            request = _readmitting(request, kept)
+        request = request.readmitting(
+            kept and kept.settings, partial(planner.is_included, settings=request.settings)
+        )
         super().__init__(film, request, kept)
         settings, self.listing = self.settings, Listing([film])
         with Video(film, threads=1) as video:
@@ -74,15 +76,11 @@ class TrailerProduction(Production[TrailerSettings]):
             planner.check_length(path, duration, settings, target)
         # Their faults are named before the film is analysed.
         self.logo_inks(self.shots, settings)
-        soundtrack, model, music = (
-            self._soundtrack(settings),
-            load_attention(settings.attention),
-            self._music,
-        )
-        survey = survey_film(path)
+        soundtrack, model = self._soundtrack(settings), load_attention(settings.attention)
+        music, survey = self.music, survey_film(path)
         film = Film(path, survey, partial(refine, path, survey), lambda: find_shots(path).shots)
         if self.kept:
-            return self._revised(film, target, model)
+            return self._revised(self.kept, film, target, model)
         title = settings.title
         if title is None:
             title = film_title(self._tag, path.stem, folder_title(path.absolute()))
@@ -123,9 +121,20 @@ class TrailerProduction(Production[TrailerSettings]):
         palette = film_palette(settings, target, self.look.colours, self.logo_inks(shots, settings))
         heard = None if settings.film_audio == "off" else soundtrack
         materials = Materials(
-            stager, palette, find_font(settings.font), music_path(settings), self._music, heard
+            stager, palette, find_font(settings.font), self.track, self.music, heard
         )
         plan, notices = design(shots, settings, self.look, target, materials, timed_as=timed_as)
+        wished = sum(shot.seconds or math.nan for shot in shots)
+        if (
+            self.kept
+            and not self.request.options.duration
+            and settings.duration
+            and abs(wished - settings.duration) > MAX_UNNOTICED_SECONDS
+        ):
+            notices.append(
+                f"The shots add up to {wished:.1f} s, and are fitted to a duration of "
+                f"{settings.duration:g}. Delete that setting to let them set the length."
+            )
         ink = palette.ink(palette.accent)
         if settings.text_colour not in (None, ink) and any(shot.card for shot in shots):
             notices.append(
@@ -139,11 +148,6 @@ class TrailerProduction(Production[TrailerSettings]):
         losses = [shot.loss for shot in shots if shot.source and shot.scene != TITLE]
         total = round(sum(filter(None, losses)), 4)
         return Notes(kind="trailer", score=None if None in losses else total), total / plan.duration
-
-    @cached_property
-    def _music(self) -> MusicFeatures | None:
-        track = music_path(self.settings)
-        return analyse_music(track, bpm=self.settings.bpm) if track else None
 
     def _soundtrack(self, settings: TrailerSettings) -> Soundtrack:
         key = settings.film_audio, settings.subtitles, settings.audio_track
@@ -163,43 +167,25 @@ class TrailerProduction(Production[TrailerSettings]):
                 check_start(shot, files[shot.source].duration)
         return files
 
-    def _revised(self, film: Film, target: Target, model: AttentionModel) -> list[Proposal]:
-        assert self.kept
-        settings, earlier, plan = self.settings, self.kept.settings, self.kept.plan
-        shots = revise.reworded(self.shots, film.path, settings.title, self.request.options)
+    def _revised(
+        self, kept: Kept, film: Film, target: Target, model: AttentionModel
+    ) -> list[Proposal]:
+        settings, options = self.settings, self.request.options
+        shots, notices = revise.reworded(self.shots, film.path, settings, options)
         is_stricter = (
-            isinstance(earlier, TrailerSettings) and settings.spoiler_guard > earlier.spoiler_guard
+            options.given.get("spoiler_guard", 0)
+            > cast(TrailerSettings, kept.settings).spoiler_guard
         )
         struck = revise.struck_shots(shots, film, settings, guard_is_stricter=is_stricter)
-        if not (struck or settings.include):
-            dropped = planner.out_of_bounds(film, film_bounds(film.survey, settings))
-            return [
-                Proposal(
-                    shots, tuple(dict.fromkeys([*dropped, *(plan.notes.dropped if plan else ())]))
-                )
-            ] * settings.variants
-        is_asked = self.request.options.exclude or is_stricter
-        notices = tuple(
-            f"{shots[n].place}: this range is excluded, so another shot takes its place."
-            for n in sorted(struck)
-            if shots[n].place and not is_asked
+        if struck or settings.include:
+            notices += () if is_stricter else self.strikes(struck)
+            proposals = revise.revise(shots, struck, film, settings, target, model)
+            return [proposal._replace(notices=notices) for proposal in proposals]
+        dropped = planner.out_of_bounds(film, film_bounds(film.survey, settings))
+        dropped += tuple(
+            n for n in (kept.plan.notes.dropped if kept.plan else ()) if n not in dropped
         )
-        return [
-            p._replace(notices=notices)
-            for p in revise.revise(shots, struck, film, settings, target, model)
-        ]
-
-
-def _readmitting(request: Request[TrailerSettings], kept: Kept) -> Request[TrailerSettings]:
-    """What an editor struck out before stays out, unless it is now included."""
-    settings, before = request.settings, kept.storyboard.settings.given.get("exclude", ())
-    still = tuple(
-        s for s in settings.exclude if s not in before or not planner.is_included(s, settings)
-    )
-    if still == settings.exclude:
-        return request
-    changed = (own.model_copy(update={"exclude": still}) for own in (settings, request.own))
-    return replace(request, settings=next(changed), own=next(changed))
+        return [Proposal(shots, dropped, notices)] * settings.variants
 
 
 def _film_file(path: Path) -> FilmFile:

@@ -1,13 +1,12 @@
 """How each shot of a film would fare in a trailer."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 from promovid.analysis.film.refine import Take, refine
 from promovid.analysis.film.shots import SourceShot, find_shots
 from promovid.analysis.film.survey import survey_film
-from promovid.formats.preset import Request
 from promovid.formats.settings import TrailerSettings
+from promovid.jobs.scores import Scored
 from promovid.planning.attention import AttentionModel, loss
 from promovid.planning.trailer.footage import film_bounds
 from promovid.planning.trailer.planner import check_ranges
@@ -20,21 +19,8 @@ JUDGED_SECONDS = 2.0
 BATCH_SHOTS = 200
 
 
-@dataclass(frozen=True)
-class ShotScore:
-    """The scores are of the shot's middle, and None if that is black."""
-
-    start: float
-    end: float
-    loss: float | None  # of attention, a second; an average shot loses 1
-    aesthetics: float | None
-    arousal: float | None
-    barred: str | None  # the rule that keeps it out of a trailer
-
-
-def score_film(film: Path, request: Request[TrailerSettings]) -> list[ShotScore]:
+def score_film(film: Path, settings: TrailerSettings) -> list[Scored]:
     """Unlike a trailer, this reads the whole film, and runs the image models once a shot."""
-    settings = request.settings
     model, survey = load_attention(settings.attention), survey_film(film)
     check_ranges(film, survey.duration, settings)
     bounds = film_bounds(survey, settings)
@@ -44,7 +30,7 @@ def score_film(film: Path, request: Request[TrailerSettings]) -> list[ShotScore]
         found = refine(film, survey, [_middle(shot) for shot in batch], most=1, min_seconds=0)
         limit = text_limit([take for takes in found for take in takes])
         found = [tuple(with_text_marked(take, limit) for take in takes) for takes in found]
-        scores += [_score(*pair, bounds, model) for pair in zip(batch, found, strict=True)]
+        scores += [_score(film, *pair, bounds, model) for pair in zip(batch, found, strict=True)]
     return scores
 
 
@@ -54,11 +40,12 @@ def _middle(shot: SourceShot) -> tuple[float, float]:
 
 
 def _score(
-    shot: SourceShot, takes: tuple[Take, ...], bounds: Bounds, model: AttentionModel
-) -> ShotScore:
+    film: Path, shot: SourceShot, takes: tuple[Take, ...], bounds: Bounds, model: AttentionModel
+) -> Scored:
+    """Of the shot's middle. The loss is of a second, in which an average shot loses 1."""
     if not takes:
-        return ShotScore(*shot, None, None, None, "black or blank")
+        return Scored(film, *shot, why="black or blank")
     (take,) = takes
     rate = loss(model, take.stimuli, JUDGED_SECONDS, None) / JUDGED_SECONDS
-    barred = bounds.reason(take.span) or flaw(take)
-    return ShotScore(*shot, rate, take.aesthetics, take.arousal, barred)
+    why = bounds.reason(take.span) or flaw(take)
+    return Scored(film, *shot, take.aesthetics, take.arousal, loss=rate, why=why)

@@ -88,7 +88,7 @@ def prepare_job(
     expected: Kind | None = None,
 ) -> Job:
     """`options` are settings, with None for those not given; `name` replaces the source's."""
-    if kind == "plan":
+    if kind == "plan" and renders:
         plan, name = load_plan(source), name or source.stem
         return plan_job(plan, options, output=output, name=name, path=source, shared=shared)
     production = open_production(source, kind, options, only=only, shared=shared, expected=expected)

@@ -20,7 +20,7 @@ from promovid.media.headers.header import UNSPECIFIED, ColourTags
 
 Size = tuple[int, int]
 Planes = tuple[Pixels, Pixels, Pixels]
-Target = Literal["rgb24", "rgba", "yuv420p", "yuv444p", "yuv420p10le"]
+PixelFormat = Literal["rgb24", "rgba", "yuv420p", "yuv444p", "yuv420p10le"]
 
 # Code points of ITU-T H.273.
 BT709, BT601, YCGCO, CHROMA_DERIVED = 1, 6, 8, 12
@@ -138,7 +138,7 @@ class Converter:
         self,
         frame: av.VideoFrame,
         size: Size,
-        target: Target,
+        target: PixelFormat,
         *,
         sampled: bool = False,
         region: Box = WHOLE,
@@ -252,7 +252,7 @@ def _description(frame: av.VideoFrame) -> str:
 
 
 def _graph(
-    frame: av.VideoFrame, region: Box, size: Size, target: Target, sampled: bool
+    frame: av.VideoFrame, region: Box, size: Size, target: PixelFormat, sampled: bool
 ) -> av.filter.Graph:
     graph = av.filter.Graph()
     graph.threads = 1  # callers keep every core busy already

@@ -21,29 +21,13 @@ SHORT_SIDE = 1080
 USUAL_RATES = (*map(Fraction, (24, 25, 30, 50, 60)), *NTSC_RATES)
 
 
-@dataclass(frozen=True)
-class Target:
+@dataclass(frozen=True, kw_only=True)
+class Target(Length):
     width: int
     height: int
-    fps: Fraction
-    seconds: float
-    exact: bool
-    """Whether `seconds` holds to the frame, or may bend to the music and the material."""
-    min_seconds: float = 0
-    max_seconds: float = math.inf
     platform: Platform | None = None
     label: str = ""
     """What sets this target apart from the others of its job, for the file's name."""
-
-    @property
-    def length(self) -> Length:
-        return Length(
-            fps=self.fps,
-            seconds=self.seconds,
-            exact=self.exact,
-            min_seconds=self.min_seconds,
-            max_seconds=self.max_seconds,
-        )
 
     @property
     def short_side(self) -> int:
@@ -80,8 +64,10 @@ def targets(
         for aspect, (width, height) in frames.items():
             varying = [platform.name] if platform and len(settings.platform) > 1 else []
             varying += [str(aspect).replace(":", "x")] if len(frames) > 1 else []
-            length = _length(request, platform, rate)
-            found.append(Target(width, height, rate, *length, platform, "-".join(varying)))
+            length, label = vars(_length(request, platform, rate)), "-".join(varying)
+            found.append(
+                Target(width=width, height=height, platform=platform, label=label, **length)
+            )
     return found
 
 
@@ -132,22 +118,21 @@ def _judder(source: Fraction, rate: Fraction) -> tuple[Fraction, Fraction]:
     return abs(step / round(step) - 1), step
 
 
-def _length(
-    request: Request[S], platform: Platform | None, fps: Fraction
-) -> tuple[float, bool, float, float]:
+def _length(request: Request[S], platform: Platform | None, fps: Fraction) -> Length:
     settings = request.settings
     wanted = settings.duration or settings.target_seconds
     if platform is None:
-        return wanted, settings.duration is not None, 0, limits.MAX_OUTPUT_SECONDS
+        return Length(fps, wanted, settings.duration is not None, 0, limits.MAX_OUTPUT_SECONDS)
     # Whole frames, so that rounding cannot carry the video past a bound.
     least = float(math.ceil((platform.min_seconds or 0) * fps) / fps)
     most = float(math.floor((platform.max_seconds or limits.MAX_OUTPUT_SECONDS) * fps) / fps)
     if settings.duration and _allows(
         platform, platform.length_rules(wanted), request.options.duration
     ):
-        return min(max(wanted, least), most), True, least, most
+        return Length(fps, min(max(wanted, least), most), True, least, most)
     most = platform.advised_max_seconds or most
-    return min(max(wanted, platform.advised_min_seconds or least), most), False, least, most
+    seconds = min(max(wanted, platform.advised_min_seconds or least), most)
+    return Length(fps, seconds, False, least, most)
 
 
 def _allows(platform: Platform, rules: Iterable[Rule], is_option: object) -> bool:

@@ -4,17 +4,14 @@ A run is the shots of one topic, in order, as rows of dissimilarity, aesthetics 
 """
 
 from collections.abc import Iterable
-from typing import Annotated
 
 import numpy as np
-from pydantic import Field
 
 from promovid.arrays import Floats
 from promovid.files.validation import Strict
+from promovid.formats.layers import Share
 
 FEATURES = ("dissimilarity", "aesthetics", "arousal")
-
-Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class Sigmoid(Strict):

@@ -13,8 +13,8 @@ import pytest
 import promovid
 from promovid.cli import run
 from promovid.formats.platforms import platforms
-from promovid.media.audio import RATE
 from promovid.formats.preset import gather
+from promovid.media.audio import RATE
 from promovid.values import builtin_presets
 from tests.conftest import ROOT
 from tests.generated_music import clicks

@@ -389,12 +389,12 @@ def test_each_preset_plans(film, preset):
 
 
 def test_the_score_says_why_each_shot_is_barred(film):
-    scores = score_film(film, gather(film, "trailer", {}))
-    barred = {round(score.start, 1): score.barred for score in scores}
+    scores = score_film(film, gather(film, "trailer", {}).settings)
+    barred = {round(score.start, 1): score.why for score in scores}
     assert barred[SHOTS[1][0]] is None and scores[1].loss > 0
     assert "text" in barred[SHOTS[made.CAPTIONED][0]]
     assert "spoiler" in barred[SHOTS[-2][0]]
-    assert scores[-1].barred == "credits"
+    assert scores[-1].why == "credits"
 
 
 def test_a_revision_keeps_the_spoiler_guard_and_obeys_a_stricter_one(film, tmp_path):

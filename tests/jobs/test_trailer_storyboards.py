@@ -95,7 +95,7 @@ def test_other_music_and_lengths_keep_the_order_the_beat_and_the_films_cuts(dura
 def test_a_length_beyond_the_shots_runs_on_but_not_into_what_is_excluded(caplog):
     story = storyboard(target_seconds=8, exclude=["20-30"])
     plan = planned(story, duration=20)
-    assert plan.duration == 20 and "run on over a cut" in caplog.text
+    assert plan.duration == 20 and "runs over the film's cut" in caplog.text
     assert not any(start < 29.99 and end > 20.01 for start, end in spans(plan))
 
 

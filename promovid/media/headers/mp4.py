@@ -11,7 +11,7 @@ import av
 from promovid.media.headers.header import Aperture, ColourTags, Header
 
 Boxes = dict[bytes, bytes]
-Size = tuple[Fraction, Fraction]
+ExactSize = tuple[Fraction, Fraction]
 
 PARENTS = (b"tapt", b"mdia", b"minf", b"stbl")
 ENCRYPTED = (b"encv", b"enca", b"drmi", b"drms", b"aavd")
@@ -108,7 +108,7 @@ def _pixel_aspect(
     return Fraction(1) if across and down else None
 
 
-def _display_sizes(boxes: Boxes) -> Iterator[Size]:
+def _display_sizes(boxes: Boxes) -> Iterator[ExactSize]:
     """QuickTime's clean aperture dimensions, then the track's."""
     for kind in (b"clef", b"tkhd"):
         if kind in boxes:

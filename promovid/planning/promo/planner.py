@@ -12,7 +12,7 @@ from promovid.analysis.picture.items import Item
 from promovid.errors import InputError
 from promovid.formats.plan import Dropped
 from promovid.formats.settings import PromoSettings
-from promovid.formats.storyboard import COLOURWAYS, DETAIL, Shot
+from promovid.formats.storyboard import COLOURWAYS, DETAIL, PINNED, Shot
 from promovid.planning.promo import casting, sights
 from promovid.planning.promo.sequence import choose_middle, in_filmed_order, rank_openers
 from promovid.planning.proposal import Proposal
@@ -153,7 +153,7 @@ class PromoPlanner:
         lengths += [math.inf] * pacing.run_slots(len(supply.colours))
         holds = [pacing.longest_hold(settings) if math.isinf(own) else own for own in lengths]
         load = pacing.Load(needed * bool(reserved), holds, sum(lengths), bool(said), closing)
-        length = load.length(self._target.length, settings)
+        length = load.length(self._target, settings)
         most = min(len(holds), settings.max_shots or len(holds))
         if said:
             most = min(most, 2 + reserved + max(round((length.seconds - needed) / pace), 0))
@@ -212,7 +212,7 @@ class PromoPlanner:
             scores = f"aesthetics {features.aesthetics:.2f}, arousal {features.arousal:.2f}"
             reasons = {
                 "a close-up on sharp detail": sight.point,
-                "pinned": item in choices.pinned,
+                PINNED: item in choices.pinned,
                 "one of the same photo's colours": index in run,
                 f"opens on a strong view ({scores})": supply.opening and not index,
                 "closes on the best view of the product": sight == supply.closing,
@@ -274,24 +274,25 @@ def with_points(shots: Sequence[Shot], points: Sequence[str]) -> tuple[Shot, ...
 def revise(shots: Sequence[Shot], struck: set[int], fresh: Proposal, wanted: set[Path]) -> Proposal:
     """The `struck` shots get other pictures from a `fresh` proposal, and `wanted` files join.
 
-    Words and wishes stay in their places.
+    Texts and wishes stay in their places. A caption goes with the picture that it describes.
     """
 
     def uses(shot: Shot) -> tuple[int, int]:
-        same = [s for s in revised if s.source and shot.source and s.source.samefile(shot.source)]
+        same = [other for other in revised if other.source == shot.source]
         return sum((s.scene, s.start) == (shot.scene, shot.start) for s in same), len(same)
 
     revised = list(shots)
     pictures = [shot.changed(text=(), caption=None) for shot in fresh.shots]
     for number in sorted(struck):
         old = shots[number]
-        new = min(pictures, key=lambda shot: (uses(shot), shot.source not in wanted))
+        near = [shot.source for shot in revised[max(number - 1, 0) : number + 2]]
+        new = min(pictures, key=lambda s: (s.source in near, uses(s), s.source not in wanted))
         scene = new.scene if new.scene == DETAIL else old.scene if old.scene != DETAIL else None
         seconds = old.seconds if new.start is None else None  # a clip may not last as long
         revised[number] = new.changed(text=old.text, scene=scene, seconds=seconds)
     for shot in pictures:
         if shot.source in wanted and not shot.scene and not uses(shot)[1]:
             revised.insert(max(len(revised) - 1, 1), shot)
-    shown = {shot.source.resolve() for shot in revised if shot.source}
-    dropped = (entry for entry in fresh.dropped if entry.source.resolve() not in shown)
+    shown = {shot.source for shot in revised}
+    dropped = (entry for entry in fresh.dropped if entry.source not in shown)
     return Proposal(tuple(revised), tuple(dropped))

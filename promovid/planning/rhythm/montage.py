@@ -70,12 +70,12 @@ def promo_timeline(
     closing_seconds: float = 0,
     montage: Montage = "beats",
     music_start: float | None = None,
-    take: int = 0,
+    rank: int = 0,
 ) -> Timeline:
     """Slots of about `shot_seconds` over a strong passage.
 
     The length is the whole bars nearest that asked for, or just that if it is exact. Music that is
-    too short ends the video, or is an InputError where the length is binding. `take` picks the next
+    too short ends the video, or is an InputError where the length is binding. `rank` picks the next
     best passages, for variants. `quickening` is a late shot's length as a share of an early one's.
     """
     passage = choose_passage(
@@ -84,7 +84,7 @@ def promo_timeline(
         strength,
         end_on=None if montage == "even" else "bars",
         music_start=music_start,
-        take=take,
+        rank=rank,
     )
     if montage == "even" or music is None or music.silent:
         shot_seconds = min(shot_seconds, passage.seconds / min_slots)
@@ -115,11 +115,11 @@ def trailer_timeline(
     max_slots: int | None = None,
     montage: Montage = "beats",
     music_start: float | None = None,
-    take: int = 0,
+    rank: int = 0,
 ) -> Timeline:
     """Slots that quicken with the passage that builds best, then one for the title.
 
-    Length and `take` are as in `promo_timeline`. Without sound the pace still quickens.
+    Length and `rank` are as in `promo_timeline`. Without sound the pace still quickens.
     """
     merit = partial(build_up, title_seconds=title_seconds)
     passage = choose_passage(
@@ -128,7 +128,7 @@ def trailer_timeline(
         merit,
         end_on=None if montage == "even" else "bars",
         music_start=music_start,
-        take=take,
+        rank=rank,
     )
     title_seconds = min(title_seconds, passage.seconds / 2)
     if montage == "even":

@@ -77,7 +77,7 @@ class Load:
             asked,
             seconds=seconds,
             exact=seconds < MIN_PROMO_SECONDS and math.isfinite(self.footage),
-            max_seconds=min(asked.max_seconds, self.footage),
+            max_seconds=min(asked.max_seconds, max(self.footage, asked.min_seconds)),
         )
 
     def timeline(
@@ -95,5 +95,5 @@ class Load:
             closing_seconds=min(self.closing, length.seconds / 3),
             montage=settings.montage,
             music_start=settings.music_start,
-            take=settings.seed,
+            rank=settings.seed,
         )

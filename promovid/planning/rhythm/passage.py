@@ -42,13 +42,14 @@ MIN_FADE_SECONDS = 0.75
 MAX_FADE_SECONDS = 2.0
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Length:
     """How long a video should be."""
 
     fps: Fraction
     seconds: float
     exact: bool
+    """Whether `seconds` holds to the frame, or may bend to the music and the material."""
     min_seconds: float = 0
     max_seconds: float = math.inf
 
@@ -109,9 +110,9 @@ def choose_passage(
     *,
     end_on: Literal["bars", "beats"] | None = "bars",
     music_start: float | None = None,
-    take: int = 0,
+    rank: int = 0,
 ) -> Passage:
-    """The passage of highest merit, or the `take`-th best that differs clearly from the better."""
+    """The passage of highest merit, or the `rank`-th best that differs clearly from the better."""
     if music is None:
         return Passage(0.0, length.frames(length.wanted), length.fps)
     if music_start is not None and not 0 <= music_start < music.duration:
@@ -123,9 +124,7 @@ def choose_passage(
         return _all_there_is(music, length, music_start)
     ends = _ends(music, end_on) if end_on and not length.exact else np.empty(0)
     starts = _starts(music, length.wanted) if music_start is None else [music_start]
-    return _ranked_take(
-        music, [_passage_from(s, ends, length) for s in starts], length, merit, take
-    )
+    return _ranked(music, [_passage_from(s, ends, length) for s in starts], length, merit, rank)
 
 
 def suiting_passage(
@@ -135,7 +134,7 @@ def suiting_passage(
     suits: Callable[[Passage], bool],
     *,
     music_start: float | None,
-    take: int,
+    rank: int,
 ) -> Passage | None:
     """As `choose_passage`, among those of just this length that an edit `suits`, if any."""
     # The last chord may stop short of the length by the rounding of a frame.
@@ -143,7 +142,7 @@ def suiting_passage(
     starts = _starts(music, roomy) if music_start is None else [music_start]
     passages = (Passage(start, length.frames(length.seconds), length.fps) for start in starts)
     found = [p for p in passages if p.start + roomy <= music.duration and suits(p)]
-    return _ranked_take(music, found, length, merit, take) if found else None
+    return _ranked(music, found, length, merit, rank) if found else None
 
 
 def strength(music: MusicFeatures, passage: Passage) -> float:
@@ -269,13 +268,13 @@ def _accent(music: MusicFeatures, start: float, end: float) -> float:
     return float(span.max(initial=0))
 
 
-def _ranked_take(
-    music: MusicFeatures, passages: list[Passage], length: Length, merit: Merit, take: int
+def _ranked(
+    music: MusicFeatures, passages: list[Passage], length: Length, merit: Merit, rank: int
 ) -> Passage:
-    takes: list[Passage] = []
+    distinct: list[Passage] = []
     for passage in sorted(passages, key=lambda p: _flaws(music, p, length) - merit(music, p)):
-        if all(abs(passage.start - t.start) >= DISTINCT_SHARE * t.seconds for t in takes):
-            takes.append(passage)
-        if len(takes) > take:
+        if all(abs(passage.start - t.start) >= DISTINCT_SHARE * t.seconds for t in distinct):
+            distinct.append(passage)
+        if len(distinct) > rank:
             break
-    return takes[take % len(takes)]
+    return distinct[rank % len(distinct)]

@@ -11,7 +11,7 @@ BETWEEN_MARKS_COST, OFF_MARK_COST = 100.0, 300.0
 HALVINGS = 50
 
 
-def shares(wanted: Floats, least: Floats, most: Floats, total: int) -> Ints:
+def shares(wanted: Floats, least: Floats, most: Floats, *, total: int) -> Ints:
     """Whole frames that sum to `total`, in proportion but for those held to their bounds."""
     low, high = 0.0, total / float(wanted.min())
     for _ in range(HALVINGS):

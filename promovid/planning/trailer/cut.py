@@ -46,23 +46,23 @@ REUSE_COST, SAME_OPENING_COST = 0.7, 50.0
 SEED_COST = 0.12
 
 
-class Pacing(IntEnum):
-    """What is left of the pace where the length is binding."""
+class PaceLoss(IntEnum):
+    """What becomes of the pace where the length is binding."""
 
     KEPT = 0
     SLOWED = 1
     EVEN = 2
 
 
-# Each pacing is tried with the rules up to that leniency. Look-alikes show more than a slower pace.
+# Each loss is tried with the rules up to that leniency. Look-alikes show more than a slower pace.
 RETREATS = (
-    (Pacing.KEPT, Leniency.SCENERY),
-    (Pacing.SLOWED, Leniency.SCENERY),
-    *((pacing, Leniency.CAPTIONS) for pacing in Pacing),
+    (PaceLoss.KEPT, Leniency.SCENERY),
+    (PaceLoss.SLOWED, Leniency.SCENERY),
+    *((pace_loss, Leniency.CAPTIONS) for pace_loss in PaceLoss),
 )
-PACING_NOTICES = {
-    Pacing.SLOWED: "The film has few shots for this length, so the trailer holds each for longer.",
-    Pacing.EVEN: "The film has few shots for this length, so the trailer's pace does not quicken.",
+PACE_NOTICES = {
+    PaceLoss.SLOWED: "The film has few shots for this length, so the cut holds each for longer.",
+    PaceLoss.EVEN: "The film has few shots for this length, so the pace does not quicken.",
 }
 
 
@@ -73,7 +73,7 @@ class Cut:
     pool: list[Take]
     dropped: dict[Take, str]
     leniency: Leniency
-    pacing: Pacing
+    pace_loss: PaceLoss
     shortened: bool  # for want of shots, not of music
 
 
@@ -105,7 +105,7 @@ def lay_out(brief: Brief) -> Cut | None:
     frames = _timeline(brief, target.seconds, target.seconds)().cuts[-1]
     seconds = float(frames / target.fps)
     # A length that is not binding yields before the pace does.
-    retreats = RETREATS if target.exact else RETREATS[-len(Pacing) :]
+    retreats = RETREATS if target.exact else RETREATS[-len(PaceLoss) :]
     return next(filter(None, (_strictest_cut(brief, *step, seconds) for step in retreats)), None)
 
 
@@ -119,9 +119,9 @@ def concessions(brief: Brief, cut: Cut, film_name: str) -> list[str]:
     """A notice for each way in which the cut is less than was asked for."""
     target, frames = brief.target, cut.timeline.cuts[-1]
     notices = [
-        caveat(brief.music, target.length, frames, brief.settings.music_start),
+        caveat(brief.music, target, frames, brief.settings.music_start),
         CONCESSIONS.get(cut.leniency),
-        PACING_NOTICES.get(cut.pacing),
+        PACE_NOTICES.get(cut.pace_loss),
     ]
     if cut.shortened:
         notices.append(
@@ -196,13 +196,15 @@ def _is_monotonous(cut: Cut) -> bool:
     return len(cut.pool) < MIN_DISTINCT_SHOTS or twins > MAX_TWINS_A_SHOT * len(cut.pool)
 
 
-def _strictest_cut(brief: Brief, pacing: Pacing, most: Leniency, full_seconds: float) -> Cut | None:
+def _strictest_cut(
+    brief: Brief, pace_loss: PaceLoss, most: Leniency, full_seconds: float
+) -> Cut | None:
     """`full_seconds` is how long the trailer would be with shots to spare."""
     best = cut = None
     for leniency in leniencies(brief.takes):
         if leniency > most or (cut and leniency > Leniency.SCENERY and not _is_monotonous(cut)):
             break
-        cut = _longest_cut(brief, leniency, pacing, full_seconds)
+        cut = _longest_cut(brief, leniency, pace_loss, full_seconds)
         if cut and (best is None or _is_worth_a_rule(cut, best)):
             best = cut
         if best and best.timeline.cuts[-1] >= ENOUGH_OF_WANTED * full_seconds * brief.target.fps:
@@ -216,7 +218,7 @@ def _is_worth_a_rule(lenient: Cut, strict: Cut) -> bool:
 
 
 def _longest_cut(
-    brief: Brief, leniency: Leniency, pacing: Pacing, full_seconds: float
+    brief: Brief, leniency: Leniency, pace_loss: PaceLoss, full_seconds: float
 ) -> Cut | None:
     target = brief.target
     taken = [fixture.take for fixture in brief.fixtures if fixture.take]
@@ -224,17 +226,17 @@ def _longest_cut(
     lengths = [math.floor((take.seconds + OVERLAP_SLACK / 2) * target.fps) for take in pool]
     room = sum(take.seconds for take in pool) + sum(f.seconds[2] for f in brief.fixtures)
     tries = list(_lengths(target, full_seconds))
-    for asked in tries if pacing == Pacing.KEPT else tries[-1:]:
+    for asked in tries if pace_loss == PaceLoss.KEPT else tries[-1:]:
         seconds = min(asked, full_seconds)
         if seconds - 1.6 * title_length(brief.settings, seconds) > room:
             continue
-        for timeline in _timelines(brief, _timeline(brief, asked, seconds), pacing, len(pool)):
+        for timeline in _timelines(brief, _timeline(brief, asked, seconds), pace_loss, len(pool)):
             if (slotting := _slotting(brief, timeline)) and slotting.suit(lengths):
                 shortened = asked < target.seconds and timeline.cuts[-1] < round(
                     full_seconds * target.fps
                 )
                 return Cut(
-                    timeline, slotting.finished(), pool, dropped, leniency, pacing, shortened
+                    timeline, slotting.finished(), pool, dropped, leniency, pace_loss, shortened
                 )
     return None
 
@@ -254,26 +256,26 @@ def _timeline(brief: Brief, asked: float, seconds: float) -> partial[Timeline]:
     return partial(
         trailer_timeline,
         brief.music,
-        replace(target.length, seconds=asked),
+        replace(target, seconds=asked),
         opening_shot_seconds=settings.opening_shot_seconds,
         climax_shot_seconds=settings.climax_shot_seconds,
         title_seconds=title_length(settings, seconds),
         montage=settings.montage,
         music_start=settings.music_start,
-        take=settings.seed + brief.variant,
+        rank=settings.seed + brief.variant,
     )
 
 
 def _timelines(
-    brief: Brief, timeline: partial[Timeline], pacing: Pacing, takes: int
+    brief: Brief, timeline: partial[Timeline], pace_loss: PaceLoss, takes: int
 ) -> Iterator[Timeline]:
     """A pace that is kept may still be a little slower than wanted."""
     settings, most = brief.settings, takes + len(brief.fixtures) + 1
-    if pacing == Pacing.KEPT:
+    if pace_loss == PaceLoss.KEPT:
         yield (wanted := timeline())
         if most > 1 and most >= MIN_PACE_SHARE * len(wanted.slots):
             yield timeline(max_slots=most)
-    elif most > 1 and pacing == Pacing.SLOWED:
+    elif most > 1 and pace_loss == PaceLoss.SLOWED:
         yield timeline(max_slots=most)
     elif most > 1:
         even = (settings.opening_shot_seconds + settings.climax_shot_seconds) / 2

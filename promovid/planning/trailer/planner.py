@@ -9,7 +9,7 @@ from promovid.cue import Cue
 from promovid.errors import InputError
 from promovid.formats.plan import EXCLUDED, SPOILERS, Dropped
 from promovid.formats.settings import TrailerSettings
-from promovid.formats.storyboard import TITLE, Line, Shot, wish
+from promovid.formats.storyboard import ASKED, TITLE, Line, Shot, wish
 from promovid.limits import MAX_TEXT_CHARACTERS
 from promovid.planning.attention import AttentionModel
 from promovid.planning.proposal import Proposal
@@ -34,7 +34,6 @@ from promovid.planning.trailer.shortlist import free_parts
 from promovid.planning.trailer.slots import Slot, card_fixtures
 from promovid.span import Span
 
-ASKED = "asked for with --include"
 MAX_DROPPED_NOTES = 24
 # An included range is lengthened by this, so that a single moment has some length.
 MOMENT_SLACK_SECONDS = 0.01

@@ -8,7 +8,7 @@ from pathlib import Path
 from promovid.analysis.film.refine import Take
 from promovid.errors import InputError
 from promovid.formats.settings import TrailerSettings
-from promovid.formats.storyboard import TITLE, Shot
+from promovid.formats.storyboard import ASKED, TITLE, Shot
 from promovid.planning.attention import AttentionModel
 from promovid.planning.proposal import Proposal
 from promovid.planning.rhythm.pacing import TITLE_SECONDS
@@ -16,7 +16,7 @@ from promovid.planning.target import Target
 from promovid.planning.trailer.costs import Excerpt, Judge, fits
 from promovid.planning.trailer.cut import Brief, History, by_appeal, fill, fixed_excerpts
 from promovid.planning.trailer.footage import MOMENT_SECONDS, Film, film_bounds, gather_footage
-from promovid.planning.trailer.planner import ASKED, dropped, own_title, shot_of
+from promovid.planning.trailer.planner import dropped, own_title, shot_of
 from promovid.planning.trailer.rules import leniencies, overlaps, sift
 from promovid.planning.trailer.slots import Fixture, Slot
 from promovid.span import Span
@@ -25,10 +25,10 @@ KEPT = Fixture(0, (0, 0, 0))
 
 
 def reworded(
-    shots: Sequence[Shot], film: Path, title: str | None, options: TrailerSettings
-) -> tuple[Shot, ...]:
-    """The shots with the title and the cards that are asked for."""
-    changed = list(shots)
+    shots: Sequence[Shot], film: Path, settings: TrailerSettings, options: TrailerSettings
+) -> tuple[tuple[Shot, ...], tuple[str, ...]]:
+    """The shots with the title and the cards that are asked for and no excluded line; notices."""
+    changed, title, notices = list(shots), settings.title, []
     if title is not None and all(shot.scene != TITLE for shot in shots):
         changed.append(Shot(card=title, scene=TITLE))
     cards = [n for n, shot in enumerate(changed) if shot.card is not None and shot.scene != TITLE]
@@ -40,11 +40,16 @@ def reworded(
     for number, words in zip(cards, options.cards, strict=False):
         changed[number] = changed[number].changed(card=words)
     for number, shot in enumerate(changed):
+        if shot.line and any(
+            overlaps((shot.line.start, shot.line.end), s) for s in settings.exclude
+        ):
+            changed[number] = shot = shot.changed(line=None)
+            notices.append(f"{shot.place or shot.name}: its line is excluded, and is not heard.")
         if shot.scene == TITLE and options.title_at:
             changed[number] = own_title(film, options.title_at, shot.seconds or TITLE_SECONDS)
         elif shot.scene == TITLE and title is not None and not shot.source:
             changed[number] = shot.changed(card=title)
-    return tuple(changed)
+    return tuple(changed), tuple(notices)
 
 
 def struck_shots(
@@ -115,7 +120,7 @@ def _refill(
             return found, barred
     raise InputError(
         "the film has no unused shots long enough for the excluded ones. "
-        "Exclude less, or plan again without --keep."
+        "Exclude less, or plan the film again."
     )
 
 
@@ -150,7 +155,7 @@ def _make_room(
     if not options:
         raise InputError(
             f"the shot at {moment:.1f} s lasts {take.seconds:.1f} s, less than any slot. "
-            "Include a longer one, or plan again without --keep."
+            "Include a longer one, or plan the film again."
         )
     best = min(options)[-1]
     slots[best] = replace(slots[best], fixture=fixture)

@@ -86,7 +86,7 @@ def assert_trailer_pace(timeline):
     exact=st.booleans(),
     max_slots=st.none() | st.integers(1, 12),
     montage=st.sampled_from(["beats", "peaks", "even"]),
-    take=st.integers(0, 9),
+    rank=st.integers(0, 9),
 )
 def test_slots_tile_the_timeline(make, bpm, **options):
     timeline = make(bpm and planted(60, bpm=bpm), **options)
@@ -206,7 +206,7 @@ def test_the_pace_holds_through_a_gap_in_the_beats(middle):
 
 def test_takes_differ_clearly_and_wrap():
     music = planted(40)
-    starts = [promo(music, take=take).music_start for take in range(12)]
+    starts = [promo(music, rank=take).music_start for take in range(12)]
     count = len(set(starts))
     assert 3 <= count <= 6
     assert np.diff(sorted(set(starts))).min() >= 4

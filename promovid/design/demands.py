@@ -1,0 +1,107 @@
+"""How many frames each shot asks for, how few it can do with, and which shots must give way."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from promovid.arrays import Flags, Floats
+from promovid.design.scenes import Booking
+from promovid.formats.settings import Settings, TrailerSettings
+from promovid.formats.storyboard import ASKED, PINNED
+from promovid.planning.rhythm import pacing
+from promovid.planning.rhythm.cuts import MIN_SLOT_SECONDS
+
+# Rather than be squeezed to less than this share of its wish, a shot is left out.
+MIN_WISH_SHARE = 0.35
+# With less than this share of their reading time, words pass too quickly.
+HURRIED_SHARE = 0.65
+# A wish shorter than this share of a beat asks for a cut between beats.
+SHORT_WISH_SHARE = 0.75
+
+
+class Demands(NamedTuple):
+    """In frames, for each shot."""
+
+    wishes: Floats
+    """0 where the music is to decide."""
+    speech: Floats
+    """What it must last for a line to be heard whole."""
+    least: Floats
+    most: Floats
+
+    @property
+    def is_firm(self) -> Flags:
+        """Where only some shots have a wish, the others make room for them."""
+        return np.asarray((self.wishes > 0) & (not self.wishes.all()))
+
+
+def whole_frames(seconds: Floats | float, fps: float) -> Floats:
+    """Those that fit, allowing for times that were rounded to milliseconds."""
+    return np.asarray(np.maximum(np.floor((seconds + 0.0015) * fps), 1))
+
+
+def demands(
+    bookings: Sequence[Booking], longest: Floats, settings: Settings, fps: float, beat: float
+) -> Demands:
+    """`longest` are the seconds that the shots' files hold, and `beat` is in frames, or 0."""
+    seconds = np.array([booking.shot.seconds or 0 for booking in bookings], float)
+    speech = np.zeros(len(bookings))
+    if isinstance(settings, TrailerSettings):
+        seconds = np.where(seconds > 0, seconds, _trailer_pace(bookings, settings))
+        for run, needed, _ in line_runs(bookings):
+            own = seconds[run] if seconds[run][0] < needed else np.eye(1, len(seconds[run]))[0]
+            speech[run] = needed * own / own.sum()
+    seconds, most = np.maximum(seconds, speech), whole_frames(longest, fps)
+    wishes = np.where(seconds > 0, np.clip(np.round(seconds * fps), 1, most), 0)
+    speech = np.minimum(np.ceil(speech * fps), wishes)
+    reading = HURRIED_SHARE * np.array([booking.reading_seconds for booking in bookings])
+    least = np.maximum(MIN_WISH_SHARE * wishes, fps * np.maximum(reading, MIN_SLOT_SECONDS))
+    least = np.where(wishes > 0, np.minimum(least, wishes), least)
+    if beat:
+        beats = np.maximum(np.maximum(np.round(least / beat), 1), np.ceil(speech / beat))
+        least = np.where((wishes > 0) & (wishes < SHORT_WISH_SHARE * beat), least, beats * beat)
+    return Demands(wishes, speech, np.maximum(np.minimum(least, most), speech), most)
+
+
+def excess(bookings: Sequence[Booking], asked: Demands, frames: float) -> list[Booking]:
+    """Shots to leave out: bare pictures, evenly spread, and a line if the rest still cannot fit.
+
+    The first shot, the last, and those with words or that were asked for stay.
+    """
+    least = np.where(asked.is_firm, np.maximum(asked.wishes, asked.least), asked.least)
+    free = [
+        number
+        for number, booking in enumerate(bookings[1:-1], 1)
+        if not (booking.wordings or asked.is_firm[number] or booking.shot.why in (ASKED, PINNED))
+    ]
+    spoken = [number for number in free if bookings[number].shot.line]
+    bare = [number for number in free if not bookings[number].shot.line]
+    over = least.sum() - frames
+    if spoken and over > least[bare].sum():
+        return [bookings[spoken[-1]]]
+    count = min(math.ceil(over / least[bare].mean()), len(bare)) if bare else 0
+    return [bookings[bare[int((n + 0.5) * len(bare) / count)]] for n in range(count)]
+
+
+def line_runs(bookings: Sequence[Booking]) -> Iterator[tuple[slice, float, Booking]]:
+    """The shots from each line's up to the next line's, the seconds that they must last, and whose
+    line needs that. A line that starts before its shot needs room in the run before.
+    """
+    spoken = [number for number, booking in enumerate(bookings) if booking.shot.line]
+    for first, last in pairwise([0, *spoken, len(bookings)]):
+        own = bookings[first].shot.line_seconds[1] if first < last else 0
+        lead = max(-bookings[last].shot.line_seconds[0], 0) if last < len(bookings) else 0
+        if first < last and own + lead:
+            yield slice(first, last), own + lead, bookings[first if own else last]
+
+
+def _trailer_pace(bookings: Sequence[Booking], settings: TrailerSettings) -> list[float]:
+    paces = np.linspace(settings.opening_shot_seconds, settings.climax_shot_seconds, len(bookings))
+    title = pacing.title_seconds(math.inf, has_cta=bool(settings.cta))
+    return [
+        title if b.is_title else max(pace, b.reading_seconds, b.shot.line_seconds[1])
+        for b, pace in zip(bookings, paces, strict=True)
+    ]
