@@ -45,6 +45,13 @@ def test_presets_and_folders_settings_mean_what_they_meant(name):
     assert json.loads(json.dumps({key: found[key] for key in wanted}, default=float)) == wanted
 
 
+def test_a_plan_is_kept_with_its_cuts_and_a_new_price():
+    old = api.load_plan(path := RELEASED / "plans" / "promo.json")
+    (new,) = api.make_plans(SAMPLES / "dress", keep=path, price="$15")
+    assert words(new) == words(old) - {"$79.00"} | {"$15"}
+    assert (new.cuts, [c.source for c in new.clips]) == (old.cuts, [c.source for c in old.clips])
+
+
 def test_a_fitted_curve_and_taste_score_a_promo(shop):
     curve = json.loads(Path("models/curve.json").read_text())["curve"]
     (plan,) = api.make_plans("dress", curve="models/curve.json", size="64x80", music="none")

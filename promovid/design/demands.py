@@ -10,14 +10,12 @@ import numpy as np
 from promovid.arrays import Flags, Floats
 from promovid.design.scenes import Booking
 from promovid.formats.settings import Settings, TrailerSettings
-from promovid.formats.storyboard import ASKED, PINNED
+from promovid.formats.storyboard import ASKED, END_CARD, PINNED
 from promovid.planning.rhythm import pacing
 from promovid.planning.rhythm.cuts import MIN_SLOT_SECONDS
 
 # Rather than be squeezed to less than this share of its wish, a shot is left out.
 MIN_WISH_SHARE = 0.35
-# With less than this share of their reading time, words pass too quickly.
-HURRIED_SHARE = 0.65
 # A wish shorter than this share of a beat asks for a cut between beats.
 SHORT_WISH_SHARE = 0.75
 
@@ -57,7 +55,8 @@ def demands(
     seconds, most = np.maximum(seconds, speech), whole_frames(longest, fps)
     wishes = np.where(seconds > 0, np.clip(np.round(seconds * fps), 1, most), 0)
     speech = np.minimum(np.ceil(speech * fps), wishes)
-    reading = HURRIED_SHARE * np.array([booking.reading_seconds for booking in bookings])
+    reading = np.array([booking.reading_seconds for booking in bookings], float)
+    reading *= [1 if b.scene_name == END_CARD else pacing.HURRIED_SHARE for b in bookings]
     least = np.maximum(MIN_WISH_SHARE * wishes, fps * np.maximum(reading, MIN_SLOT_SECONDS))
     least = np.where(wishes > 0, np.minimum(least, wishes), least)
     if beat:

@@ -11,15 +11,15 @@ import numpy as np
 from promovid.analysis.music.features import MusicFeatures
 from promovid.arrays import Floats
 from promovid.design import promo_slots
-from promovid.design.demands import HURRIED_SHARE, Demands, demands, excess, line_runs, whole_frames
+from promovid.design.demands import Demands, demands, excess, line_runs, whole_frames
 from promovid.design.scenes import Booking
 from promovid.design.stage import Leeway, Stager
 from promovid.errors import InputError
 from promovid.formats.settings import PromoSettings, Settings
 from promovid.planning.rhythm import passage as passages
-from promovid.planning.rhythm.cuts import MAX_TITLE_STRETCH, cut_points
+from promovid.planning.rhythm.cuts import MAX_TITLE_STRETCH, MIN_SLOT_SECONDS, cut_points
 from promovid.planning.rhythm.montage import Timeline, frames_of, timeline_of
-from promovid.planning.rhythm.pacing import FOOTAGE_SHARE
+from promovid.planning.rhythm.pacing import FOOTAGE_SHARE, HURRIED_SHARE
 from promovid.planning.rhythm.passage import Merit, Passage
 from promovid.planning.rhythm.retime import shares, snapped
 from promovid.planning.target import Target
@@ -201,16 +201,19 @@ class Timer:
     def _cuts(self, asked: Demands, wanted: Floats, most: Floats, timeline: Timeline) -> list[int]:
         """Firm wishes yield first, then the shots' least lengths, and speech last."""
         total, firm = timeline.cuts[-1], np.minimum(asked.wishes, most)
-        floor, least = (np.clip(own, 1, most) for own in (asked.speech, np.ceil(asked.least)))
+        least = np.clip(np.ceil(asked.least), 1, most)
+        flash = min(int(MIN_SLOT_SECONDS * self._fps), total // len(least))
+        floor = np.clip(np.maximum(asked.speech, flash), 1, least)
         floor = floor if floor.sum() <= total else np.ones(len(floor))
         if least.sum() > total:
             least = floor + (least - floor) * (total - floor.sum()) / (least - floor).sum()
         low, high = np.where(asked.is_firm, firm, least), np.where(asked.is_firm, firm, most)
-        if not low.sum() <= total <= high.sum():
-            low, high = least, most
+        if low.sum() > total:
+            low, high = least, np.maximum(low, least)
+        elif high.sum() < total:
+            high = most
         lengths = shares(wanted, low, high, total=total)
-        # Beats fall between frames, so a whole number of them may be a frame or two less.
-        least = np.minimum(np.maximum(least - 2, floor), lengths)
+        least = np.minimum(floor, lengths)
         marks = self._marks(Passage(timeline.music_start, total, self._target.fps))
         weights = np.where(asked.is_firm, WISH_WEIGHT, 1)
         return snapped(lengths, least=least, most=most, weights=weights, marks=marks, fps=self._fps)

@@ -8,6 +8,7 @@ import yaml
 
 from promovid import load_plan, make_plans
 from promovid.design.palette import contrast
+from promovid.formats.plan_file import plan_digest
 from promovid.render.compositor import pictures_at
 from promovid.values import to_hex
 from tests.commands import promovid
@@ -106,6 +107,29 @@ def test_keep_replaces_only_an_excluded_photo(kept):
     assert (second.width, second.frames, second.music.source) == (180, 240, first.music.source)
 
 
+def test_keep_rewords_a_plan_that_was_edited_and_gives_it_a_platforms_frame():
+    assert promovid("plan", "lamp", "-o", "first.json").code == 0
+    Path("first.json").write_text(
+        Path("first.json").read_text().replace('"text": "$9"', '"text": "$12"')
+    )
+    assert words(make_plans("lamp", keep="first.json", aspect="1:1")[0]) == {
+        "Lamp",
+        "$12",
+        "Warm",
+        "Bright",
+        "Brass",
+    }
+    (plan,) = make_plans("lamp", keep="first.json", price="$15", points="New", platform="youtube")
+    assert (words(plan), plan.width) == ({"Lamp", "$15", "New", "Brass"}, 1920)
+    digests = {plan_digest(plan) for plan in make_plans("lamp", keep="first.json", variants=3)}
+    assert len(digests) == 3
+
+
+def test_an_option_that_changes_nothing_is_named():
+    storyboard()
+    assert "max_shots has no effect" in promovid("plan", "out/story.yaml", "--max-shots", "3").err
+
+
 def test_include_adds_a_photo_to_a_storyboard():
     Path("story.yaml").write_text("source: lamp\nshots: [lamp/1.jpg, lamp/2.jpg]")
     assert sources(make_plans("story.yaml", include="5.jpg")[0]) == ["1.jpg", "5.jpg", "2.jpg"]
@@ -141,6 +165,8 @@ def test_a_look_file_changes_the_design_and_adds_a_scene():
     [
         ("styles: {title: {sise: 0.1}}", "Did you mean 'size'?"),
         ("styles: {title: {enter: rice}}", "Did you mean 'rise'?"),
+        ("styles: {titel: {size: 0.1}}", "Did you mean 'title'?"),
+        ("styles: {title: {font: lamp/1.jpg}}", "is not a font file"),
         ("extends: mine.yaml", "leads back"),
         ("extends: fancy", "no look 'fancy'"),
     ],

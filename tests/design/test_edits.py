@@ -108,6 +108,40 @@ def test_a_length_too_short_for_every_shot_keeps_those_with_words():
         designed(subjects, photos(subjects, text=("Soft",)), duration=2)
 
 
+@pytest.mark.parametrize("duration", [6, 8])
+def test_a_short_length_keeps_holds_words_and_beats_before_bare_pictures(duration):
+    subjects = listing(1, 12)
+    shots = photos(subjects)
+    shots[3], shots[6] = shots[3].changed(seconds=2), shots[6].changed(text=("Two deep pockets",))
+    plan, _ = designed(subjects, shots, duration=duration, **BRAND)
+    seconds = {clip.source: plan.seconds(clip.frames) for clip in plan.clips}
+    assert seconds[shots[3].source] == pytest.approx(2, abs=0.3)
+    assert seconds[shots[6].source] >= 1 and seconds[shots[-1].source] >= 1.3
+    assert frames_off_beat(plan) <= 0.53
+
+
+def test_two_shots_of_one_clip_show_nothing_twice():
+    subjects = listing(2, 1, [7])
+    photo, clip = photos(subjects)
+    plan, _ = designed(subjects, [clip.changed(start=1), clip.changed(start=2.2), photo])
+    first, second, _ = plan.clips
+    assert first.source_start + plan.seconds(first.frames) <= second.source_start + 0.002 == 2.202
+
+
+def test_a_wish_beyond_its_clip_is_told_and_goes_to_no_other_shot():
+    subjects = listing(2, 0, [4])
+    shots = [photos(subjects)[0].changed(start=1, seconds=12), Shot(card="New", seconds=2)]
+    plan, notices = designed(subjects, shots)
+    assert [plan.seconds(clip.frames) for clip in plan.clips] == pytest.approx([4, 2], abs=0.6)
+    assert "not 12, because its video holds no more" in "".join(notices)
+
+
+def test_clips_too_short_for_a_platform_are_refused():
+    subjects = listing(2, 0, [4])
+    with pytest.raises(InputError, match=r"too little footage: 4\.0 s, where amazon-ads needs 6"):
+        designed(subjects, photos(subjects, start=1), platform="amazon-ads")
+
+
 def test_a_clip_starts_where_it_is_told():
     subjects = listing(2, 3, [7])
     shots = photos(subjects)

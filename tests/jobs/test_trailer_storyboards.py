@@ -1,6 +1,7 @@
 """A trailer's storyboard: unedited, edited, at other lengths, and kept."""
 
 import shutil
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from promovid import load_plan, make_plans, save_plan, save_storyboard
+from promovid.errors import InputError
 from promovid.formats.plan_file import plan_digest, revalidated
 from promovid.media import fonts
 from promovid.values import DATA
@@ -96,6 +98,7 @@ def test_a_length_beyond_the_shots_runs_on_but_not_into_what_is_excluded(caplog)
     story = storyboard(target_seconds=8, exclude=["20-30"])
     plan = planned(story, duration=20)
     assert plan.duration == 20 and "runs over the film's cut" in caplog.text
+    assert all(a[1] <= b[0] + 0.01 for a, b in pairwise(sorted(spans(plan))))
     assert not any(start < 29.99 and end > 20.01 for start, end in spans(plan))
 
 
@@ -123,6 +126,44 @@ def test_a_line_runs_over_the_next_shots_and_is_not_cut_off():
     assert (sound.role, sound.source_start) == ("speech", pytest.approx(6.7))
     assert plan.clips[0].frames < end and plan.duration >= 4
     assert [text.text for text in plan.clips[1].texts] == ["Far"]
+
+
+def spoken(plan):
+    return [(plan.seconds(first), plan.seconds(last)) for _, first, last in plan.timed_sounds()]
+
+
+@pytest.mark.parametrize("duration", [6, 10, 15])
+def test_a_much_shorter_length_has_whole_lines_or_none_and_cuts_on_beats(duration):
+    plan = planned(storyboard(SAMPLES / "film.mp4", **SPOKEN), duration=duration)
+    edges = [time for span in spoken(plan) for time in span]
+    assert all(a - 0.3 <= b for a, b in pairwise([0, *edges, plan.duration]))
+    assert edges or duration == 6
+    assert frames_off_beat(plan, "theme.wav") < 1
+
+
+def test_a_line_stays_in_step_when_its_shot_is_trimmed():
+    shots = [
+        {"start": 30, "seconds": 2},
+        {"start": 7.5, "seconds": 2, "line": {"start": 6.75, "end": 8.75}},
+    ]
+    story = {"source": str(SAMPLES / "film.mp4"), "music": "none", "shots": shots}
+    plan = planned(story)
+    ((sound, first, _),) = plan.timed_sounds()
+    assert sound.source_start - plan.seconds(first - plan.cuts[1]) == pytest.approx(7.5)
+    assert not planned(story, exclude="6-7").timed_sounds()
+    with pytest.raises(InputError, match="line: starts before the video does"):
+        planned(story | {"shots": shots[::-1]})
+
+
+def test_a_shot_without_a_wish_ends_with_the_films_own():
+    shots = [{"start": SHOTS[number][0]} for number in (1, 3, 7)]
+    plan = planned({"source": "the_long_walk.mkv", "music": "none", "shots": shots})
+    assert shot_numbers(plan) == [1, 3, 7]
+
+
+def test_an_included_shot_outlives_a_shorter_length():
+    plan = planned(storyboard(), include="45", duration=5)
+    assert any(SHOTS[n][0] <= 45 < SHOTS[n][1] for n in shot_numbers(plan))
 
 
 def test_a_written_trailer_ends_on_its_title_and_may_show_a_logo_and_a_photo():

@@ -155,6 +155,11 @@ class PromoPlanner:
         load = pacing.Load(needed * bool(reserved), holds, sum(lengths), bool(said), closing)
         length = load.length(self._target, settings)
         most = min(len(holds), settings.max_shots or len(holds))
+        if ends := pacing.reading_seconds([settings.title, settings.price, settings.cta]):
+            ends += pacing.HURRIED_SHARE * pacing.reading_seconds([settings.title])
+            most = min(
+                most, 2 + max(int((length.seconds - ends) / pacing.MIN_SHOT_SECONDS), reserved)
+            )
         if said:
             most = min(most, 2 + reserved + max(round((length.seconds - needed) / pace), 0))
         if reserved and needed > length.seconds - pace:

@@ -11,6 +11,8 @@ from promovid.planning.rhythm.passage import Length
 
 # Time to find the words, then to read them.
 GLANCE_SECONDS, LETTERS_A_SECOND, MAX_READING_SECONDS = 0.75, 20, 6.0
+# With less than this share of their reading time, words pass too quickly.
+HURRIED_SHARE = 0.65
 MIN_SHOT_SECONDS, MIN_PROMO_SECONDS = 0.5, 4.0
 # With few shots each is held this much longer than the preset's pace; then the video ends sooner.
 LONGEST_HOLD = 1.4

@@ -82,6 +82,13 @@ def revise(
     for number, end in enumerate(accumulate(frames)):
         place, fixture = number / len(shots), None if number in struck else KEPT
         slots.append(Slot(end - frames[number], frames[number], place, place, fixture))
+    moments = [included.moment or 0 for included in found.included]
+    shots = [
+        shot.changed(why=ASKED)
+        if n in shown and any(shown[n][0] <= at < shown[n][1] for at in moments)
+        else shot
+        for n, shot in enumerate(shots)
+    ]
     for included in found.included:
         _make_room(included, shots, slots, shown, target)
     kept = {number: span for number, span in shown.items() if slots[number].fixture is KEPT}
