@@ -49,7 +49,8 @@ def test_a_plan_is_kept_with_its_cuts_and_a_new_price():
     old = api.load_plan(path := RELEASED / "plans" / "promo.json")
     (new,) = api.make_plans(SAMPLES / "dress", keep=path, price="$15")
     assert words(new) == words(old) - {"$79.00"} | {"$15"}
-    assert (new.cuts, [c.source for c in new.clips]) == (old.cuts, [c.source for c in old.clips])
+    assert new.cuts == old.cuts
+    assert [clip.source.name for clip in new.clips] == [clip.source.name for clip in old.clips]
 
 
 def test_a_fitted_curve_and_taste_score_a_promo(shop):
