@@ -27,8 +27,9 @@ from promovid.formats.settings import TrailerSettings
 from promovid.media.video import Video
 from promovid.planning.trailer.costs import fits
 from promovid.planning.trailer.footage import Film, film_bounds, gather_footage
-from promovid.planning.trailer.rules import Leniency, overlaps, sift
+from promovid.planning.trailer.rules import Leniency, sift
 from promovid.render.video import render_plan
+from promovid.span import overlaps
 from promovid.values import parse_range
 
 TILE_WIDTH, COLUMNS = 160, 12

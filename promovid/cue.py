@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+# Subtitles come up with the first word or just after it, so the sound starts a little early.
+LEAD_SECONDS, TAIL_SECONDS = 0.15, 0.1
+
 
 class Cue(NamedTuple):
     start: float

@@ -11,7 +11,7 @@ from typing import get_args
 
 from promovid.jobs.fit import fit_attention
 from promovid.training.attention import Source
-from promovid.training.model_file import SHIPPED
+from promovid.training.shipped import SHIPPED
 
 DOCS = Path(__file__).parent.parent / "docs"
 CREDIT = (

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
+from promovid.cue import LEAD_SECONDS, TAIL_SECONDS
 from promovid.formats.plan import EXCLUDED, Clip, Plan
 from promovid.formats.settings import SETTINGS, Kind
 from promovid.formats.storyboard import (
@@ -21,7 +22,6 @@ from promovid.formats.storyboard import (
     Storyboard,
     wish,
 )
-from promovid.planning.trailer.dialogue import LEAD_SECONDS, TAIL_SECONDS
 
 # A shot gets most scenes by its place or its keys, and need not name them.
 NAMES = dict.fromkeys((HOOK, END_CARD, CLAIM, FILM, CARD, LOGO)) | {OWN_TITLE: TITLE}

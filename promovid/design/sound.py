@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from promovid.cue import Cue
+from promovid.cue import LEAD_SECONDS, TAIL_SECONDS, Cue
 from promovid.design.scenes import Booking
 from promovid.formats.plan import Envelope, Sound
 from promovid.formats.storyboard import FILM
-from promovid.planning.trailer.dialogue import LEAD_SECONDS, TAIL_SECONDS
-from promovid.planning.trailer.rules import overlaps
+from promovid.span import overlaps
 
 # Relative to the music at its full level. Effects and ambience are felt at the second, and the
 # score of the film is mostly masked.

@@ -14,10 +14,9 @@ from promovid.formats.plan import EXCLUDED, SPOILERS, Clip, Dropped, Plan
 from promovid.media.folder import ORIGINAL_OF, OWN_OUTPUT
 from promovid.media.stills import is_still, read_still
 from promovid.media.video import Video
-from promovid.planning.trailer.rules import overlaps
 from promovid.planning.wundt import WundtCurve
 from promovid.render.compositor import pictures_at
-from promovid.span import Span
+from promovid.span import Span, overlaps
 
 SHOT_SHORT_SIDE, DROPPED_LONG_SIDE = 300, 320
 # A folder may hold thousands of photos. The rest are listed without pictures.

@@ -12,13 +12,7 @@ M = TypeVar("M", bound=BaseModel)
 class Strict(BaseModel):
     """Immutable, and a misspelt key is an error rather than a setting silently lost."""
 
-    model_config = ConfigDict(
-        extra="forbid",
-        frozen=True,
-        allow_inf_nan=False,
-        defer_build=True,
-        use_attribute_docstrings=True,
-    )
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
     @model_validator(mode="before")
     @classmethod

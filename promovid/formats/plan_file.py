@@ -86,12 +86,6 @@ def plan_document(plan: Plan, folder: Path) -> dict[str, Any]:
     return {**head, "music": music and {"source": None, "start": 0, **music}, **document}
 
 
-def plan_schema() -> dict[str, Any]:
-    schema = Plan.model_json_schema()
-    schema["properties"]["$schema"] = {"type": "string"}
-    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}
-
-
 def _refound(plan: Plan) -> Plan:
     """A plan moves with its pictures, but not always with its music, its logo and its fonts."""
     moved = {

@@ -13,6 +13,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Self, TypeVar, cast
 
 from pydantic import (
     BeforeValidator,
+    ConfigDict,
     Field,
     PlainSerializer,
     PlainValidator,
@@ -244,6 +245,8 @@ _models = partial(Usage, "Fitted models")
 
 class Settings(Strict):
     """What both jobs share."""
+
+    model_config = ConfigDict(use_attribute_docstrings=True)
 
     preset: Annotated[PresetChoice | None, _general("NAME|FILE")] = None
     """A bundled preset (see 'promovid presets') or your own."""

@@ -36,7 +36,7 @@ from promovid.planning.target import Target, targets
 from promovid.planning.trailer import planner, revise
 from promovid.planning.trailer.footage import Film, film_bounds
 from promovid.planning.trailer.titles import film_title, folder_title
-from promovid.training.model_file import load_attention
+from promovid.training.shipped import load_attention
 from promovid.values import parse_rate
 
 MAX_LONG_SIDE, MAX_SHORT_SIDE = 1920, 1080

@@ -11,7 +11,7 @@ from promovid.planning.attention import AttentionModel, loss
 from promovid.planning.trailer.footage import film_bounds
 from promovid.planning.trailer.planner import check_ranges
 from promovid.planning.trailer.rules import Bounds, flaw, text_limit, with_text_marked
-from promovid.training.model_file import load_attention
+from promovid.training.shipped import load_attention
 
 # Every shot is judged over as long a time, so that losses compare.
 JUDGED_SECONDS = 2.0

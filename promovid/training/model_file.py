@@ -3,7 +3,7 @@
 import json
 import re
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -11,15 +11,8 @@ from promovid.errors import InputError
 from promovid.files.atomic import write_text
 from promovid.files.documents import read_json
 from promovid.files.validation import M, validated
-from promovid.planning.attention import AttentionModel
 
-SHIPPED = Path(__file__).parent.parent / "data" / "models"
 SIGNIFICANT_DIGITS = 6
-
-
-def load_attention(choice: Path | Literal["regression", "nearest"]) -> AttentionModel:
-    path = choice if isinstance(choice, Path) else SHIPPED / f"attention-{choice}.json"
-    return load_model(AttentionModel, path)
 
 
 def load_model(model: type[M], path: Path) -> M:

@@ -15,7 +15,7 @@ from promovid.jobs.models import load_curve, with_taste
 from promovid.jobs.score import storyline_of
 from promovid.planning.wundt import PRIOR, storyline_score
 from promovid.training.held_out import spearman
-from promovid.training.model_file import load_attention
+from promovid.training.shipped import load_attention
 from tests.generated_video import FPS, scene, write_video
 from tests.planted_curves import planted_curve
 

@@ -3,6 +3,8 @@
 import json
 import re
 import shutil
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -15,7 +17,7 @@ from PIL import Image
 
 import promovid
 from promovid.errors import InputError
-from promovid.formats.plan_file import load_plan, plan_digest, plan_schema, plan_text, revalidated
+from promovid.formats.plan_file import load_plan, plan_digest, plan_text, revalidated
 from promovid.media.fonts import BUNDLED
 from promovid.render.compositor import pictures_at
 from promovid.render.sources import check_sources
@@ -166,9 +168,10 @@ def test_a_valid_change_in_plain_data_is_taken_in():
     )
 
 
-def test_the_schema_is_current():
-    current = json.loads(json.dumps(plan_schema()))
-    assert current == SCHEMA, "run: python scripts/write_plan_schema.py"
+def test_the_schema_is_current(tmp_path):
+    path = tmp_path / "schema.json"
+    subprocess.run([sys.executable, "-m", "scripts.write_plan_schema", path], cwd=ROOT, check=True)
+    assert read(path) == SCHEMA, "run: python scripts/write_plan_schema.py"
 
 
 def test_the_schema_refuses_a_misspelt_key():

@@ -10,7 +10,7 @@ from promovid.planning.attention import (
     loss,
     shot_feature,
 )
-from promovid.training.model_file import load_attention
+from promovid.training.shipped import load_attention
 from tests.planted_gaze import moving_spot
 
 

@@ -8,7 +8,8 @@ from promovid.jobs.models import load_curve
 from promovid.planning.curve_model import CurveModel
 from promovid.planning.model_card import ModelCard
 from promovid.planning.wundt import PRIOR
-from promovid.training.model_file import load_attention, load_model, save_model
+from promovid.training.model_file import load_model, save_model
+from promovid.training.shipped import load_attention
 
 
 def test_a_model_survives_saving_and_says_when_it_showed_no_gain(tmp_path, caplog):

@@ -16,8 +16,8 @@ from promovid.analysis.film.stimuli import Stimuli
 from promovid.arrays import Floats
 from promovid.planning.attention import AttentionModel, loss
 from promovid.planning.ranks import ranks
-from promovid.planning.trailer.rules import OVERLAP_SLACK
 from promovid.planning.trailer.slots import Slot
+from promovid.span import OVERLAP_SLACK
 
 # Of the log of the loss a second, which is 0 for an average shot.
 LOSS_WEIGHT, MAX_LOG_LOSS = 0.6, 1.5

@@ -17,17 +17,10 @@ from promovid.planning.rhythm.pacing import title_seconds
 from promovid.planning.rhythm.passage import caveat
 from promovid.planning.target import Target
 from promovid.planning.trailer.costs import Excerpt, Judge
-from promovid.planning.trailer.rules import (
-    CONCESSIONS,
-    OVERLAP_SLACK,
-    TWIN,
-    Bounds,
-    Leniency,
-    leniencies,
-    sift,
-)
+from promovid.planning.trailer.rules import CONCESSIONS, TWIN, Bounds, Leniency, leniencies, sift
 from promovid.planning.trailer.slots import Fixture, Slot, Slotting
 from promovid.planning.trailer.trellis import cheapest_path
+from promovid.span import OVERLAP_SLACK
 
 # No rule yields for a trailer that has this share of its length.
 ENOUGH_OF_WANTED = 0.75

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from promovid.analysis.film.refine import Take
-from promovid.cue import Cue
+from promovid.cue import LEAD_SECONDS, TAIL_SECONDS, Cue
 from promovid.planning.trailer.rules import Bounds, Leniency, flaw, look_alike
 from promovid.planning.trailer.sentences import speech, whole_sentences
 from promovid.planning.trailer.slots import Fixture
@@ -15,8 +15,6 @@ MAX_LINES = 8
 # Many lines run across a cut, so several are looked at for each that is wanted.
 TRIES_A_LINE = 4
 MIN_LINE_SECONDS, BEST_LINE_SECONDS, MAX_LINE_SECONDS = 0.9, 2.2, 4.0
-# Subtitles come up with the first word or just after it, so the sound starts a little early.
-LEAD_SECONDS, TAIL_SECONDS = 0.15, 0.1
 # Room for the slot to reach the next beat.
 ROOM_SECONDS = 0.7
 # Lines set the story up; the climax belongs to the music.

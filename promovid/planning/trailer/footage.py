@@ -11,7 +11,7 @@ from promovid.cue import Cue
 from promovid.errors import InputError
 from promovid.formats.settings import TrailerSettings
 from promovid.planning.trailer import dialogue, rules
-from promovid.planning.trailer.rules import MIN_TAKE_SECONDS, Bounds, Leniency, overlaps
+from promovid.planning.trailer.rules import MIN_TAKE_SECONDS, Bounds, Leniency
 from promovid.planning.trailer.shortlist import (
     LONG_FILM_SECONDS,
     WINDOW_SECONDS,
@@ -19,7 +19,7 @@ from promovid.planning.trailer.shortlist import (
     window_count,
 )
 from promovid.planning.trailer.slots import Fixture
-from promovid.span import Span
+from promovid.span import Span, overlaps
 
 # Up to this length every shot counts, and finding them all exactly costs little.
 SHORT_FILM_SECONDS = 300

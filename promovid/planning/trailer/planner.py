@@ -29,10 +29,10 @@ from promovid.planning.trailer.cut import (
     title_length,
 )
 from promovid.planning.trailer.footage import Film, film_bounds, gather_footage
-from promovid.planning.trailer.rules import Bounds, overlaps
+from promovid.planning.trailer.rules import Bounds
 from promovid.planning.trailer.shortlist import free_parts
 from promovid.planning.trailer.slots import Slot, card_fixtures
-from promovid.span import Span
+from promovid.span import Span, overlaps
 
 MAX_DROPPED_NOTES = 24
 # An included range is lengthened by this, so that a single moment has some length.

@@ -17,9 +17,9 @@ from promovid.planning.trailer.costs import Excerpt, Judge, fits
 from promovid.planning.trailer.cut import Brief, History, by_appeal, fill, fixed_excerpts
 from promovid.planning.trailer.footage import MOMENT_SECONDS, Film, film_bounds, gather_footage
 from promovid.planning.trailer.planner import dropped, own_title, shot_of
-from promovid.planning.trailer.rules import leniencies, overlaps, sift
+from promovid.planning.trailer.rules import leniencies, sift
 from promovid.planning.trailer.slots import Fixture, Slot
-from promovid.span import Span
+from promovid.span import Span, overlaps
 
 KEPT = Fixture(0, (0, 0, 0))
 

@@ -10,7 +10,7 @@ from promovid.analysis.film.refine import Take
 from promovid.analysis.picture.saliency import divergence
 from promovid.formats.plan import EXCLUDED
 from promovid.planning.trailer.shortlist import free_parts
-from promovid.span import Span
+from promovid.span import OVERLAP_SLACK, Span, overlaps
 
 MIN_TAKE_SECONDS = 0.6
 # To the model a title over a scene is only about half likely to be text, but so is any frame of a
@@ -26,7 +26,6 @@ SAME_SHOT_LIKENESS, SAME_SHOT_SECONDS = 0.7, 0.25
 LAYOUT_WEIGHT, SAME_SET_UP = 0.6, 1.13
 # Across a cut, saliency moves by at least this much more than between samples.
 UNCUT_DIVERGENCE = 0.04
-OVERLAP_SLACK = 0.002
 # Where more of the takes than this have type on them, it is the film's nature, not its credits.
 CAPTIONED_SHARE = 0.7
 
@@ -79,10 +78,6 @@ class Bounds:
                 later = take.stimuli.times[take.stimuli.times >= start]
                 return replace(take, start=start if start == take.start else later[0], end=end)
         return take
-
-
-def overlaps(one: Span, other: Span) -> bool:
-    return min(one[1], other[1]) - max(one[0], other[0]) > OVERLAP_SLACK
 
 
 def text_limit(takes: Sequence[Take]) -> float:
