@@ -14,8 +14,8 @@ from promovid.files.atomic import discard_partials
 INTERRUPTED = 130
 # How long an interrupted job may take to wind down by itself.
 GRACE_SECONDS = 1.5
-# Imports make many objects and no garbage; collecting after every 700 costs a tenth of their time.
-YOUNG_OBJECTS = 20_000
+# Imports make many objects and no garbage, so the first collection waits until they are done.
+IMPORTED_OBJECTS, YOUNG_OBJECTS = 200_000, 20_000
 SHOW_CURSOR = "\x1b[?25h"
 
 
@@ -27,7 +27,8 @@ def main() -> None:
     # NumPy's and OpenCV's threads would spin on the cores that the models and the codecs need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
-    gc.set_threshold(YOUNG_OBJECTS)
+    gc.set_threshold(IMPORTED_OBJECTS)
+    gc.callbacks.append(lambda phase, info: gc.set_threshold(YOUNG_OBJECTS))
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     code = run(sys.argv[1:])
