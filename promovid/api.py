@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Literal, Unpack
 
 from promovid.errors import InputError
 from promovid.files.atomic import write_text
+from promovid.files.names import STORYBOARD_SUFFIXES
 from promovid.formats.keywords import EitherOptions, Options, PromoOptions, TrailerOptions
 from promovid.formats.plan import Plan
 from promovid.formats.plan_file import plan_text, revalidated
 from promovid.formats.settings import Kind, check_use
-from promovid.formats.storyboard_file import SUFFIXES
 from promovid.jobs.guard import Guard
 from promovid.jobs.sources import kind_of
 from promovid.jobs.videos import Job, Output, plan_job, prepare_job
@@ -61,7 +61,7 @@ def save_storyboard(
 def save_plan(plan: Plan, path: PathLike) -> None:
     """Write a plan, over any file but its own inputs and another plan that has been rated."""
     plan, path = revalidated(plan), Path(path)
-    if path.suffix.lower() in SUFFIXES:
+    if path.suffix.lower() in STORYBOARD_SUFFIXES:
         raise InputError(f"{path}: is a storyboard's name. Give a plan one that ends in .json.")
     Guard(plan.sources(), plan.left_out(), typed=[path], force=True).check([path], plan)
     write_text(path, plan_text(plan, path.parent))

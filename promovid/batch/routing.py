@@ -7,9 +7,9 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from promovid.batch.sources import STORYBOARDS
 from promovid.batch.task import Entry
 from promovid.errors import InputError
+from promovid.files.names import STORYBOARD_SUFFIXES
 from promovid.formats.preset import asked_kind, fitting, kind_of_preset, stacked
 from promovid.formats.settings import SETTINGS, EitherSettings, Kind, kinds_with
 from promovid.media.folder import PHOTOS, VIDEOS
@@ -56,7 +56,7 @@ class _Router:
                 return None
             if source.is_dir():
                 return self._kind_of_folder(entry, row)
-            if suffix in STORYBOARDS:
+            if suffix in STORYBOARD_SUFFIXES:
                 from promovid.formats.storyboard_file import load_storyboard
 
                 return load_storyboard(source).kind

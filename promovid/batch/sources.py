@@ -8,14 +8,13 @@ from typing import NamedTuple
 
 from promovid.batch.state import STATE_FOLDER
 from promovid.errors import InputError
-from promovid.files.names import WILDCARD, find_path, is_settings_name
+from promovid.files.names import STORYBOARD_SUFFIXES, WILDCARD, find_path, is_settings_name
 from promovid.files.patterns import Patterns
 from promovid.formats.preset import folder_file
 from promovid.media.folder import PHOTOS, TRACKS, VIDEOS, list_files, list_folder
 
 # A film may come with a poster and a backdrop.
 PHOTOS_A_FILM = 2
-STORYBOARDS = frozenset({".yaml", ".yml"})
 
 
 class Source(NamedTuple):
@@ -58,7 +57,7 @@ class Sources:
             pattern = "|".join(Path(part).name for part in parts)
             return [Source(folder, stem or _whole(folder).name, only, pattern)]
         # Presets are YAML too, so only a cell that says so stands for storyboards.
-        said = {suffix for suffix in STORYBOARDS if suffix in cell.lower()}
+        said = {suffix for suffix in STORYBOARD_SUFFIXES if suffix in cell.lower()}
         paths = [path for path in paths if not is_settings_name(path.name)]
         if found := _separate(paths, VIDEOS | {".json"} | said):
             return found
@@ -118,5 +117,5 @@ def _separate(paths: list[Path], suffixes: frozenset[str]) -> list[Source]:
 def _whole(path: Path) -> Source:
     if path.is_dir():
         return Source(path, path.resolve().name if path.name == ".." else path.name)
-    is_film = path.suffix.lower() not in PHOTOS | STORYBOARDS | {".json"}
+    is_film = path.suffix.lower() not in {*PHOTOS, *STORYBOARD_SUFFIXES, ".json"}
     return Source(path, path.stem + ("-trailer" if is_film else ""))

@@ -91,13 +91,13 @@ def plan(
 
     Example: promovid plan ./dress -o dress.yaml && promovid render dress.yaml
     """
+    from promovid.files.names import STORYBOARD_SUFFIXES
     from promovid.formats.plan_file import plan_document
-    from promovid.formats.storyboard_file import SUFFIXES
     from promovid.jobs.sources import kind_of
     from promovid.jobs.videos import prepare_job
 
     console.start(quiet=quiet)
-    if output and Path(output).suffix.lower() in SUFFIXES:
+    if output and Path(output).suffix.lower() in STORYBOARD_SUFFIXES:
         _write_storyboards(source, Path(output), settings, force=force, json=json)
         return
     job = prepare_job(source, kind_of(source), settings, output=output, renders=False)

@@ -8,6 +8,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 FOLDER_FILES = ("promovid.yaml", "promovid.yml")
+STORYBOARD_SUFFIXES = (".yaml", ".yml")
 _SETTINGS_NAME = re.compile(r"\.?promovid\.ya?ml(\.(txt|rtf|ya?ml))?", re.IGNORECASE)
 WILDCARD = re.compile(r"[*?\[]")
 # What operating systems and network drives keep among a user's folders: bins, snapshots, previews.

@@ -19,7 +19,6 @@ from promovid.formats.storyboard import VERSION, Shot, Storyboard
 from promovid.media.stills import is_still
 from promovid.values import relative_path
 
-SUFFIXES = (".yaml", ".yml")
 SHOT_KEYS = [name for name, field in Shot.model_fields.items() if not field.exclude]
 HINTS = {
     "duration": "seconds",

@@ -9,8 +9,8 @@ from promovid import progress
 from promovid.arrays import Floats
 from promovid.errors import InputError, PromovidError
 from promovid.files.atomic import write_text
+from promovid.files.names import STORYBOARD_SUFFIXES
 from promovid.files.validation import validated
-from promovid.formats import storyboard_file
 from promovid.formats.plan import Plan
 from promovid.formats.plan_file import load_plan
 from promovid.jobs.guard import Guard
@@ -38,7 +38,7 @@ def export_plan(plan_file: Path | str, output: Path | str, *, force: bool = Fals
     """Write a saved plan in the format that the suffix of `output` names."""
     path, output = Path(plan_file), Path(output)
     suffix = output.suffix.lower()
-    if path.suffix.lower() in storyboard_file.SUFFIXES:
+    if path.suffix.lower() in STORYBOARD_SUFFIXES:
         command = shlex.join(["promovid", "plan", str(path), "-o", str(path.with_suffix(".json"))])
         raise InputError(f"{path}: is a storyboard, and export takes a plan. First run: {command}")
     if suffix not in FORMATS:

@@ -10,12 +10,13 @@ from typing import Any, NamedTuple
 
 from promovid.errors import InputError
 from promovid.files.digest import file_digest
+from promovid.files.names import STORYBOARD_SUFFIXES
 from promovid.formats.plan import Plan
 from promovid.formats.plan_file import load_plan
 from promovid.formats.preset import Request
 from promovid.formats.settings import Kind, Settings
 from promovid.formats.storyboard import Shot, Storyboard
-from promovid.formats.storyboard_file import SUFFIXES, load_storyboard
+from promovid.formats.storyboard_file import load_storyboard
 from promovid.planning.target import Target
 
 
@@ -72,7 +73,7 @@ def load_kept(
             for p, n in zip(parts, names, strict=True)
         )
 
-    plan = None if path.suffix.lower() in SUFFIXES else load_plan(path)
+    plan = None if path.suffix.lower() in STORYBOARD_SUFFIXES else load_plan(path)
     if plan:
         clips = (
             c.model_copy(update={"layers": renamed(c.layers), "sounds": renamed(c.sounds)})

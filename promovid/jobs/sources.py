@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any, Literal, cast
 
 from promovid import progress
 from promovid.errors import InputError
-from promovid.files.names import FOLDER_FILES
+from promovid.files.names import FOLDER_FILES, STORYBOARD_SUFFIXES
 from promovid.formats.preset import Request, folder_file, gather
 from promovid.formats.settings import Kind, PromoSettings, Settings, TrailerSettings
 from promovid.formats.storyboard import Storyboard
-from promovid.formats.storyboard_file import SUFFIXES, load_storyboard
+from promovid.formats.storyboard_file import load_storyboard
 from promovid.jobs.keep import Kept, load_kept, placing
 from promovid.media.stills import is_still
 from promovid.values import PRESETS
@@ -27,7 +27,7 @@ def kind_of(source: Path) -> SourceKind:
     """A folder or a photo makes a promo. JSON is a plan, YAML a storyboard, and all else a film."""
     if not source.exists():
         raise InputError(f"{source}: no such file or folder. Check the path.")
-    if source.is_file() and source.suffix.lower() in (".json", *SUFFIXES):
+    if source.is_file() and source.suffix.lower() in (".json", *STORYBOARD_SUFFIXES):
         return "plan" if source.suffix.lower() == ".json" else "storyboard"
     return "promo" if source.is_dir() or is_still(source) else "trailer"
 

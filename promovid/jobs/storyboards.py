@@ -6,8 +6,8 @@ from typing import Any
 
 from promovid.errors import InputError
 from promovid.files.atomic import write_text
-from promovid.files.names import is_settings_name
-from promovid.formats.storyboard_file import SUFFIXES, storyboard_text
+from promovid.files.names import STORYBOARD_SUFFIXES, is_settings_name
+from promovid.formats.storyboard_file import storyboard_text
 from promovid.jobs.guard import Guard
 from promovid.jobs.outputs import stems_of
 from promovid.jobs.production import Made
@@ -18,7 +18,7 @@ def write_storyboards(
     source: Path, output: Path, options: Mapping[str, Any], *, force: bool
 ) -> dict[Path, Made]:
     """One serves every frame. Variants, and platforms of another length, each get their own."""
-    if output.suffix.lower() not in SUFFIXES or is_settings_name(output.name):
+    if output.suffix.lower() not in STORYBOARD_SUFFIXES or is_settings_name(output.name):
         raise InputError(f"{output}: give a storyboard a name such as story.yaml.")
     production = open_production(source, kind_of(source), options)
     firsts = [targets[0] for targets in production.served()]
