@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar, cast
 
@@ -56,6 +56,8 @@ class Production(ABC, Generic[S]):
         self.look, self._look_files = load_look(self.settings.look)
         self.font = find_font(self.settings.font)
         self.shots = kept.storyboard.shots if kept else ()
+        # Every variant and frame is designed from the same files.
+        self._inks_of, self._duration_of = cache(logo_inks), cache(duration_of)
         for font in {style.font for style in self.look.styles.values()}:
             try:
                 find_font(font)
@@ -103,6 +105,10 @@ class Production(ABC, Generic[S]):
         shown = (file for shot in self.shots for file in (shot.source, shot.logo))
         return list(dict.fromkeys(filter(None, [*read, *self.settings.paths, self.font, *shown])))
 
+    @property
+    def excluded(self) -> set[Path]:
+        return {path for path, why in self.listing.passed_over.items() if why == EXCLUDED}
+
     def served(self) -> list[list[Target]]:
         """The targets that one storyboard serves: all frames and platforms of one length."""
         groups: dict[object, list[Target]] = {}
@@ -138,10 +144,10 @@ class Production(ABC, Generic[S]):
         )
 
     def logo_inks(self, shots: Sequence[Shot], settings: S) -> LogoInks:
-        inks = {settings.logo: logo_inks(settings.logo)} if settings.logo else {}
+        inks = {settings.logo: self._inks_of(settings.logo)} if settings.logo else {}
         for shot in shots:
             with blaming(shot):
-                inks |= {shot.logo: logo_inks(shot.logo)} if shot.logo else {}
+                inks |= {shot.logo: self._inks_of(shot.logo)} if shot.logo else {}
         return inks
 
     def _made(self, variant: int, proposal: Proposal, target: Target, served: list[Target]) -> Made:
@@ -187,8 +193,7 @@ class Production(ABC, Generic[S]):
         ):
             earlier = cast(S, kept.settings).model_copy(update={"seed": settings.seed})
             before = self.design(self.shots, earlier, target, old).plan
-            barred = {path for path, why in self.listing.passed_over.items() if why == EXCLUDED}
-            plan = revision.merged(old, before, plan, barred)
+            plan = revision.merged(old, before, plan, self.excluded)
         elif kept.plan:
             notices.append(
                 "The plan is designed anew from its shots and words, without any other edits."

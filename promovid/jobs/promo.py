@@ -13,14 +13,14 @@ from promovid.design.palette import product_palette
 from promovid.design.product import ProductStager, picture_notices, topics_of
 from promovid.errors import InputError
 from promovid.files.names import matches
-from promovid.formats.plan import EXCLUDED, Notes, Plan
+from promovid.formats.plan import Notes, Plan
 from promovid.formats.preset import Request
 from promovid.formats.settings import PromoSettings
 from promovid.formats.storyboard import Shot
 from promovid.jobs.keep import Kept, blaming
 from promovid.jobs.models import load_curve, with_taste
 from promovid.jobs.product import list_product, read_product, worker_pool
-from promovid.jobs.production import Production, check_start, duration_of
+from promovid.jobs.production import Production, check_start
 from promovid.media.fonts import check_glyphs, find_font
 from promovid.planning.promo.planner import Product, PromoPlanner, revise, with_points
 from promovid.planning.proposal import Proposal
@@ -126,7 +126,7 @@ class PromoProduction(Production[PromoSettings]):
                     advance(1)
                 listening.result()
         durations = {
-            path: duration_of(path) for path in firsts if self.items[path][0].features.window
+            path: self._duration_of(path) for path in firsts if self.items[path][0].features.window
         }
         items = {}
         for shot in shots:
@@ -138,9 +138,7 @@ class PromoProduction(Production[PromoSettings]):
     def _revised(self, target: Target) -> Proposal:
         """The folder is analysed only if one of its files must take a shot's place, or join."""
         settings, plan = self.settings, self.kept and self.kept.plan
-        barred = {
-            path.absolute() for path, why in self.listing.passed_over.items() if why == EXCLUDED
-        }
+        barred = {path.absolute() for path in self.excluded}
         struck = {
             n
             for n, shot in enumerate(self.shots)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import cast
 
@@ -24,7 +24,7 @@ from promovid.formats.settings import TrailerSettings
 from promovid.formats.storyboard import TITLE, Shot
 from promovid.geometry import WHOLE, Box
 from promovid.jobs.keep import Kept, blaming
-from promovid.jobs.production import Production, check_start, duration_of
+from promovid.jobs.production import Production, check_start
 from promovid.jobs.trailer_sound import read_soundtrack, sound_notices
 from promovid.media.folder import Listing
 from promovid.media.fonts import check_glyphs, find_font
@@ -63,6 +63,7 @@ class TrailerProduction(Production[TrailerSettings]):
         # By default the film's own picture, at most 1080p, and its rate.
         self.targets = targets(request, size=size, fps=parse_rate(rate), short_side=min(size))
         check_glyphs([settings.title, settings.cta, *settings.cards], self.font)
+        self._survey = cache(survey_film)
         self._soundtracks: dict[object, Soundtrack] = {}
 
     def own_settings(self) -> TrailerSettings:
@@ -70,14 +71,14 @@ class TrailerProduction(Production[TrailerSettings]):
 
     def propose(self, target: Target) -> list[Proposal]:
         settings, path = self.settings, self.source
-        duration = duration_of(path)
+        duration = self._duration_of(path)
         planner.check_ranges(path, duration, settings)
         if not self.kept:
             planner.check_length(path, duration, settings, target)
         # Their faults are named before the film is analysed.
         self.logo_inks(self.shots, settings)
         soundtrack, model = self._soundtrack(settings), load_attention(settings.attention)
-        music, survey = self.music, survey_film(path)
+        music, survey = self.music, self._survey(path)
         film = Film(path, survey, partial(refine, path, survey), lambda: find_shots(path).shots)
         if self.kept:
             return self._revised(self.kept, film, target, model)
@@ -105,15 +106,15 @@ class TrailerProduction(Production[TrailerSettings]):
         target: Target,
         timed_as: Plan | None,
     ) -> Designed:
-        survey, soundtrack = survey_film(self.source), self._soundtrack(settings)
+        survey, soundtrack = self._survey(self.source), self._soundtrack(settings)
         if not (settings.size or settings.aspect or settings.platform):
             width, height = _default_frame(survey.size, survey.content)
             target = replace(target, width=width, height=height)
         stager = FilmStager(
             self._film_files(shots),
             {self.source: film_bounds(survey, settings).barred},
-            lambda path, windows: shots_around(path, survey_film(path), windows),
-            lambda path, spans: find_focus(path, survey_film(path), spans),
+            lambda path, windows: shots_around(path, self._survey(path), windows),
+            lambda path, spans: find_focus(path, self._survey(path), spans),
         )
         for shot in shots:
             if shot.line and (not self._has_sound or shot.line.end > survey.duration + 0.1):
@@ -162,10 +163,16 @@ class TrailerProduction(Production[TrailerSettings]):
         for shot in shots:
             if shot.source and shot.source not in files:
                 with blaming(shot):
-                    files[shot.source] = _film_file(shot.source)
+                    files[shot.source] = self._film_file(shot.source)
             if shot.source:
                 check_start(shot, files[shot.source].duration)
         return files
+
+    def _film_file(self, path: Path) -> FilmFile:
+        if is_still(path):
+            return FilmFile(still_size(path), WHOLE, None)
+        survey = self._survey(path)
+        return FilmFile(survey.size, survey.content, survey.duration)
 
     def _revised(
         self, kept: Kept, film: Film, target: Target, model: AttentionModel
@@ -186,13 +193,6 @@ class TrailerProduction(Production[TrailerSettings]):
             n for n in (kept.plan.notes.dropped if kept.plan else ()) if n not in dropped
         )
         return [Proposal(shots, dropped, notices)] * settings.variants
-
-
-def _film_file(path: Path) -> FilmFile:
-    if is_still(path):
-        return FilmFile(still_size(path), WHOLE, None)
-    survey = survey_film(path)
-    return FilmFile(survey.size, survey.content, survey.duration)
 
 
 def _default_frame(size: Sequence[int], content: Box) -> tuple[int, int]:
