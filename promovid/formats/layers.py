@@ -19,7 +19,10 @@ MAX_SCALE = 20
 MAX_FRAMES = 1_000_000
 # A blur ends after this many of its sigmas; and a shadow within this share of the shorter side.
 SHADOW_REACH, MAX_SHADOW_REACH = 3, 0.5
-PHOTO_KEYS = ("source_start", "content", "crop", "crop_end", "backdrop", "fill", "matte")
+PHOTO_KEYS = (
+    *("source_start", "content", "crop", "crop_end", "path"),
+    *("backdrop", "fill", "matte", "outline"),
+)
 LOGO_KEYS = ("align", "anchor", "plate")
 
 
@@ -42,9 +45,14 @@ FrameOffset = Annotated[int, Field(ge=-MAX_FRAMES, le=MAX_FRAMES)]
 Amount = Annotated[float, Field(ge=-MAX_FRAMES, le=MAX_FRAMES)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Shift = Annotated[float, Field(ge=-MAX_BOX_REACH, le=MAX_BOX_REACH)]
-Easing = Literal["linear", "smooth", "out", "snap"]
+Easing = Literal["linear", "smooth", "out", "snap", "in", "back"]
 Align = Literal["left", "centre", "right"]
 Anchor = Literal["top", "middle", "bottom"]
+Edge = Literal["left", "top", "right", "bottom"]
+Role = Literal[
+    "title", "hook", "price", "old_price", "badge", "code", "small_print", "cta", "card", "caption",
+    "text",
+]  # fmt: skip
 
 
 class Key(Strict):
@@ -61,6 +69,8 @@ class Key(Strict):
     rotation: Amount | None = None
     """Degrees clockwise, about the same point."""
     opacity: Share | None = None
+    reveal: Share | None = None
+    """How much of it shows, from its edge `reveal_from`; of a line, from its first point."""
     easing: Easing = "linear"
     """The pace at which the values come to this key."""
 
@@ -68,7 +78,7 @@ class Key(Strict):
 class Mask(Strict):
     """The part of a layer's box that shows."""
 
-    form: Literal["rectangle", "ellipse", "arch"] = "rectangle"
+    form: Literal["rectangle", "ellipse", "arch", "burst"] = "rectangle"
     radius: Share = 0
     """Of the corners, as a fraction of the frame's shorter side."""
     stroke: Annotated[float, Field(gt=0, le=1)] | None = None
@@ -79,6 +89,14 @@ class Mask(Strict):
         if self.radius and self.form == "ellipse":
             raise ValueError("an ellipse has no corners. Remove 'radius'")
         return self
+
+
+class Fade(Strict):
+    """A layer thins out smoothly, and is gone at an edge of its box, or at the ellipse in it."""
+
+    edge: Edge | Literal["round"]
+    depth: Annotated[float, Field(gt=0, le=1)] = 1
+    """How far in the thinning reaches, as a fraction of the box or of the ellipse's radius."""
 
 
 class Shadow(Strict):
@@ -95,8 +113,8 @@ class Shadow(Strict):
 
 
 class BaseLayer(Strict):
-    box: InnerRegion = WHOLE
-    """Where in the frame the layer rests."""
+    box: Region = WHOLE
+    """Where in the frame the layer rests. It may reach beyond the frame."""
     start_frame: FrameOffset = 0
     """From the clip's first frame. A layer is seen only during its clip."""
     frames: FrameCount | None = None
@@ -108,7 +126,11 @@ class BaseLayer(Strict):
     """Whether `x` and `y` move it by whole pairs of pixels, which keeps small type sharp."""
     floating: bool = False
     """Whether it stays in place, over the clip's transitions, rather than taking part in them."""
+    clipped: bool = False
+    """Whether it is seen only where it rests, and so slides in from behind its own edge."""
+    reveal_from: Edge = "left"
     mask: Mask | None = None
+    fades: tuple[Fade, ...] = ()
     shadow: Shadow | None = None
 
     @property
@@ -126,6 +148,12 @@ class BaseLayer(Strict):
         return self
 
 
+class Waypoint(Strict):
+    frame: FrameOffset
+    """From the clip's first frame."""
+    crop: Region
+
+
 class Picture(BaseLayer):
     """A photo or a video. What lies beneath shows through its transparency."""
 
@@ -139,6 +167,8 @@ class Picture(BaseLayer):
     """What fills the box at the start, widened to its shape; null fits the content whole."""
     crop_end: Region | None = None
     """What fills the box at the end; null holds still."""
+    path: tuple[Waypoint, ...] = ()
+    """Crops that the camera passes through smoothly, on its way from `crop` to `crop_end`."""
     easing: Easing = "smooth"
     backdrop: Colour | None = None
     """The colour under transparency and beyond the content; null is clear."""
@@ -146,6 +176,8 @@ class Picture(BaseLayer):
     """Beyond the content: the backdrop, a studio backdrop carried on, or a blurred copy."""
     matte: File | None = None
     """A grey picture that covers the source, and is white where the source shows."""
+    outline: str | None = None
+    """The product's outline in a photo, in compact code. Only what lies inside it shows."""
     logo: bool = False
     """Whether it is fitted whole without its empty margins, by `align` and `anchor`."""
     align: Align = "centre"
@@ -162,13 +194,33 @@ class Picture(BaseLayer):
         return self
 
 
+class Emphasis(Strict):
+    """How a text's last line differs; or its last word, if it has one line of several words."""
+
+    colour: Colour | None = None
+    font: File | None = None
+
+
+class Stagger(Strict):
+    """Each line or word follows the keys on its own, this many frames after the one before."""
+
+    by: Literal["line", "word"] = "line"
+    frames: Annotated[float, Field(ge=0, le=1000)]
+
+
+class Stroke(Strict):
+    colour: Colour = "#000000"
+    width: Annotated[float, Field(gt=0, le=0.5)] = 0.08
+    """Outside the letters, in ems."""
+
+
 class Text(BaseLayer):
     """Words, wrapped and shrunk to fit the box."""
 
     kind: Literal["text"] = "text"
     text: Words
     """Drawn as typed."""
-    role: Literal["title", "price", "cta", "card", "caption", "text"] | None = None
+    role: Role | None = None
     """The setting or the key of a shot that it shows. Not drawn."""
     font: File | None = None
     """A font file; null is the bundled font."""
@@ -182,13 +234,36 @@ class Text(BaseLayer):
     anchor: Anchor = "middle"
     plate: Colour | None = None
     """The colour of a rounded plate behind the text."""
+    plate_radius: Annotated[float, Field(ge=0, le=10)] = 0.45
+    """In ems; a large one makes a pill."""
+    plate_hugs: bool = False
+    """Whether the plate follows each line's width, as an app's own captions do."""
+    capitals: bool = False
+    leading: Annotated[float, Field(ge=0, le=2)] | None = None
+    """Ems from a line's baseline to the top of the next one's capitals, and more where marks
+    would touch. With it the text is trimmed to its ink. Null sets lines 1.2 ems apart."""
+    most_lines: Annotated[int, Field(ge=1, le=100)] | None = None
+    """It shrinks rather than take more lines, as long as it stays above `least_size`."""
+    least_size: Share = 0
+    stacked: bool = False
+    """Whether each line is sized on its own to span the box, as on a poster, up to `size`."""
+    tiled: bool = False
+    """Whether it is repeated at `size` in staggered rows that fill the box, as a pattern."""
+    struck: bool = False
+    stroke: Stroke | None = None
+    emphasis: Emphasis | None = None
+    stagger: Stagger | None = None
 
 
 class Shape(BaseLayer):
-    """The box, or the part of it that the mask leaves, in one colour."""
+    """The box, or the part of it that the mask or the line leaves, in one colour."""
 
     kind: Literal["shape"] = "shape"
     colour: Colour
+    line: tuple[tuple[Share, Share], ...] = ()
+    """Points to join, as fractions of the box."""
+    line_width: Annotated[float, Field(gt=0, le=1)] = 0.004
+    """As a fraction of the frame's shorter side."""
 
 
 def _of_a_kind(layer: Any) -> Any:

@@ -22,7 +22,16 @@ from pydantic import (
 
 from promovid import limits
 from promovid.files.validation import Strict
-from promovid.formats.layers import FrameCount, FrameOffset, Layer, Picture, Region, Share, Text
+from promovid.formats.layers import (
+    Edge,
+    FrameCount,
+    FrameOffset,
+    Layer,
+    Picture,
+    Region,
+    Share,
+    Text,
+)
 from promovid.formats.settings import SETTINGS, PromoSettings, Settings, TrailerSettings
 from promovid.values import Colour, File, Rate, Seconds, Words, parse_preset
 
@@ -54,8 +63,12 @@ Envelope = tuple[tuple[float, Annotated[float, Field(ge=-120, le=40)]], ...]
 class Transition(Strict):
     """Centred on the cut, so each clip runs half its frames beyond its slot."""
 
-    kind: Literal["dissolve", "slide"]
+    kind: Literal["dissolve", "slide", "whip", "zoom", "wipe", "iris"]
     frames: Annotated[int, Field(ge=2)]
+    towards: Edge = "left"
+    """The way that a slide, a whip or a wipe travels."""
+    colour: Colour | None = None
+    """Of a band that leads a wipe, or a ring that leads an iris."""
 
     @property
     def handle(self) -> int:
