@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import filterfalse
 from pathlib import Path
 
@@ -24,6 +25,7 @@ from promovid.media.provenance import (
     is_own_output,
     is_sound_only,
 )
+from promovid.planning.promo.claims import PlaceClaims, place_claims
 from promovid.planning.promo.planner import Product
 
 # Each worker holds one decoded photo, and the models keep several cores busy by themselves.
@@ -88,6 +90,10 @@ def read_product(source: Path, listing: Listing, settings: PromoSettings) -> Pro
         raise InputError(f"{source}: none of its photos or clips can be read. Copy them again.")
     folder = source if source.is_dir() else source.parent
     return Product(folder, with_taste(items, settings), dict(sorted(passed_over.items())))
+
+
+def claim_placer(title: str | None) -> PlaceClaims:
+    return partial(place_claims, title=title)
 
 
 @contextmanager

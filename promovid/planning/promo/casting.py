@@ -1,6 +1,6 @@
 """Which items may appear: the seller's own choices, and then what is unfit or a copy."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, zip_longest
 from pathlib import Path
@@ -8,7 +8,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from promovid.analysis.picture.items import Item
+from promovid.analysis.picture.items import Item, Subject
 from promovid.arrays import Floats
 from promovid.errors import InputError, did_you_mean
 from promovid.files.names import matches
@@ -53,6 +53,7 @@ class Cast:
     colourways: dict[Item, list[Item]] = field(default_factory=dict)
     """For an item that stands for its recolours: itself, then they."""
     dropped: dict[Item, str] = field(default_factory=dict)
+    notices: list[str] = field(default_factory=list)
 
 
 def merit(item: Item) -> float:
@@ -124,7 +125,15 @@ def shortlist(cast: Cast, topics: dict[Item, int], choices: Choices, slots: int)
     for leader, group in cast.colourways.items():
         dropped |= {i: f"another colour of {leader.source.name}" for i in group[1:] if i not in run}
     items = [item for item in cast.items if item in kept]
-    return Cast(items, {run[0]: run} if run else {}, cast.dropped | dropped)
+    return Cast(items, {run[0]: run} if run else {}, cast.dropped | dropped, cast.notices)
+
+
+def colour_range(cast: Cast, subjects: Mapping[Item, Subject]) -> list[Item]:
+    """A photo of each colour that the product comes in, for a claim about them; or none.
+
+    Unlike `colourways`, they need not be recolours of one photo.
+    """
+    return max(cast.colourways.values(), key=len, default=[])
 
 
 def _merge_copies(best_first: list[Item], pinned: set[Item], cast: Cast) -> None:
