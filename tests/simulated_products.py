@@ -61,7 +61,15 @@ def simulated(rng, name, *, seconds=None):
     count = 0 if seconds else rng.integers(4)
     points = tuple(Box.around(*rng.uniform(0.2, 0.8, 2), 0, 0).within(box) for _ in range(count))
     textures = tuple(unit(rng.normal(size=384)) for _ in points)
-    return Item(FOLDER / name, features), Subject(box, points, textures)
+    return Item(FOLDER / name, features), subject_in(box, points, textures)
+
+
+def subject_in(box, details=(), textures=(), doubt="it is simulated"):
+    """A product that fills its box."""
+    matte = np.zeros((96, 96), np.uint8)
+    left, top, right, bottom = box.pixels(96, 96)
+    matte[top:bottom, left:right] = 255
+    return Subject(box, details, textures, matte, doubt, (False,) * 4)
 
 
 def listing(seed, photos, clips=()):

@@ -8,6 +8,7 @@ folder that cannot be written only costs time.
 import dataclasses
 import hashlib
 import io
+import itertools
 import json
 import os
 import random
@@ -121,5 +122,6 @@ def _revive(kind: Any, node: Any, arrays: Any) -> Any:
     if isinstance(node, dict):
         return kind(**{k: _revive(_field_types(kind)[k], v, arrays) for k, v in node.items()})
     if container := typing.get_origin(kind):
-        return container(_revive(typing.get_args(kind)[0], item, arrays) for item in node)
+        kinds = itertools.cycle(each for each in typing.get_args(kind) if each is not ...)
+        return container(_revive(next(kinds), item, arrays) for item in node)
     return kind(*node)

@@ -14,13 +14,14 @@ from promovid import cores
 from promovid.analysis.cache import cached
 from promovid.analysis.film import shots
 from promovid.analysis.film.shots import SourceShot
-from promovid.analysis.picture.backdrop import Backdrop
+from promovid.analysis.picture.backdrop import Backdrop, separate
 from promovid.analysis.picture.bars import content_box
 from promovid.analysis.picture.clips import Footage, Window, sample_footage
 from promovid.analysis.picture.margins import inside_margins
 from promovid.analysis.picture.perception import PATCH_GRID, PERCEPTION_VERSION, DinoFeatures
 from promovid.analysis.picture.sample import ANALYSIS_PIXELS, Sample, sample_of
 from promovid.analysis.picture.subject import detail_points, locate_product
+from promovid.analysis.picture.swatches import Swatch, find_swatches
 from promovid.arrays import Floats, Pixels
 from promovid.files.digest import file_key
 from promovid.geometry import WHOLE, Box
@@ -80,6 +81,12 @@ class Subject:
     box: Box
     details: tuple[Box, ...]
     textures: tuple[Floats, ...]  # what DINOv2 sees round each of the details, of unit length
+    matte: Pixels  # grey, over the whole source; with whoever wears it, if it is a garment
+    doubt: str | None  # why the matte cannot be trusted as a cut-out, in words for users
+    cut_sides: tuple[bool, bool, bool, bool]  # left, top, right, bottom: it runs off the content
+    face: Box | None = None  # the head of whoever wears or holds it
+    swatches: tuple[Swatch, ...] = ()  # its own colours, largest first
+    track: tuple[tuple[float, Box], ...] = ()  # in a clip: source seconds, and its box then
 
 
 @dataclass(frozen=True)
@@ -116,7 +123,7 @@ def find_subjects(items: Sequence[Item]) -> dict[Item, Subject]:
         key=lambda item: (item.source.name, item.features.best_time, file_key(item.source)),
     )
     key = [(file_key(item.source), item.features.window) for item in items]
-    found = cached(_Subjects, (key, VERSION), lambda: _Subjects(tuple(_subjects(items))))
+    found = cached(_Subjects, (key, VERSION, 1), lambda: _Subjects(tuple(_subjects(items))))
     return dict(zip(items, found.each, strict=True))
 
 
@@ -200,7 +207,28 @@ def _subjects(items: Sequence[Item]) -> list[Subject]:
         points = [] if features.window else detail_points(own[0].preview, dino, box, DETAIL_POINTS)
         details = tuple(Box.around(x, y, 0, 0).within(features.content) for x, y in points)
         textures = tuple(_texture(dino, x, y) for x, y in points)
-        return Subject(box.within(features.content), details, textures)
+        preview, content = own[0].preview, features.content
+        mask = np.zeros(preview.shape[:2], bool)
+        left, top, right, bottom = box.pixels(*mask.shape[::-1])
+        mask[top:bottom, left:right] = True
+        if found := features.backdrop and separate(preview):
+            mask &= found[1]
+        rows, columns = mask.shape
+        size = round(columns / content.width), round(rows / content.height)
+        placed = np.array([[1, 0, content.left * size[0]], [0, 1, content.top * size[1]]])
+        matte = np.asarray(cv2.warpAffine(mask.astype(np.uint8) * 255, placed, size))
+        is_clean = features.backdrop and not features.window and features.detail < 0.5
+        box = box.within(content)
+        return Subject(
+            box,
+            details,
+            textures,
+            matte,
+            None if is_clean else "its outline is not known",
+            features.backdrop.cut_sides if features.backdrop else (False, False, False, False),
+            swatches=find_swatches(preview[mask]),
+            track=tuple((time, box) for time in features.window or ()),
+        )
 
     with ThreadPoolExecutor(cores.available()) as pool:
         return list(pool.map(subject, items))

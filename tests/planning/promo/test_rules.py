@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from promovid.analysis.picture.backdrop import Backdrop
-from promovid.analysis.picture.items import Item, Subject
+from promovid.analysis.picture.items import Item
 from promovid.design.framing import find_crops
 from promovid.design.palette import Palette
 from promovid.design.pictures import BLEED, close_up
@@ -19,7 +19,7 @@ from promovid.formats.look import load_look
 from promovid.geometry import WHOLE, Box
 from promovid.planning.promo import casting
 from promovid.planning.promo.sights import Spot
-from tests.simulated_products import (
+from tests.simulated_products import (, subject_in
     WORDS,
     asked,
     frames_off_beat,
@@ -175,7 +175,7 @@ def test_a_loose_close_up_of_a_model_keeps_the_head(height, shows_head):
         item.source, replace(item.features, width=800, height=800, person=1, backdrop=backdrop)
     )
     spot, size = Spot(item, (0.5, height)), (1080, 1080)
-    crop = find_crops(close_up(spot, Subject(figure, (), ()), size, 0.7), size).settled
+    crop = find_crops(close_up(spot, subject_in(figure), size, 0.7), size).settled
     assert crop.contains(Box.around(*spot.point, 0, 0))
     assert (crop.top <= figure.top) == shows_head
 
