@@ -30,6 +30,16 @@ DATA = Path(__file__).parent / "data"
 PRESETS = (DATA.parent if DATA.with_name("presets").is_dir() else DATA.parents[1]) / "presets"
 BUILTIN = "builtin:"
 BUILTIN_MUSIC = DATA / "music"
+BUILTIN_FONTS = {
+    "anton": DATA / "fonts" / "Anton-Regular.ttf",
+    "archivo-black": DATA / "fonts" / "ArchivoBlack-Regular.ttf",
+    "dm-serif": DATA / "fonts" / "DMSerifDisplay-Regular.ttf",
+    "dm-serif-italic": DATA / "fonts" / "DMSerifDisplay-Italic.ttf",
+    "inter": DATA / "fonts" / "InterDisplay-Bold.otf",
+    "inter-medium": DATA / "fonts" / "InterDisplay-Medium.otf",
+    "space-grotesk": DATA / "fonts" / "SpaceGrotesk-Bold.ttf",
+    "space-grotesk-medium": DATA / "fonts" / "SpaceGrotesk-Medium.ttf",
+}
 NTSC_RATES = tuple(Fraction(n * 1000, 1001) for n in (24, 30, 48, 60, 120))
 
 
@@ -94,8 +104,17 @@ def to_hex(rgb: Any) -> str:
     return "#" + bytes(round(float(channel)) for channel in rgb).hex()
 
 
+@cache
 def builtin_music() -> dict[str, Path]:
     return {path.stem: path for path in sorted(BUILTIN_MUSIC.glob("*.opus"))}
+
+
+def builtin_name(path: Path) -> str | None:
+    """What a bundled track or font is called on every machine."""
+    for name, own in (builtin_music() | BUILTIN_FONTS).items():
+        if own.name == path.name and own.parent.resolve() == path.parent.resolve():
+            return BUILTIN + name
+    return None
 
 
 @cache
@@ -123,10 +142,12 @@ def resolve_path(value: Any, info: ValidationInfo) -> Path:
         raise ValueError("should be a file name")
     text = str(value)
     if text.startswith(BUILTIN):
-        name, tracks = text.removeprefix(BUILTIN), builtin_music()
-        if name not in tracks:
-            raise ValueError(f"there is no bundled track '{name}'. {did_you_mean(name, tracks)}")
-        return tracks[name]
+        name = text.removeprefix(BUILTIN)
+        is_font = info.field_name == "font"
+        sort, known = ("font", BUILTIN_FONTS) if is_font else ("track", builtin_music())
+        if name not in known:
+            raise ValueError(f"there is no bundled {sort} '{name}'. {did_you_mean(name, known)}")
+        return known[name]
     if re.match(r"[A-Za-z][A-Za-z0-9+.-]+://", text):
         raise ValueError(f"'{text}' is a URL. Download it: promovid reads only local files")
     return find_path(Path(info.context or ""), text)
@@ -134,9 +155,9 @@ def resolve_path(value: Any, info: ValidationInfo) -> Path:
 
 def relative_path(path: Path, folder: Path) -> str:
     """The inverse of `resolve_path`. Links in folders are followed, since `..` follows them too."""
+    if name := builtin_name(path):
+        return name
     real = path.parent.resolve() / path.name
-    if real.parent == BUILTIN_MUSIC.resolve():
-        return BUILTIN + path.stem
     same_drive = real.anchor == folder.resolve().anchor
     text = Path(os.path.relpath(real, folder.resolve()) if same_drive else real).as_posix()
     return f"./{text}" if text.startswith(("~", BUILTIN)) else text

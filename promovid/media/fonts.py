@@ -11,12 +11,9 @@ from pathlib import Path, PureWindowsPath
 from PIL import ImageFont, features
 
 from promovid.errors import InputError, did_you_mean
-from promovid.values import DATA
+from promovid.values import BUILTIN_FONTS
 
-BUNDLED = {
-    "bold": DATA / "fonts" / "InterDisplay-Bold.otf",
-    "regular": DATA / "fonts" / "InterDisplay-Medium.otf",
-}
+BUNDLED = {"bold": BUILTIN_FONTS["inter"], "regular": BUILTIN_FONTS["inter-medium"]}
 FONT_FOLDERS = (
     "~/.local/share/fonts",
     "~/.fonts",
