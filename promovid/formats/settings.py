@@ -227,7 +227,9 @@ FileOrNone = Annotated[Path | Literal["none"], _file_or("none"), _FILE_OR_WORD]
 PresetChoice = Annotated[Path | str, PlainValidator(_preset), _FILE_OR_WORD]
 LookChoice = Annotated[Path | str, _file_if(_looks_like_file), _FILE_OR_WORD]
 FontChoice = Annotated[
-    Path | str, _file_if(lambda name: name.lower().endswith(FONT_SUFFIXES), str), _FILE_OR_WORD
+    Path | str,
+    _file_if(lambda name: name.startswith(BUILTIN) or name.lower().endswith(FONT_SUFFIXES), str),
+    _FILE_OR_WORD,
 ]
 AttentionChoice = Annotated[
     Path | Literal["regression", "nearest"], _file_or("regression", "nearest"), _FILE_OR_WORD

@@ -28,7 +28,7 @@ from promovid.media.fonts import check_glyphs, find_font
 from promovid.media.video import Video
 from promovid.planning.proposal import Proposal
 from promovid.planning.target import Target
-from promovid.values import BUILTIN_MUSIC
+from promovid.values import builtin_name
 
 S = TypeVar("S", bound=Settings)
 
@@ -207,7 +207,7 @@ class Production(ABC, Generic[S]):
         places = {
             path: str(path) for path in brand if isinstance(path, Path) and path.is_absolute()
         }
-        own = (path for path in plan.sources() if path.parent != BUILTIN_MUSIC)
+        own = (path for path in plan.sources() if not builtin_name(path))
         return tuple(Fingerprint(source=p, digest=file_digest(p), place=places.get(p)) for p in own)
 
 
