@@ -19,7 +19,7 @@ from promovid.formats.look import load_look
 from promovid.geometry import WHOLE, Box
 from promovid.planning.promo import casting
 from promovid.planning.promo.sights import Spot
-from tests.simulated_products import (, subject_in
+from tests.simulated_products import (
     WORDS,
     asked,
     frames_off_beat,
@@ -27,6 +27,7 @@ from tests.simulated_products import (, subject_in
     promo,
     proposals,
     simulated,
+    subject_in,
 )
 from tests.tiny_product import words as shown_words
 
