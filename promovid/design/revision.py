@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from promovid.cue import LEAD_SECONDS, TAIL_SECONDS
+from promovid.files.drawn import BRAND_WORDS
 from promovid.formats.plan import EXCLUDED, Clip, Plan
 from promovid.formats.settings import SETTINGS, Kind
 from promovid.formats.storyboard import (
@@ -25,7 +26,6 @@ from promovid.formats.storyboard import (
 
 # A shot gets most scenes by its place or its keys, and need not name them.
 NAMES = dict.fromkeys((HOOK, END_CARD, CLAIM, FILM, CARD, LOGO)) | {OWN_TITLE: TITLE}
-BRAND_WORDS = ("title", "price", "cta")
 
 
 def storyboard_of(plan: Plan, kind: Kind, source: Path, *, keeps_frame: bool) -> Storyboard:

@@ -35,6 +35,10 @@ class Booking:
     start_frame: int = 0
     frames: int = 0
     source_start: float = 0
+    beats: tuple[int, ...] = (0,)
+    """The frames of the beats within the clip, from its first frame, which counts as one."""
+    strong_beats: tuple[int, ...] = ()
+    """Those that are the first or the third of a bar."""
 
     @property
     def end_frame(self) -> int:

@@ -12,6 +12,7 @@ from promovid.analysis.music.features import MusicFeatures
 from promovid.arrays import Floats
 from promovid.design import promo_slots
 from promovid.design.demands import Demands, demands, excess, line_runs, whole_frames
+from promovid.design.pulse import even_pulse, musical_pulse
 from promovid.design.scenes import Booking
 from promovid.design.stage import Leeway, Stager
 from promovid.errors import InputError
@@ -239,9 +240,13 @@ class Timer:
             start = booking.shot.start or 0
             if leeway and last - first > whole_frames(leeway.end - start, self._fps):
                 start = round(max(leeway.end - (last - first) / self._fps, leeway.earliest), 4)
-            placed.append(
-                replace(booking, start_frame=first, frames=last - first, source_start=start)
+            beats, strong_beats = (
+                musical_pulse(timeline, first, last, self._fps)
+                if self._music and self._music.tempo
+                else even_pulse(last - first, self._fps)
             )
+            timed = replace(booking, start_frame=first, frames=last - first, source_start=start)
+            placed.append(replace(timed, beats=beats, strong_beats=strong_beats))
         self._check_lines(placed)
         return Timing(placed, timeline, leeways, [*notices, *self._shortfalls(placed, leeways)])
 

@@ -3,7 +3,10 @@
 import re
 
 # The settings and the words of shots that are drawn, as keys and as headings.
-DRAWN_TEXTS = ("title", "price", "cta", "caption")
+PRICES = ("price", "old_price")
+# What a promo's settings say in its own scenes, whatever its shots.
+BRAND_WORDS = ("title", "hook", *PRICES, "badge", "code", "small_print", "cta")
+DRAWN_TEXTS = (*BRAND_WORDS, "caption")
 DRAWN_LISTS = ("points", "point", "cards", "card", "text")
 DRAWN = (*DRAWN_TEXTS, *DRAWN_LISTS, "captions")
 

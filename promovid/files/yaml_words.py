@@ -7,7 +7,7 @@ from itertools import pairwise
 import yaml
 
 from promovid import limits
-from promovid.files.drawn import DRAWN, DRAWN_LISTS, splits_number, splits_phrase
+from promovid.files.drawn import DRAWN, DRAWN_LISTS, PRICES, splits_number, splits_phrase
 
 _PROPERTIES = re.compile(r"(?:[&!]\S*\s*)*")
 _STANDARD_TAG = re.compile(r"!!(str|int|float|bool|null|seq|map|python/tuple)")
@@ -61,7 +61,7 @@ class Proofreader:
 
     def check_setting(self, key: str, node: yaml.Node) -> None:
         """What is a mistake in words that are drawn, though it is fine in a list of numbers."""
-        name = key.strip().lower()
+        name = re.sub(r"[\s_-]+", "_", key.strip().lower())
         if name not in DRAWN:
             return
         texts = [node]
@@ -75,7 +75,7 @@ class Proofreader:
         elif name == "captions":
             return  # the settings say what it should be
         for text in texts:
-            self._check_words(text, is_price=name == "price")
+            self._check_words(text, is_price=name in PRICES)
 
     def _check_words(self, node: yaml.Node, *, is_price: bool) -> None:
         if not isinstance(node, yaml.ScalarNode):

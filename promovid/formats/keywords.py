@@ -42,6 +42,12 @@ class Options(TypedDict, total=False):
 class PromoOptions(Options, total=False):
     points: str | Sequence[str] | None
     price: str | None
+    hook: str | None
+    old_price: str | None
+    badge: str | None
+    code: str | None
+    small_print: str | None
+    accent: str | None
     captions: Mapping[str, str] | None
     backdrop: str | None
     exclude: str | Sequence[str] | None

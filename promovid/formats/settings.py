@@ -359,6 +359,18 @@ class PromoSettings(Settings):
     """A selling point."""
     price: Annotated[Words | None, _brand("TEXT")] = None
     """The price, as it should be shown."""
+    hook: Annotated[Words | None, _brand("TEXT")] = None
+    """The opening headline. Without it, the title opens."""
+    old_price: Annotated[Words | None, _brand("TEXT")] = None
+    """The price before, which is struck out."""
+    badge: Annotated[Words | None, _brand("TEXT")] = None
+    """A word or two for the offer, such as New or 30% off."""
+    code: Annotated[Words | None, _brand("TEXT")] = None
+    """A discount code, as it should be shown."""
+    small_print: Annotated[Words | None, _brand("TEXT")] = None
+    """The offer's terms."""
+    accent: Annotated[Colour | None, _brand("COLOUR")] = None
+    """A second brand colour."""
     captions: Annotated[ByFile[Words], _brand("FILE=TEXT", ("caption",), of_shots=True)] = Field(
         default={}
     )
@@ -381,7 +393,7 @@ class PromoSettings(Settings):
     topics: Annotated[int, Field(ge=1, le=12), _shots("N", steers=True)] = 3
     """How many clusters the pictures are sorted into."""
     storyline: Annotated[Choice[Literal["edited", "paper"]], _shots()] = "edited"
-    """The paper's is backpacking alone, with no filter, close-ups, colourway run or added ends."""
+    """The paper's is backpacking alone, with no filter, close-ups, colourways or added ends."""
 
     shot_seconds: Annotated[ShotLength, _pace("TIME", steers=True)] = 1.8
     """The usual length of a shot."""

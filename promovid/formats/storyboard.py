@@ -21,8 +21,11 @@ USUAL_LEAD_SECONDS = 3.0
 
 # The scenes that promovid itself asks of a look. A storyboard may name any other that it has.
 HOOK, CLAIM, DETAIL, COLOURWAYS, END_CARD = "hook", "claim", "detail", "colourways", "end card"
+CALLOUT, GRID, OFFER = "callout", "grid", "offer"
 FILM, TITLE, OWN_TITLE = "film", "title", "own title"
 CARD, LOGO = "card", "logo"
+# The scenes that show further photos beside a shot's own, and how many at most.
+MOST_BESIDE = {GRID: 3, COLOURWAYS: 5}
 # The reasons of shots that the user asked for by name.
 ASKED, PINNED = "asked for with --include", "pinned"
 
@@ -53,6 +56,7 @@ class Line(Strict):
 
 class Shot(Strict):
     source: File | None = None
+    beside: Many[File] = ()
     card: Words | None = None
     logo: File | None = None
     start: Seconds | None = None
@@ -69,6 +73,11 @@ class Shot(Strict):
     loss: Annotated[float | None, Field(exclude=True)] = None
     place: Annotated[str | None, Field(exclude=True)] = None
     """The file and the line that it was read from."""
+
+    @property
+    def pictures(self) -> tuple[Path, ...]:
+        """Every photo or video that it shows, its own first."""
+        return (self.source, *self.beside) if self.source else ()
 
     @property
     def span(self) -> Span:

@@ -15,7 +15,7 @@ from promovid.formats.look import find_look
 from promovid.formats.platforms import find_platform
 from promovid.formats.preset import kind_of_preset, parse_settings, setting_name
 from promovid.formats.settings import SETTINGS, SHOT_SETTINGS, Kind, Settings
-from promovid.formats.storyboard import VERSION, Shot, Storyboard
+from promovid.formats.storyboard import GRID, MOST_BESIDE, VERSION, Shot, Storyboard
 from promovid.media.stills import is_still
 from promovid.values import relative_path
 
@@ -27,6 +27,8 @@ HINTS = {
     "end": "seconds",
     "file": "source",
     "photo": "source",
+    "photos": "beside",
+    "with": "beside",
     "title": "text",
     "point": "text",
 }
@@ -124,8 +126,9 @@ def _shot(entry: Any, path: Path, line: int) -> Shot:
             values[name] = getattr(
                 validated(Shot, {name: value}, origin=at, context=path.parent), name
             )
-            if isinstance(values[name], Path) and not values[name].is_file():
-                raise InputError(f"{at}: {_missing(values[name])}")
+            for file in values[name] if name == "beside" else [values[name]]:
+                if isinstance(file, Path) and not file.is_file():
+                    raise InputError(f"{at}: {_missing(file)}")
     return Shot().changed(place=place, **values)
 
 
@@ -145,7 +148,24 @@ def _whole(shot: Shot, kind: Kind, film: Path | None) -> Shot:
         raise shot.error("line: is a trailer's speech. For words on the screen, use 'text'.")
     if shot.topic is not None and kind == "trailer":
         raise shot.error("topic: is for a promo's shots. Delete it.")
-    return shot
+    return _with_beside(shot, kind) if shot.beside else shot
+
+
+def _with_beside(shot: Shot, kind: Kind) -> Shot:
+    """Several photos are a grid, unless they are said to be colours."""
+    scene = shot.scene or GRID
+    if kind == "trailer" or not shot.source or scene not in MOST_BESIDE:
+        raise shot.error(
+            "beside: is for a promo's shot with a 'source', whose scene is grid or colourways."
+        )
+    if len(shot.beside) > MOST_BESIDE[scene]:
+        raise shot.error(
+            f"beside: the scene {scene} has room for {MOST_BESIDE[scene]} more photos, not "
+            f"{len(shot.beside)}. Move the rest to another shot."
+        )
+    if video := next((file for file in shot.beside if not is_still(file)), None):
+        raise shot.error(f"beside: {video.name} is not a photo. Give it a shot of its own.")
+    return shot.changed(scene=scene)
 
 
 def _missing(path: Path) -> str:

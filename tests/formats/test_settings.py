@@ -83,6 +83,8 @@ SHARED = {
 }
 EVERY_SETTING = {
     "promo": {
+        **{"hook": "Yes", "old_price": "19.90", "badge": "30%", "code": "007"},
+        **{"small_print": "Until 1.5.", "accent": "#ffe14d"},
         **{"kind": "promo", "points": ["a, b"], "price": "5", "captions": {"a.jpg": "No"}},
         **{"backdrop": "#ffffff", "exclude": ["1-2"], "include": ["3"], "first": "1", "last": "2"},
         **{"focus": {"a.jpg": "0.00001, 1"}, "skip_unreadable": False, "topics": 2, "motion": 0.1},
