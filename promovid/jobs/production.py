@@ -102,7 +102,7 @@ class Production(ABC, Generic[S]):
             *self.request.files,
             *self._look_files,
         ]
-        shown = (file for shot in self.shots for file in (shot.source, shot.logo))
+        shown = (file for shot in self.shots for file in (*shot.pictures, shot.logo))
         return list(dict.fromkeys(filter(None, [*read, *self.settings.paths, self.font, *shown])))
 
     @property

@@ -12,9 +12,11 @@ from promovid.design.designer import Designed, Materials, design
 from promovid.design.palette import product_palette
 from promovid.design.product import ProductStager, picture_notices, topics_of
 from promovid.errors import InputError
+from promovid.files.drawn import BRAND_WORDS
 from promovid.files.names import matches
 from promovid.formats.plan import Notes, Plan
 from promovid.formats.preset import Request
+from promovid.formats.prices import allowed, check_prices
 from promovid.formats.settings import PromoSettings
 from promovid.formats.storyboard import Shot
 from promovid.jobs.keep import Kept, blaming
@@ -53,8 +55,9 @@ class PromoProduction(Production[PromoSettings]):
             {*settings.exclude} - {*request.options.exclude} if only else request.inherited_excludes
         )
         self.listing = list_product(source, settings, only, optional=optional)
-        words = [settings.title, settings.price, settings.cta, *settings.points]
-        check_glyphs([*words, *settings.captions.values()], self.font)
+        words = [getattr(settings, name) for name in BRAND_WORDS]
+        check_glyphs([*words, *settings.points, *settings.captions.values()], self.font)
+        check_prices(settings)
         for name in ("captions", "focus", "first", "last") if kept else ():
             if request.options.given.get(name):
                 raise InputError(f"--{name}: is said by the storyboard's shots. Edit those.")
@@ -85,7 +88,7 @@ class PromoProduction(Production[PromoSettings]):
     def design(
         self, shots: Sequence[Shot], settings: PromoSettings, target: Target, timed_as: Plan | None
     ) -> Designed:
-        settings = self._allowed(settings, target)
+        settings, bans = allowed(settings, target.platform, self.request.options)
         items, durations = self._read(shots)
         subjects = find_subjects(list(items.values()))
         hero = next(reversed(items.values()), None)
@@ -99,7 +102,7 @@ class PromoProduction(Production[PromoSettings]):
             self.music,
         )
         plan, notices = design(shots, settings, self.look, target, materials, timed_as=timed_as)
-        return Designed(plan, [*notices, *picture_notices(plan, list(subjects), settings)])
+        return Designed(plan, [*bans, *notices, *picture_notices(plan, list(subjects), settings)])
 
     def scored(self, plan: Plan, shots: Sequence[Shot]) -> tuple[Notes, float]:
         sights = clip_sights(plan, self.items, self.settings.topics)
@@ -153,12 +156,3 @@ class PromoProduction(Production[PromoSettings]):
             file for file in files for name in settings.include if matches(name, file, folder)
         }
         return revise(self.shots, struck, fresh, wanted)._replace(notices=self.strikes(struck))
-
-    def _allowed(self, settings: PromoSettings, target: Target) -> PromoSettings:
-        platform = target.platform
-        if not (platform and platform.offers_banned and settings.price):
-            return settings
-        if self.request.options.price:
-            raise InputError(f"{platform.name} allows no prices. Leave --price out.")
-        progress.notice(f"{platform.name} allows no prices, so the price is left out.")
-        return settings.without("price")

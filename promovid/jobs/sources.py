@@ -90,7 +90,7 @@ def open_production(
 
 def _subject(storyboard: Storyboard, path: Path) -> tuple[Path, Sequence[Path]]:
     """The folder or the film. Without one, the shots' own files stand for it."""
-    files = list(dict.fromkeys(shot.source for shot in storyboard.shots if shot.source))
+    files = list(dict.fromkeys(file for shot in storyboard.shots for file in shot.pictures))
     if storyboard.source:
         return storyboard.source, ()
     if not files:
