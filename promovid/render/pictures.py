@@ -3,16 +3,20 @@
 import math
 from collections.abc import Sequence
 from contextlib import ExitStack
+from functools import lru_cache
+from pathlib import Path
 
 import cv2
 import numpy as np
 
 from promovid.arrays import Pixels
 from promovid.errors import InputError
+from promovid.files.digest import file_digest
 from promovid.formats.layers import Picture
 from promovid.geometry import WHOLE, Box
 from promovid.media.convert import Planes, Size, has_alpha
-from promovid.media.stills import is_still, read_still, still_size
+from promovid.media.cutouts import Outline, read_cutout
+from promovid.media.stills import Still, is_still, read_still, still_size
 from promovid.media.video import TIME_SLACK, Video
 from promovid.render.artwork import Artwork, Moment
 from promovid.render.backdrops import blurred, extended
@@ -29,6 +33,7 @@ CUT_STEP = 8
 MATTED_SIDE = 4096
 # Further ahead than this, seeking is likely to be quicker than decoding on.
 SEEK_SECONDS = 4
+KEPT_CUTOUTS = 6
 
 
 def open_picture(
@@ -37,6 +42,8 @@ def open_picture(
     """`backdrop` is None where what lies beneath shows. `files` closes what stays open."""
     if is_still(layer.source):
         return _Photo(layer, size, backdrop)
+    if layer.outline:
+        raise InputError(f"{layer.source}: is a video. Remove its layer's 'outline'.")
     return _Footage(layer, size, backdrop, files.enter_context(Video(layer.source)), first)
 
 
@@ -55,10 +62,11 @@ class _Framed:
         return not self._is_clear or (is_source_opaque and covers)
 
     def _read_matte(self, size: Size) -> None:
-        """Stretched over the source, whose region is the whole and is read at `size`."""
+        """Stretched over the source, whose region is read at `size`."""
         if self._layer.matte:
-            matte = read_still(self._layer.matte, longest_side=max(size)).on((0, 0, 0))
-            grey = np.asarray(cv2.cvtColor(matte, cv2.COLOR_RGB2GRAY), np.uint8)
+            side = math.ceil(max(size[0] / self._region.width, size[1] / self._region.height))
+            matte = read_still(self._layer.matte, longest_side=side, region=self._region)
+            grey = np.asarray(cv2.cvtColor(matte.on((0, 0, 0)), cv2.COLOR_RGB2GRAY), np.uint8)
             self._matte = resized(grey, size, cv2.INTER_LINEAR)
 
     def _plate(self, planes: Planes, alpha: Pixels | None, is_opaque: bool, enlarge: int) -> Plate:
@@ -89,7 +97,10 @@ class _Photo(_Framed):
         longest = max(math.ceil(needed * MAX_OVERSAMPLING), MATTED_SIDE if layer.matte else 0)
         # A slight reduction is left to the plate, so that the photo is filtered once.
         reduced = longest if 1.5 * longest < max(width, height) else None
-        still = read_still(layer.source, longest_side=reduced, region=self._region)
+        if layer.outline:
+            self._region, still = _cutout(layer, longest, max(width, height))
+        else:
+            still = read_still(layer.source, longest_side=reduced, region=self._region)
         planes = yuv_planes(still.on(to_rgb(self._ground)))
         self.is_opaque, self.moves = self._is_opaque(still.alpha is None), self._camera.moves
         self._read_matte((planes[0].shape[1], planes[0].shape[0]))
@@ -140,6 +151,25 @@ class _Footage(_Framed):
             alpha = None if self.is_opaque else convert.alpha(*view)
             self._shown = self._plate(convert.yuv(*view), alpha, self.is_opaque, cv2.INTER_CUBIC)
         self._shown.draw(target, moment.progress)
+
+
+def _cutout(layer: Picture, needed_side: int, full_side: int) -> tuple[Box, Still]:
+    """The region that the layer's outline covers, and its pixels."""
+    try:
+        outline = _outline(layer.outline)
+    except ValueError as error:
+        raise InputError(f"{layer.source}: its 'outline' {error}. Plan again.") from None
+    # One size serves all the layers that show it, unless one goes closer than the outline's pixels.
+    side = min(math.ceil(needed_side / outline.photo_side) * outline.photo_side, full_side)
+    return outline.region, _cut_out(layer.source, file_digest(layer.source), layer.outline, side)
+
+
+_outline = lru_cache(KEPT_CUTOUTS)(Outline.parse)
+
+
+@lru_cache(KEPT_CUTOUTS)
+def _cut_out(path: Path, digest: str, code: str, longest_side: int) -> Still:
+    return read_cutout(path, _outline(code), longest_side=longest_side)
 
 
 def _matted(plane: Pixels, level: int, matte: Pixels) -> Pixels:
