@@ -3,6 +3,7 @@
 Boxes are [left, top, right, bottom], as fractions of the frame or of the source.
 """
 
+from itertools import pairwise
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, model_validator
@@ -15,6 +16,8 @@ MIN_BOX_SIDE, MAX_BOX_REACH = 0.001, 100
 # A twentieth of a pixel in 4K: enough to keep a slow pan smooth, and short enough to read.
 BOX_DECIMALS = 5
 MAX_SCALE = 20
+# A layer is held whole, so its box may lie only this far out, and be this many frames large.
+OUTSKIRTS, MAX_BOX_AREA = Box(-3, -3, 4, 4), 16
 # Several times the longest video, at the highest rate.
 MAX_FRAMES = 1_000_000
 # A blur ends after this many of its sigmas; and a shadow within this share of the shorter side.
@@ -36,6 +39,15 @@ def _inside(box: Box) -> Box:
     if not WHOLE.contains(box, slack=0.001):
         raise ValueError("should be fractions from 0 to 1")
     return _tidy(box.intersection(WHOLE))
+
+
+def _near(box: Box) -> Box:
+    if not OUTSKIRTS.contains(box) or box.area > MAX_BOX_AREA:
+        raise ValueError(
+            f"should be fractions of the frame, from {OUTSKIRTS.left} to {OUTSKIRTS.right}, and "
+            f"at most {MAX_BOX_AREA} times its area"
+        )
+    return box
 
 
 Region = Annotated[Box, AfterValidator(_tidy), PlainSerializer(list)]
@@ -113,7 +125,7 @@ class Shadow(Strict):
 
 
 class BaseLayer(Strict):
-    box: Region = WHOLE
+    box: Annotated[Region, AfterValidator(_near)] = WHOLE
     """Where in the frame the layer rests. It may reach beyond the frame."""
     start_frame: FrameOffset = 0
     """From the clip's first frame. A layer is seen only during its clip."""
@@ -193,6 +205,14 @@ class Picture(BaseLayer):
                 raise ValueError(f"'{key}' {sort}. Remove it, or change 'logo'")
         return self
 
+    @model_validator(mode="after")
+    def _moves_steadily(self) -> Self:
+        if self.easing == "back":
+            raise ValueError("a camera cannot overshoot its crop. Choose another 'easing'")
+        if any(a.frame >= b.frame for a, b in pairwise(self.path)):
+            raise ValueError("path: each 'frame' should follow the last")
+        return self
+
 
 class Emphasis(Strict):
     """How a text's last line differs; or its last word, if it has one line of several words."""
@@ -264,6 +284,12 @@ class Shape(BaseLayer):
     """Points to join, as fractions of the box."""
     line_width: Annotated[float, Field(gt=0, le=1)] = 0.004
     """As a fraction of the frame's shorter side."""
+
+    @model_validator(mode="after")
+    def _has_two_ends(self) -> Self:
+        if len(self.line) == 1:
+            raise ValueError("a line needs two points or more. Add one to 'line'")
+        return self
 
 
 def _of_a_kind(layer: Any) -> Any:

@@ -343,7 +343,9 @@ class Plan(Strict):
                     f"clips[{index}].layers[{number}] lies outside its clip, and would never be "
                     "seen. Change its 'start_frame'"
                 )
-            area = MAX_LAYER_AREA if layer.shadow or layer.is_resampled else layer.box.area
+            area = layer.box.area
+            if layer.shadow or layer.is_resampled:
+                area = max(MAX_LAYER_AREA, (layer.box.width + 1) * (layer.box.height + 1))
             pixels = max(area * self.width * self.height, MIN_LAYER_PIXELS)
             changes += [(shown.start, pixels), (shown.stop, -pixels)]
         if max(accumulate(pixels for _, pixels in sorted(changes)), default=0) > MAX_PIXELS_AT_ONCE:

@@ -20,11 +20,16 @@ PAPER_LEVELS = 20  # how far compression moves a logo's plain ground
 
 
 class Moment(NamedTuple):
-    """`frame` and `seconds` count from the clip's first frame; the camera's progress is 0 to 1."""
+    """All count from the clip's first frame. It is shown from `first` to `last`, with handles."""
 
     frame: int
     seconds: float
-    progress: float
+    first: int
+    last: int
+
+    @property
+    def progress(self) -> float:
+        return (self.frame - self.first) / max(self.last - self.first, 1)
 
 
 class Artwork(Protocol):

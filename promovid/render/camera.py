@@ -1,48 +1,75 @@
 """A layer's camera: which part of its source fills its box, and when."""
 
-from collections.abc import Callable
+from bisect import bisect_right
 from dataclasses import dataclass
+from functools import cached_property, reduce
 
+import numpy as np
+
+from promovid.arrays import Floats
 from promovid.formats.layers import Picture
 from promovid.geometry import Box
-
-# "smooth" keeps some speed at both ends: a move that stops dead at each cut looks mechanical.
-EASINGS: dict[str, Callable[[float], float]] = {
-    "linear": lambda t: t,
-    "smooth": lambda t: 0.4 * t + 0.6 * t * t * (3 - 2 * t),
-    "out": lambda t: 0.3 * t + 0.7 * (1 - (1 - t) ** 3),
-    "snap": lambda t: 1 - (1 - t) ** 3,
-}
+from promovid.render.artwork import Moment
+from promovid.render.motion import EASINGS
 
 
 @dataclass(frozen=True)
 class Camera:
-    """`start` and `end` are fractions of the source, and have the shape of the layer's box."""
+    """`crops` are fractions of the source, and have the shape of the layer's box.
 
-    start: Box
-    end: Box
+    They are the start, then a waypoint for each of `frames`, then the end.
+    """
+
+    crops: tuple[Box, ...]
+    frames: tuple[int, ...]
     easing: str
 
     @classmethod
     def of(cls, layer: Picture, source: tuple[int, int], box: tuple[int, int]) -> "Camera":
         shape = box[0] / box[1] * source[1] / source[0]
-        start = (layer.crop or layer.content).widened(shape)
-        return cls(start, layer.crop_end.widened(shape) if layer.crop_end else start, layer.easing)
+        crops = [layer.crop or layer.content, *(point.crop for point in layer.path)]
+        widened = tuple(crop.widened(shape) for crop in (*crops, layer.crop_end or crops[-1]))
+        return cls(widened, tuple(point.frame for point in layer.path), layer.easing)
 
     @property
+    def start(self) -> Box:
+        return self.crops[0]
+
+    @cached_property
     def moves(self) -> bool:
-        return self.start != self.end
+        return len(set(self.crops)) > 1
 
-    @property
+    @cached_property
     def swept(self) -> Box:
-        return self.start.union(self.end)
+        return reduce(Box.union, self.crops)
 
     @property
     def tightest_width(self) -> float:
-        return min(self.start.width, self.end.width)
+        return min(crop.width for crop in self.crops)
 
     def relative_to(self, region: Box) -> "Camera":
-        return Camera(self.start.relative_to(region), self.end.relative_to(region), self.easing)
+        crops = tuple(crop.relative_to(region) for crop in self.crops)
+        return Camera(crops, self.frames, self.easing)
 
-    def at(self, progress: float) -> Box:
-        return self.start.toward(self.end, EASINGS[self.easing](progress))
+    def at(self, moment: Moment) -> Box:
+        if not self.frames:
+            return self.start.toward(self.crops[-1], EASINGS[self.easing](moment.progress))
+        frames = min(moment.first, self.frames[0] - 1), *self.frames
+        frames += (max(moment.last, frames[-1] + 1),)
+        views = np.array([(*crop.centre, crop.width) for crop in self.crops])
+        x, y, width = _curve(frames, views, moment.frame).tolist()
+        height = width * self.start.height / self.start.width
+        return Box.around(x, y, width, height).moved_into(self.swept)
+
+
+def _curve(frames: tuple[int, ...], values: Floats, frame: int) -> Floats:
+    """A cubic through the values that never overshoots them, by harmonic means of the slopes."""
+    slopes = np.diff(values, axis=0) / np.diff(frames)[:, None]
+    before, after = np.vstack([slopes[:1], slopes]), np.vstack([slopes, slopes[-1:]])
+    agreed = before * after > 0
+    speeds = np.divide(2 * before * after, before + after, out=np.zeros_like(before), where=agreed)
+    leg = min(bisect_right(frames, frame), len(slopes)) - 1
+    gone = frame - frames[leg]
+    t, slope = gone / (frames[leg + 1] - frames[leg]), slopes[leg]
+    bend = (1 - t) * ((1 - t) * (speeds[leg] - slope) - t * (speeds[leg + 1] - slope))
+    return np.asarray(values[leg] + gone * (slope + bend))

@@ -39,7 +39,8 @@ class Rect(NamedTuple):
     @classmethod
     def of(cls, box: Box, width: int, height: int) -> "Rect":
         left, top, right, bottom = box.pixels(width // 2, height // 2)
-        left, top = min(left, width // 2 - 1), min(top, height // 2 - 1)
+        # A box thinner than a pair of pixels is widened inwards at the far edges.
+        left, top = left - (left == right == width // 2), top - (top == bottom == height // 2)
         return cls(2 * left, 2 * top, 2 * max(right, left + 1), 2 * max(bottom, top + 1))
 
     @classmethod

@@ -23,7 +23,7 @@ class _OpenClip:
         self._clip = clip = plan.clips[index]
         self._background = yuv_colour(clip.background)
         self._before, after = plan.handles(index)
-        self._steps = max(self._before + clip.frames + after - 1, 1)
+        self._last = clip.frames + after - 1
         self._shown = [plan.shown_frames(index, layer) for layer in clip.layers]
         self._open: dict[int, OpenLayer] = {}
         try:
@@ -45,7 +45,7 @@ class _OpenClip:
             layer.draw(canvas.planes, moment)
 
     def _moment(self, frame: int) -> Moment:
-        return Moment(frame, self._plan.seconds(frame), (frame + self._before) / self._steps)
+        return Moment(frame, self._plan.seconds(frame), -self._before, self._last)
 
     def _layers(self, moment: Moment, *, floating: bool) -> list[OpenLayer]:
         for number in [n for n in self._open if moment.frame not in self._shown[n]]:

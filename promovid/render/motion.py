@@ -1,12 +1,33 @@
 """A layer's key frames: where it is, and how faint, in each frame."""
 
+import math
 from bisect import bisect_right
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
 
+from promovid.arrays import Floats
 from promovid.formats.layers import Layer
 from promovid.geometry import Box
 from promovid.media.convert import Size
-from promovid.render.camera import EASINGS
+
+# With this, "back" overshoots by a tenth.
+BACK_PULL = 1.70158
+_Progress = TypeVar("_Progress", float, Floats)
+
+
+def smoothstep(t: _Progress) -> _Progress:
+    return t * t * (3 - 2 * t)
+
+
+# "smooth" keeps some speed at both ends: a move that stops dead at each cut looks mechanical.
+EASINGS: dict[str, Callable[[float], float]] = {
+    "linear": lambda t: t,
+    "smooth": lambda t: 0.4 * t + 0.6 * smoothstep(t),
+    "out": lambda t: 0.3 * t + 0.7 * (1 - (1 - t) ** 3),
+    "snap": lambda t: 1 - (1 - t) ** 3,
+    "in": lambda t: t**3,
+    "back": lambda t: 1 + (1 - t) ** 2 * (BACK_PULL * t + t - 1),
+}
 
 
 class Pose(NamedTuple):
@@ -17,6 +38,7 @@ class Pose(NamedTuple):
     scale: float = 1
     rotation: float = 0
     opacity: float = 1
+    reveal: float = 1
 
 
 AT_REST = Pose()
@@ -27,6 +49,9 @@ class Animation:
 
     def __init__(self, layer: Layer, clip_frames: int, size: Size, room: Box) -> None:
         self._is_stepped = layer.stepped
+        self._bounds = {"scale": (0, math.inf), "opacity": (0.0, 1.0), "reveal": (0.0, 1.0)}
+        if layer.confined:
+            self._bounds |= {"x": (room.left, room.right), "y": (room.top, room.bottom)}
         end = clip_frames if layer.frames is None else layer.start_frame + layer.frames
         timed = [
             (key.frame + (end if key.from_end else layer.start_frame), key) for key in layer.keys
@@ -36,17 +61,20 @@ class Animation:
             for axis, name in enumerate(Pose._fields):
                 if (value := getattr(key, name)) is None:
                     continue
-                if name in ("x", "y"):
-                    value *= size[axis]
-                    value = min(max(value, room[axis]), room[axis + 2]) if layer.confined else value
+                value = self._bounded(name, value * size[axis] if name in ("x", "y") else value)
                 self._tracks.setdefault(name, []).append((frame, value, key.easing))
 
     def at(self, frame: int) -> Pose:
         """`frame` counts from the clip's first."""
-        pose = Pose(**{name: _value(track, frame) for name, track in self._tracks.items()})
+        tracks = self._tracks.items()
+        pose = Pose(**{name: self._bounded(name, _value(track, frame)) for name, track in tracks})
         if self._is_stepped:
             return pose._replace(x=2 * int(pose.x / 2), y=2 * int(pose.y / 2))
         return pose
+
+    def _bounded(self, name: str, value: float) -> float:
+        least, most = self._bounds.get(name, (value, value))
+        return min(max(value, least), most)
 
 
 def _value(track: list[tuple[float, float, str]], frame: float) -> float:

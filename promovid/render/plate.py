@@ -9,6 +9,7 @@ import numpy as np
 from promovid.arrays import Pixels
 from promovid.geometry import WHOLE, Box
 from promovid.media.convert import Size
+from promovid.render.artwork import Moment
 from promovid.render.camera import Camera
 from promovid.render.canvas import BLACK, STEPS, Rect, fill, for_colours, resized
 
@@ -64,8 +65,8 @@ class Plate:
             regions.append(region)
         self._parts = list(zip(_without_rings(parts) if has_alpha else parts, regions, strict=True))
 
-    def draw(self, target: Sequence[Pixels], progress: float) -> None:
-        crop, backdrop = self._camera.at(progress), self._backdrop
+    def draw(self, target: Sequence[Pixels], moment: Moment) -> None:
+        crop, backdrop = self._camera.at(moment), self._backdrop
         if not self._content.contains(crop):
             fill(target, backdrop)
         shown = self._content.relative_to(crop).intersection(WHOLE)

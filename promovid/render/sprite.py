@@ -3,12 +3,13 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import get_args
 
 import cv2
 import numpy as np
 
 from promovid.arrays import Floats, Pixels
-from promovid.formats.layers import SHADOW_REACH, Shadow
+from promovid.formats.layers import SHADOW_REACH, Edge, Shadow
 from promovid.render.canvas import BLACK, STEPS, Rect, for_colours, resized, yuv_colour
 
 # A sprite's planes where there is nothing.
@@ -78,13 +79,29 @@ class Sprite:
         used = Rect.around(left, top, left + width, top + height)
         return Sprite(used.view(self.planes), used.moved(self.rect.left, self.rect.top))
 
+    def revealed(self, within: Rect, edge: Edge, share: float) -> "Sprite":
+        """Only `share` of the way across `within` from one edge, to a fraction of a pixel."""
+        side = get_args(Edge).index(edge)
+        axis, inward = side % 2, 1 if side < 2 else -1
+        front = within[side] + inward * share * within.size[axis]
+        centres = np.arange(self.rect[axis], self.rect[axis + 2]) + 0.5
+        ramp = np.rint(255 * (0.5 + inward * (front - centres)).clip(0, 1)).astype(np.uint8)
+        mask = np.broadcast_to(ramp[:, None] if axis else ramp, self.planes[0].shape)
+        return self.masked(at_both_sizes(np.ascontiguousarray(mask)))
+
+    def cropped(self, within: Rect) -> "Sprite | None":
+        rect = self.rect.intersection(within)
+        if min(rect.size) <= 0:
+            return None
+        return Sprite(rect.moved(-self.rect.left, -self.rect.top).view(self.planes), rect)
+
     def placed(self, matrix: Floats, frame: Rect) -> "Sprite | None":
         """Moved by a 3 by 3 matrix, to a fraction of a pixel; None if it misses the frame."""
         if not min(self.rect.size):
             return None
         shift = np.rint(matrix[:2, 2] / 2) * 2
         if np.abs(matrix[:2] - np.column_stack([np.eye(2), shift])).max() < 1e-6:
-            return Sprite(self.planes, self.rect.moved(*shift.astype(int).tolist()))
+            return Sprite(self.planes, self.rect.moved(*shift.astype(int).tolist())).cropped(frame)
         left, top, right, bottom = self.rect.grown(2)
         x, y, _ = matrix @ [[left, right, left, right], [top, top, bottom, bottom], [1] * 4]
         rect = Rect.around(x.min(), y.min(), x.max(), y.max()).grown(2).intersection(frame)
