@@ -107,7 +107,7 @@ class _Photo(_Framed):
         self._shown = self._plate(planes, still.alpha, self.is_opaque, cv2.INTER_LANCZOS4)
 
     def draw(self, target: Sequence[Pixels], moment: Moment) -> None:
-        self._shown.draw(target, moment.progress)
+        self._shown.draw(target, moment)
 
 
 class _Footage(_Framed):
@@ -150,7 +150,7 @@ class _Footage(_Framed):
             )
             alpha = None if self.is_opaque else convert.alpha(*view)
             self._shown = self._plate(convert.yuv(*view), alpha, self.is_opaque, cv2.INTER_CUBIC)
-        self._shown.draw(target, moment.progress)
+        self._shown.draw(target, moment)
 
 
 def _cutout(layer: Picture, needed_side: int, full_side: int) -> tuple[Box, Still]:
