@@ -79,6 +79,7 @@ def keywords() -> str:
         ),
         ("EitherOptions", "PromoOptions, _TrailerOnly", {}),
         ("SegmentOptions", "TypedDict", {name: promo[name] for name in USES["segment"]}),
+        ("CutoutOptions", "TypedDict", {name: promo[name] for name in USES["cutout"]}),
         ("CurveOptions", "TypedDict", {name: promo[name] for name in USES["fit curve"]}),
     ]
     return KEYWORDS + "".join(

@@ -96,6 +96,14 @@ class SegmentOptions(TypedDict, total=False):
     shot_seconds: float | str | None
 
 
+class CutoutOptions(TypedDict, total=False):
+    preset: Path | str | None
+    encoding: str | None
+    include: str | Sequence[str] | None
+    exclude: str | Sequence[str] | None
+    skip_unreadable: bool | None
+
+
 class CurveOptions(TypedDict, total=False):
     preset: Path | str | None
     encoding: str | None

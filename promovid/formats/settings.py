@@ -480,6 +480,7 @@ USES = {
     "score": tuple(name for name in _USAGES if name not in ("quality", "poster")),
     "score FILM": ("preset", "exclude", "title_at", "spoiler_guard", "attention"),
     "score PLAN": ("preset", "encoding", "topics", "curve", "taste"),
+    "cutout": ("preset", "encoding", "include", "exclude", "skip_unreadable"),
     "fit": ("encoding",),
     "fit curve": ("preset", "encoding", "topics", "taste"),
 }
