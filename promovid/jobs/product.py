@@ -22,6 +22,7 @@ from promovid.media.logos import is_logo
 from promovid.media.naming import edited_versions
 from promovid.media.provenance import (
     is_live_photo_clip,
+    is_lone_cutout,
     is_own_output,
     is_sound_only,
 )
@@ -140,8 +141,10 @@ def _pass_over(listing: Listing, folder: Path, settings: PromoSettings) -> None:
                 listing.passed_over[path] = why
         listing.pictures = [path for path in listing.pictures if path not in listing.passed_over]
 
-    every = reversed([*listing.pictures, *listing.passed_over])
-    photos = {path.with_suffix(""): path for path in every if not _is_clip(path)}
+    every = [*listing.pictures, *listing.passed_over]
+    photos = {path.with_suffix(""): path for path in reversed(every) if not _is_clip(path)}
+    own = [p for p in listing.pictures if is_own_output(p) and not is_lone_cutout(p, every)]
+    leave(dict.fromkeys(own, OWN_OUTPUT), pins)
     leave({p: _not_footage(p, folder, photos, settings) for p in listing.pictures}, pins)
     leave({p: ORIGINAL_OF + edit.name for p, edit in _edits(listing.pictures).items()}, named)
     leave({p: f"a copy of {first.name}" for p, first in _copies(listing.pictures).items()}, named)
@@ -184,8 +187,6 @@ def _not_footage(
         return "a logo"
     if _is_one_of(path, [settings.music]):
         return "the music"
-    if is_own_output(path):
-        return OWN_OUTPUT
     photo = photos.get(path.with_suffix(""))
     if photo and _is_clip(path) and is_live_photo_clip(path):
         return f"the moving part of the Live Photo {photo.name}"
