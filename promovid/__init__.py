@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from promovid.errors import PromovidError as PromovidError
     from promovid.formats.plan import Plan as Plan
     from promovid.formats.plan_file import load_plan as load_plan
+    from promovid.jobs.cutout import cutout as cutout
     from promovid.jobs.export import export_plan as export_plan
     from promovid.jobs.fit import fit_attention as fit_attention
     from promovid.jobs.fit import fit_curve as fit_curve
@@ -40,6 +41,7 @@ _HOMES = {
         "score",
     ),
     "batch": ("run_batch",),
+    "jobs.cutout": ("cutout",),
     "jobs.export": ("export_plan",),
     "jobs.fit": ("fit_attention", "fit_curve", "fit_taste"),
     "jobs.segment": ("segment",),

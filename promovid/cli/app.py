@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from promovid import __version__
-from promovid.cli import batch, export, fit, inspection, resources, videos
+from promovid.cli import batch, cutout, export, fit, inspection, resources, videos
 from promovid.cli.options import Command
 
 app = typer.Typer(
@@ -37,6 +37,7 @@ for command in (
     videos.render,
     videos.trailer,
     videos.plan,
+    cutout.cutout,
     inspection.segment,
     inspection.score,
     inspection.check,
