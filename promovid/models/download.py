@@ -54,26 +54,30 @@ class Download(NamedTuple):
 
 def download(model: Model) -> Download:
     """Fetch and verify the pinned bytes, and view the weights as named float32 arrays."""
-    pieces = [(WEIGHTS_FILE, range(model.header_bytes)), (WEIGHTS_FILE, model.tensor_bytes)]
+    runs = (model.tensor_bytes, *model.further_bytes)
+    pieces = [(WEIGHTS_FILE, span) for span in (range(model.header_bytes), *runs)]
     pieces += [(file.name, range(file.size)) for file in model.companions]
     total = sum(len(span) for _, span in pieces)
     label = f"Fetching {model.name} ({total / 1e6:.0f} MB, once)"
     try:
         with _waits_as_notices(), progress.task(label, total) as advance:
-            header, body, *rest = (_fetch(_url(model, name), at, advance) for name, at in pieces)
+            header, *rest = (_fetch(_url(model, name), at, advance) for name, at in pieces)
     except (httpx2.HTTPError, httpx2.InvalidURL, SOCKSError, OSError, ValueError) as error:
         cause, step = _explain(error)
         raise PromovidError(
             f"{model.repository}: cannot download ({cause}). {step} {REMEDY}"
         ) from error
-    digest = hashlib.sha256(header)
-    digest.update(body)
+    bodies, rest = rest[: len(runs)], rest[len(runs) :]
+    digest, tensors = hashlib.sha256(header), {}
+    for body in bodies:
+        digest.update(body)
     found = [each.hexdigest() for each in (digest, *map(hashlib.sha256, rest))]
     if found != [model.sha256, *(file.sha256 for file in model.companions)]:
         raise PromovidError(
             f"{model.repository}: the download has the wrong checksum. {CHECK_NETWORK} {REMEDY}"
         )
-    tensors = _unpack(header, body, model.tensor_bytes.start - model.header_bytes)
+    for run, body in zip(runs, bodies, strict=True):
+        tensors |= _unpack(header, body, run.start - model.header_bytes)
     return Download(tensors, dict(zip((file.name for file in model.companions), rest, strict=True)))
 
 

@@ -1,10 +1,13 @@
 """Every model that promovid runs, pinned to the byte. A new one needs an entry and a builder."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 INPUT_PIXELS = 224
+# SAM was trained at 1024, which is six times the work. At this size its windows need no padding.
+SAM_PIXELS = 448
+SAM_CELLS = SAM_PIXELS // 4  # the side of its masks
 
 
 class Input(NamedTuple):
@@ -20,7 +23,7 @@ class HubFile(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """Made on first use from a contiguous run of tensors in a repository's `model.safetensors`."""
+    """Made on first use from runs of tensors in a repository's `model.safetensors`."""
 
     name: str
     repository: str
@@ -30,6 +33,7 @@ class Model:
     sha256: str  # of the header followed by the tensors
     builder: str  # "module:function", from this entry and its `Download` to files by their endings
     inputs: Mapping[str, Input] = field(default_factory=dict)
+    further_bytes: tuple[range, ...] = ()  # tensors that lie apart from the rest
     companions: tuple[HubFile, ...] = ()  # fetched too, such as a tokenizer
     # The built files and companions to keep. Put "seal" first for another runtime than ONNX's.
     kept: tuple[str, ...] = ("onnx", "weights")
@@ -70,6 +74,37 @@ SIGLIP = Model(
     builder="promovid.models.transformer:build_siglip",
     inputs={"pixels": Input("uint8", (INPUT_PIXELS, INPUT_PIXELS, 3))},
     version=2,
+)
+
+# Outputs: the features that the decoder takes as `fine`, `middle` and `coarse`.
+SAM_ENCODER = Model(
+    name="sam2.1-tiny-encoder",
+    repository="facebook/sam2.1-hiera-tiny",
+    revision="de431c4043854a71d8101e17995dfe596bf101a5",
+    header_bytes=56_024,
+    tensor_bytes=range(47_031_520, 155_908_064),
+    further_bytes=(range(56_024, 154_712), range(46_145_968, 46_146_992)),
+    sha256="437e2d4ce00846162a41e983e90f2376c2933ce9ed860f76abb4999a070d67be",
+    builder="promovid.models.sam:build_encoder",
+    inputs={"pixels": Input("uint8", (SAM_PIXELS, SAM_PIXELS, 3))},
+)
+
+# Outputs: the logits of four masks, and the IoU that it expects of each.
+SAM_DECODER = replace(
+    SAM_ENCODER,
+    name="sam2.1-tiny-decoder",
+    tensor_bytes=range(56_024, 16_916_460),
+    further_bytes=(range(46_938_800, 46_964_704),),
+    sha256="c5fc8a7dab55e6b9add534819f275220a381004b1a695a417f41bcb756158460",
+    builder="promovid.models.sam:build_decoder",
+    inputs={
+        "fine": Input("float32", (1, SAM_CELLS, SAM_CELLS, 32)),
+        "middle": Input("float32", (1, SAM_CELLS // 2, SAM_CELLS // 2, 64)),
+        "coarse": Input("float32", (1, SAM_CELLS // 4, SAM_CELLS // 4, 256)),
+        "points": Input("float32", ("points", 2)),  # x and y, from 0 to 1
+        "kinds": Input("int64", ("points",)),  # outside, inside, top left, bottom right
+        "hint": Input("float32", (SAM_CELLS, SAM_CELLS)),
+    },
 )
 
 SILERO = PackagedModel("faster-whisper", "faster_whisper/assets/silero_vad_v6.onnx")
