@@ -38,6 +38,8 @@ class Model:
     # The built files and companions to keep. Put "seal" first for another runtime than ONNX's.
     kept: tuple[str, ...] = ("onnx", "weights")
     version: int = 1  # raise it, and that of the cached features, when the builder changes
+    # Inner values that are output too. Unlike a new version, these need no new download.
+    taps: tuple[str, ...] = ()
 
     def file_name(self, ending: str) -> str:
         return f"{self.name}-{self.revision[:8]}-v{self.version}.{ending}"
@@ -63,7 +65,8 @@ DINO = Model(
     version=2,
 )
 
-# The image tower alone, without the text tower's 441 MB before it. Output: the pooled vector.
+# The image tower alone, without the text tower's 441 MB before it. Outputs: the pooled vector,
+# and the value of each patch that was pooled.
 SIGLIP = Model(
     name="siglip-base",
     repository="google/siglip-base-patch16-224",
@@ -74,6 +77,39 @@ SIGLIP = Model(
     builder="promovid.models.transformer:build_siglip",
     inputs={"pixels": Input("uint8", (INPUT_PIXELS, INPUT_PIXELS, 3))},
     version=2,
+    taps=("Split_140_1",),
+)
+
+# What follows the image tower's pooling. Output: the vector that each patch alone would give.
+SIGLIP_HEAD = Model(
+    name="siglip-base-head",
+    repository=SIGLIP.repository,
+    revision=SIGLIP.revision,
+    header_bytes=SIGLIP.header_bytes,
+    tensor_bytes=range(791_404_864, 812_663_104),
+    sha256="362b18a205a66a162d3dd648e68622195bb540356d3a2aee6119c2681a3bbaea",
+    builder="promovid.models.transformer:build_siglip_head",
+    inputs={"values": Input("float32", (1, 196, 768))},
+)
+
+# The text tower. Output: the pooled vector.
+SIGLIP_TEXT = Model(
+    name="siglip-base-text",
+    repository=SIGLIP.repository,
+    revision=SIGLIP.revision,
+    header_bytes=SIGLIP.header_bytes,
+    tensor_bytes=range(SIGLIP.header_bytes, SIGLIP.tensor_bytes.start),
+    sha256="6a1d73a7e6c73cb43064b0f4379d71e2ae0218b5918bcf61464443f304a989cb",
+    builder="promovid.models.transformer:build_siglip_text",
+    inputs={"tokens": Input("int64", (64,))},
+    companions=(
+        HubFile(
+            "tokenizer.json",
+            2_399_357,
+            "c6e405cb7c670d56636a9402c81023a55bc6c3c53d89cf02b92f5c5005bfe920",
+        ),
+    ),
+    kept=("onnx", "weights", "tokenizer.json"),
 )
 
 # Outputs: the features that the decoder takes as `fine`, `middle` and `coarse`.

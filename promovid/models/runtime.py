@@ -3,6 +3,7 @@
 import os
 import threading
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from numpy.typing import NDArray
@@ -15,6 +16,10 @@ from promovid.models.store import prepare
 # Sharing one picture among threads wastes a sixth of their time, so callers run this many pictures
 # side by side, and only further cores share.
 PICTURES_AT_ONCE = 4
+WEIGHTS_FOLDER = "session.model_external_initializers_file_folder_path"
+# Protobuf's keys for ValueInfoProto.name, GraphProto.output and ModelProto.graph. Importing onnx
+# to write them would take longer than opening the model.
+OUTPUT_KEYS = b"\x0a\x62\x3a"
 
 # Official builds of onnxruntime report to Microsoft unless this is set before they load.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -39,15 +44,26 @@ def _open(model: Model | PackagedModel) -> Any:
     # Spinning threads would take cores from the decoders and the encoder.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.log_severity_level = 3  # errors only
+    path = _graph_path(model)
+    options.add_session_config_entry(WEIGHTS_FOLDER, str(path.parent))
+    graph = path.read_bytes() + b"".join(map(_output, getattr(model, "taps", ())))
     # Its fallback would only try the CPU again, after a banner on stdout that spoils --json.
     return onnxruntime.InferenceSession(
-        _graph_path(model), options, ["CPUExecutionProvider"], enable_fallback=False
+        graph, options, ["CPUExecutionProvider"], enable_fallback=False
     )
 
 
-def _graph_path(model: Model | PackagedModel) -> str:
+def _output(name: str) -> bytes:
+    """A ModelProto that holds one output. Protobuf merges it into the model that it follows."""
+    message = name.encode()
+    for key in OUTPUT_KEYS:
+        message = bytes([key, len(message)]) + message
+    return message
+
+
+def _graph_path(model: Model | PackagedModel) -> Path:
     if isinstance(model, Model):
-        return str(prepare(model)["onnx"])
+        return prepare(model)["onnx"]
     from importlib.metadata import distribution
 
-    return str(distribution(model.package).locate_file(model.path))
+    return Path(str(distribution(model.package).locate_file(model.path)))
