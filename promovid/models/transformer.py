@@ -1,11 +1,12 @@
-"""DINOv2 (Oquab et al. 2023) and SigLIP's image tower (Zhai et al. 2023) as graphs.
+"""DINOv2 (Oquab et al. 2023) and SigLIP's two towers (Zhai et al. 2023) as graphs.
 
-Both are pre-norm vision transformers of twelve layers, so they share all but their ends. A graph
+All are pre-norm transformers of twelve layers, so they share all but their ends. A graph
 takes one picture: int8 ranges are measured over the whole input, and would leak across a batch.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import cv2
 import numpy as np
@@ -22,6 +23,9 @@ Linear = Callable[[str, Floats, Floats], str]
 
 LAYERS = 12
 HEAD_WIDTH = 64
+BLOCK_WIDTH = 128
+INT8_LIMIT = 127
+IN_INT8 = {"accuracy_level": 4}
 IMAGENET_MEAN = (0.485, 0.456, 0.406)
 IMAGENET_DEVIATION = (0.229, 0.224, 0.225)
 
@@ -63,9 +67,47 @@ def build_siglip(model: Model, download: Download) -> Built:
     projection = _affine(tensors, "embeddings.patch_embedding")
     positions = tensors["embeddings.position_embedding.weight"]
     x = _embed(graph, projection, positions, (0.5,) * 3, (0.5,) * 3)
-    for index in range(LAYERS):
-        x, _, _ = _encode(graph, graph.linear, x, _siglip_layer(tensors, f"encoder.layers.{index}"))
+    x = _siglip_encoder(graph, graph.linear, x, tensors)
     return graph.files(_pool(graph, graph.norm(x, *_affine(tensors, "post_layernorm")), tensors))
+
+
+def build_siglip_text(model: Model, download: Download) -> Built:
+    graph = Graph(model)
+    tensors = {name.removeprefix("text_model."): a for name, a in download.tensors.items()}
+    # The table is mapped from its file, so only the rows that are looked up take memory.
+    table = tensors["embeddings.token_embedding.weight"]
+    scale = np.abs(table).max(axis=1, keepdims=True) / INT8_LIMIT
+    rows = graph.op("Gather", np.rint(table / scale).astype(np.int8), "tokens")
+    x = graph.op("Cast", rows, to=onnx.TensorProto.FLOAT)
+    x = graph.op("Mul", x, graph.op("Gather", scale, "tokens"))
+    x = graph.op("Add", x, tensors["embeddings.position_embedding.weight"][None])
+    linear = partial(_blockwise_linear, graph)
+    x = _siglip_encoder(graph, linear, x, tensors)
+    last = graph.op("Gather", x, np.array(-1), axis=1)
+    last = graph.norm(last, *_affine(tensors, "final_layer_norm"))
+    return graph.files(linear(last, *_affine(tensors, "head")))
+
+
+def _blockwise_linear(graph: Graph, x: str, weight: Floats, bias: Floats) -> str:
+    """Like `Graph.linear`, with a range for each run of inputs and not one for them all.
+
+    A few of the text tower's activations dwarf the rest. With one range, its cosine to the
+    reference is 0.97 and not 0.999, which is as much as a selling point adds to a title.
+    """
+    outputs, inputs = weight.shape
+    blocks = weight.reshape(outputs, -1, BLOCK_WIDTH)
+    scale = np.maximum(np.abs(blocks).max(axis=2), 1e-12) / INT8_LIMIT
+    integers = (np.rint(blocks / scale[..., None]) + INT8_LIMIT + 1).astype(np.uint8)
+    layout = {"K": inputs, "N": outputs, "bits": 8, "block_size": BLOCK_WIDTH}
+    return graph.op(
+        "MatMulNBits", x, integers, scale, "", "", bias, **layout, **IN_INT8, domain=FUSED
+    )
+
+
+def _siglip_encoder(graph: Graph, linear: Linear, x: str, tensors: Tensors) -> str:
+    for index in range(LAYERS):
+        x, _, _ = _encode(graph, linear, x, _siglip_layer(tensors, f"encoder.layers.{index}"))
+    return x
 
 
 def _dino_layer(tensors: Tensors, name: str) -> Block:
