@@ -71,6 +71,12 @@ def build_siglip(model: Model, download: Download) -> Built:
     return graph.files(_pool(graph, graph.norm(x, *_affine(tensors, "post_layernorm")), tensors))
 
 
+def build_siglip_head(model: Model, download: Download) -> Built:
+    graph = Graph(model)
+    tensors = {name.removeprefix("vision_model."): a for name, a in download.tensors.items()}
+    return graph.files(_project(graph, partial(_blockwise_linear, graph), "values", tensors))
+
+
 def build_siglip_text(model: Model, download: Download) -> Built:
     graph = Graph(model)
     tensors = {name.removeprefix("text_model."): a for name, a in download.tensors.items()}
@@ -210,5 +216,9 @@ def _pool(graph: Graph, tokens: str, tensors: Tensors) -> str:
     query = tensors["head.probe"] @ weight[:width].T + bias[:width]
     key, value = graph.split(graph.linear(tokens, weight[width:], bias[width:]), 2)
     pooled = graph.attention(query, key, value, heads=width // HEAD_WIDTH)
-    pooled = graph.linear(pooled, *_affine(tensors, "head.attention.out_proj"))
-    return _feed_forward(graph, graph.linear, pooled, _siglip_mlp(tensors, "head", "layernorm"))
+    return _project(graph, graph.linear, pooled, tensors)
+
+
+def _project(graph: Graph, linear: Linear, pooled: str, tensors: Tensors) -> str:
+    pooled = linear(pooled, *_affine(tensors, "head.attention.out_proj"))
+    return _feed_forward(graph, linear, pooled, _siglip_mlp(tensors, "head", "layernorm"))

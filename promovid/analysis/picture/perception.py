@@ -93,13 +93,13 @@ def _each(analyse: Callable[[Pixels], T], pictures: Sequence[Pixels]) -> list[T]
 
 def _perceive(square: Pixels) -> ModelFeatures:
     appearance = _dino_features(square)
-    meaning = _unit(infer(SIGLIP, pixels=square)[0][0, 0])
+    meaning = unit(infer(SIGLIP, pixels=square)[0][0, 0])
     return ModelFeatures(appearance, meaning, **scores(meaning))
 
 
 def _dino_features(square: Pixels) -> DinoFeatures:
     tokens, queries, keys = (output[0] for output in infer(DINO, pixels=square))
-    tokens = _unit(tokens)
+    tokens = unit(tokens)
     return DinoFeatures(
         embedding=tokens[0].copy(),
         patches=tokens[1:].reshape(PATCH_GRID, PATCH_GRID, -1).astype(np.float16),
@@ -142,5 +142,5 @@ def _softmax(logits: Floats) -> Floats:
     return np.asarray(weights / weights.sum(axis=0))
 
 
-def _unit(vectors: Floats) -> Floats:
+def unit(vectors: Floats) -> Floats:
     return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from promovid.analysis.cache import cached
+from promovid.analysis.picture.perception import unit
 from promovid.arrays import Floats
 from promovid.models import infer, prepare
 from promovid.models.registry import SIGLIP_TEXT
@@ -27,7 +28,7 @@ def read_wording(text: str) -> Wording:
     def read() -> Wording:
         encoded = _tokenizer().encode(text)
         meaning = infer(SIGLIP_TEXT, tokens=np.array(encoded.ids, np.int64))[0][0]
-        return Wording(meaning / np.linalg.norm(meaning), encoded.special_tokens_mask.count(0))
+        return Wording(unit(meaning), encoded.special_tokens_mask.count(0))
 
     return cached(Wording, (text, VERSION), read)
 
