@@ -29,7 +29,7 @@ def filled(size: tuple[int, int], form: str, radius: float, inset: float) -> Ima
     middle = np.divide(size, 2)
     if (half := middle - inset).min() <= 0:
         return Image.new("L", size)
-    return Image.fromarray(_covered(middle + _polygon(form, half, radius - inset), size))
+    return Image.fromarray(covered(middle + _polygon(form, half, radius - inset), size))
 
 
 def polyline(size: tuple[int, int], points: Floats, width: float, share: float = 1) -> Pixels:
@@ -40,11 +40,11 @@ def polyline(size: tuple[int, int], points: Floats, width: float, share: float =
         length, heading = math.dist(start, end), math.atan2(*(end - start)[::-1]) / math.pi
         tip = start + (end - start) * (left / length if left < length else 1)
         ends = ((tip, heading - 0.5), (start, heading + 0.5))
-        capsule = np.vstack([point + _arc(width / 2, turn, turn + 1) for point, turn in ends])
+        capsule = np.vstack([point + arc(width / 2, turn, turn + 1) for point, turn in ends])
         x, y = np.maximum(capsule.min(axis=0), 0).astype(int)
         right, bottom = np.ceil(capsule.max(axis=0)).astype(int)
         part = cover[y:bottom, x:right]
-        np.maximum(part, _covered(capsule - (x, y), (part.shape[1], part.shape[0])), out=part)
+        np.maximum(part, covered(capsule - (x, y), (part.shape[1], part.shape[0])), out=part)
         if (left := left - length) < 0:
             break
     return cover
@@ -53,31 +53,31 @@ def polyline(size: tuple[int, int], points: Floats, width: float, share: float =
 def _polygon(form: str, half: Floats, radius: float) -> Floats:
     """Clockwise about (0, 0), reaching `half` each way."""
     if form == "ellipse":
-        return _arc(half, 0, 2)
+        return arc(half, 0, 2)
     if form == "burst":
         angles = np.arange(2 * BURST_POINTS) * math.pi / BURST_POINTS
         reach = np.tile([1, BURST_NOTCH], BURST_POINTS)
         return np.asarray(half * (reach * [np.cos(angles), np.sin(angles)]).T)
     corner = min(max(radius, 0), *half)
     corners = [
-        (half - corner) * side + _arc(corner, turn / 2, (turn + 1) / 2)
+        (half - corner) * side + arc(corner, turn / 2, (turn + 1) / 2)
         for turn, side in enumerate(((1, 1), (-1, 1), (-1, -1), (1, -1)))
     ]
     if form == "arch":
         rise = min(half[0], 2 * half[1] - corner)
-        corners[2:] = [_arc(np.array([half[0], rise]), 1, 2) + np.array([0, rise - half[1]])]
+        corners[2:] = [arc(np.array([half[0], rise]), 1, 2) + np.array([0, rise - half[1]])]
     return np.vstack(corners)
 
 
-def _arc(radii: float | Floats, start: float, end: float) -> Floats:
+def arc(radii: float | Floats, start: float, end: float) -> Floats:
     """Points clockwise about (0, 0). Angles are half turns from the right."""
     chords = (end - start) * math.pi * math.sqrt(np.max(radii) / (8 * MAX_CHORD_ERROR))
     angles = math.pi * np.linspace(start, end, math.ceil(chords) + 2)
     return radii * np.column_stack([np.cos(angles), np.sin(angles)])
 
 
-def _covered(polygon: Floats, size: tuple[int, int]) -> Pixels:
-    """Each crossing of an edge adds to all that lies right of it, or takes away from it."""
+def covered(polygon: Floats, size: tuple[int, int]) -> Pixels:
+    """What a clockwise polygon covers. An edge adds to all that is right of it, or takes away."""
     width, height = size
     (x, y), (next_x, next_y) = polygon.T, np.roll(polygon, -1, axis=0).T
     first, last = (np.rint(v.clip(0, height) * SUB_ROWS).astype(int) for v in (y, next_y))

@@ -14,6 +14,7 @@ from promovid.lettering import letter, plate
 from promovid.media.convert import Size
 from promovid.media.stills import read_still
 from promovid.render.canvas import Rect, fill, resized, yuv_colour, yuv_planes
+from promovid.render.sprite import Stencil
 
 LOGO_PADDING = 0.16  # of the height of a logo's plate
 PAPER_LEVELS = 20  # how far compression moves a logo's plain ground
@@ -45,10 +46,10 @@ class Flat:
     is_opaque, moves = True, False
 
     def __init__(self, colour: str, size: Size) -> None:
-        self._colour, self.size = yuv_colour(colour), size
+        self.colour, self.size = yuv_colour(colour), size
 
     def draw(self, target: Sequence[Pixels], moment: Moment) -> None:
-        fill(target, self._colour)
+        fill(target, self.colour)
 
 
 class Graphic:
@@ -70,6 +71,15 @@ class Graphic:
     def of_logo(cls, logo: Picture, box: Size, zoom: float) -> "Graphic":
         size = int(box[0] * zoom), int(box[1] * zoom)
         return cls(_logo(logo.source, size, logo.plate), zoom)
+
+    def stencil(self) -> Stencil | None:
+        """None unless all its ink is of one colour."""
+        rgba = np.asarray(self._image)
+        alpha = np.ascontiguousarray(rgba[..., 3])
+        *colour, _ = rgba.reshape(-1, 4)[alpha.argmax()].tolist()
+        if np.any(alpha & ~cv2.inRange(rgba, (*colour, 0), (*colour, 255))):
+            return None
+        return Stencil.of(yuv_colour("#{:02x}{:02x}{:02x}".format(*colour)), alpha)
 
     def draw(self, target: Sequence[Pixels], moment: Moment) -> None:
         rgba = np.asarray(self._image.convert("RGBa"))

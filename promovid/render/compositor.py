@@ -3,15 +3,16 @@
 from bisect import bisect_right
 from collections.abc import Container
 from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import takewhile
+from operator import eq
 from typing import Self
 
-import cv2
-
 from promovid.arrays import Pixels
-from promovid.formats.plan import Plan, Transition
+from promovid.formats.plan import Plan
 from promovid.media.convert import Size
+from promovid.render import transitions
 from promovid.render.artwork import Moment
-from promovid.render.canvas import BLACK, STEPS, Canvas, fill, yuv_colour
+from promovid.render.canvas import BLACK, Canvas, fill, yuv_colour
 from promovid.render.layers import OpenLayer
 
 
@@ -26,6 +27,10 @@ class _OpenClip:
         self._last = clip.frames + after - 1
         self._shown = [plan.shown_frames(index, layer) for layer in clip.layers]
         self._open: dict[int, OpenLayer] = {}
+        self._ground = Canvas(*size)
+        # The layers that the ground holds, and those of the last frame, each with its state.
+        self._still: list[tuple[OpenLayer, object]] = []
+        self._drawn = self._still
         try:
             self._layers(self._moment(max(first, -self._before)), floating=False)
         except BaseException:
@@ -36,12 +41,26 @@ class _OpenClip:
         for layer in self._open.values():
             layer.close()
 
-    def draw(self, canvas: Canvas, frame: int, *, floating: bool = False) -> None:
+    def draw(self, canvas: Canvas, frame: int) -> None:
+        """The layers at the bottom of the stack that stand still are kept as one picture."""
         moment = self._moment(frame)
-        layers = self._layers(moment, floating=floating)
-        if not (floating or (layers and layers[0].hides_frame(frame))):
+        layers = self._layers(moment, floating=False)
+        states = [(layer, layer.state(frame)) for layer in layers]
+        still = len(list(takewhile(bool, map(eq, states, self._drawn))))
+        kept = len(self._still) if self._still == states[: len(self._still)] else 0
+        if kept:
+            canvas.data[...] = self._ground.data
+        elif not (layers and layers[0].hides_frame(frame)):
             fill(canvas.planes, self._background)
-        for layer in layers:
+        for count, layer in enumerate(layers[kept:], kept + 1):
+            layer.draw(canvas.planes, moment)
+            if count == still:
+                self._still, self._ground.data[...] = states[:still], canvas.data
+        self._drawn = states
+
+    def draw_floating(self, canvas: Canvas, frame: int) -> None:
+        moment = self._moment(frame)
+        for layer in self._layers(moment, floating=True):
             layer.draw(canvas.planes, moment)
 
     def _moment(self, frame: int) -> Moment:
@@ -87,27 +106,30 @@ class Compositor:
         before, after = plan.handles(index)
         first = index - (frame < before)
         self._keep_only(range(first, index + 2))
-        self._draw(canvas, first, number)
-        if (frame < before or frame >= clip.frames - after) and (
-            transition := plan.clips[first + 1].transition
-        ):
+        is_joined = frame < before or frame >= clip.frames - after
+        transition = plan.clips[first + 1].transition if is_joined else None
+        if transition and transition.kind != "zoom":
+            self._draw(canvas, first, number)
             self._draw(self._spare, first + 1, number)
-            self._join(canvas, transition, number - self._cuts[first + 1])
+            transitions.join(canvas, self._spare, transition, number - self._cuts[first + 1])
+        else:
+            self._draw(canvas, index, number)
+            if transition:
+                transitions.zoom(canvas, transition, number - self._cuts[first + 1])
         if number == self._last + 1 and index + 1 < len(plan.clips):
             self._opened(index + 1, number)  # opens while this one is encoded
         self._last = number
         if any(layer.floating for layer in clip.layers):
-            self._draw(canvas, index, number, floating=True)
+            self._opened(index, number).result().draw_floating(canvas, frame)
         rising = frame / clip.fade_in if clip.fade_in else 1
         falling = (clip.frames - 1 - frame) / clip.fade_out if clip.fade_out else 1
         if min(rising, falling) < 1:
             fill(self._spare.planes, BLACK)
-            self._mix(canvas, 1 - min(rising, falling))
+            transitions.mix(canvas, self._spare, 1 - min(rising, falling))
         return canvas
 
-    def _draw(self, canvas: Canvas, index: int, number: int, *, floating: bool = False) -> None:
-        clip = self._opened(index, number).result()
-        clip.draw(canvas, number - self._cuts[index], floating=floating)
+    def _draw(self, canvas: Canvas, index: int, number: int) -> None:
+        self._opened(index, number).result().draw(canvas, number - self._cuts[index])
 
     def _opened(self, index: int, number: int) -> Future[_OpenClip]:
         if index not in self._clips:
@@ -122,23 +144,6 @@ class Compositor:
             opened = self._clips.pop(index)
             if not opened.cancelled() and not opened.exception():
                 opened.result().close()
-
-    def _join(self, canvas: Canvas, transition: Transition, from_cut: int) -> None:
-        """The canvas holds the clip that leaves, and the spare the one that comes."""
-        share = 0.5 + (from_cut + 0.5) / (2 * transition.handle)
-        eased = share * share * (3 - 2 * share)
-        if transition.kind == "dissolve":
-            self._mix(canvas, eased)
-            return
-        half_shift = round(eased * canvas.width / 2)
-        for old, new, step in zip(canvas.planes, self._spare.planes, STEPS, strict=False):
-            shift = 2 * half_shift // step
-            kept = old.shape[1] - shift
-            old[:, :kept] = old[:, shift:]
-            old[:, kept:] = new[:, :shift]
-
-    def _mix(self, canvas: Canvas, share: float) -> None:
-        cv2.addWeighted(canvas.data, 1 - share, self._spare.data, share, 0, canvas.data)
 
 
 def frame_size(plan: Plan, short_side: int | None) -> tuple[int, int]:

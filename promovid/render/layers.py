@@ -3,26 +3,29 @@
 import math
 from collections.abc import Sequence
 from contextlib import ExitStack
-from functools import reduce
+from functools import partial
 
 import numpy as np
-from PIL import Image, ImageChops
+from PIL import Image
 
-from promovid.arrays import Floats, Pixels
+from promovid.arrays import Pixels
 from promovid.formats.layers import MAX_SHADOW_REACH, SHADOW_REACH, Layer
 from promovid.formats.plan import MAX_LAYER_AREA, Plan
 from promovid.geometry import Box
 from promovid.lettering import ALIGNMENTS
 from promovid.media.convert import Size
 from promovid.media.stills import is_still
-from promovid.outlines import outline, polyline
+from promovid.render.actor import Actor, Mark
 from promovid.render.artwork import Artwork, Flat, Graphic, Moment
 from promovid.render.canvas import STEPS, Rect
-from promovid.render.fades import faded
+from promovid.render.masks import shown
 from promovid.render.motion import AT_REST, Animation, Pose
 from promovid.render.pictures import open_picture
 from promovid.render.plate import MAX_OVERSAMPLING, MAX_PLATE_SCALE
-from promovid.render.sprite import Sprite, at_both_sizes
+from promovid.render.sprite import Sprite, Stencil
+
+# A glow that thins out over this many pixels has no detail, and is prepared this much coarser.
+MIN_GLOW_PIXELS, GLOW_COARSENESS = 48, 4
 
 
 class OpenLayer:
@@ -36,36 +39,43 @@ class OpenLayer:
             self._box = self._box.grown(2 * math.ceil(layer.line_width * min(size) / 4))
         self._zoom = _zoom(layer, self._box, size)
         self._short_side = min(size) * self._zoom
-        self._shadow: tuple[float, Sprite] | None = None
-        self._placed: tuple[Pose, Sprite | None] | None = None
+        self._shadow: Sprite | None = None
         with ExitStack() as files:
-            self._art = self._artwork(clip.background, number == 0, first, files)
-            self._rect = self._resting_place()
-            room = Box(*(outer - inner for outer, inner in zip(self._box, self._rect, strict=True)))
+            self._art = art = self._artwork(clip.background, number == 0, first, files)
+            self._rect = rect = self._resting_place()
+            room = Box(*(outer - inner for outer, inner in zip(self._box, rect, strict=True)))
             self._motion = Animation(layer, clip.frames, size, room)
-            self._mask = self._mask_planes(1)
-            self._window = self._seen_within()
-            is_bare = self._zoom == 1 and not (self._mask or layer.shadow)
-            is_bare &= self._rect == self._rect.intersection(self._frame)
-            self._is_solid = self._art.is_opaque and is_bare
-            is_held = not self._art.moves and (layer.keys or not self._is_solid)
-            self._held = self._sprite(first, 1).trimmed() if is_held else None
+            self._mask = self._mask_plane(1)
+            is_bare = self._zoom == 1 and self._mask is None and not layer.shadow
+            self._is_solid = art.is_opaque and is_bare and rect == rect.intersection(self._frame)
+            is_direct = self._is_solid and not layer.keys
+            self._whole = None if is_direct else self._actor(art, Box(*rect), first)
+            self._parts = [self._actor(part, own, first) for part, own in self._staggered()]
             self.close = files.pop_all().close
 
     def hides_frame(self, frame: int) -> bool:
         return self._is_solid and self._rect == self._frame and self._motion.at(frame) == AT_REST
 
+    def state(self, frame: int) -> object:
+        """Equal in frames in which it looks the same."""
+        return frame if self._art.moves else self._poses(frame)
+
     def draw(self, target: Sequence[Pixels], moment: Moment) -> None:
-        pose = self._motion.at(moment.frame)
-        if self._is_solid and pose == AT_REST:
+        poses = self._poses(moment.frame)
+        if self._whole is None or (self._is_solid and poses == [AT_REST]):
             self._art.draw(self._rect.view(target), moment)
-        elif pose.opacity and pose.reveal:
-            place = pose._replace(opacity=1)
-            if not (self._held and self._placed and self._placed[0] == place):
-                sprite = (pose.reveal == 1 and self._held) or self._sprite(moment, pose.reveal)
-                self._placed = place, sprite.placed(self._matrix(pose), self._window)
-            if placed := self._placed[1]:
-                placed.draw(target, pose.opacity)
+            return
+        for actor, pose in zip(self._parts if poses[1:] else [self._whole], poses, strict=True):
+            actor.draw(target, moment, pose)
+
+    def _poses(self, frame: int) -> list[Pose]:
+        """One for each part of a staggered text; or one in all, while the parts move as a whole."""
+        pose, layer = self._motion.at(frame), self._layer
+        if not (self._parts and layer.kind == "text" and layer.stagger):
+            return [pose]
+        poses = [self._motion.at(frame, n * layer.stagger.frames) for n in range(len(self._parts))]
+        shift = (0, 0) if layer.clipped else pose[:2]
+        return [pose] if set(poses) == {Pose(*shift, opacity=pose.opacity)} else poses
 
     def _artwork(
         self, background: str, is_lowest: bool, first: Moment, files: ExitStack
@@ -83,6 +93,9 @@ class OpenLayer:
         backdrop = layer.backdrop or (background if is_grounded or layer.fill != "solid" else None)
         return open_picture(layer, size, backdrop, first, files)
 
+    def _staggered(self) -> list[tuple[Artwork, Box]]:
+        return []
+
     def _resting_place(self) -> Rect:
         box, layer, art = self._box, self._layer, self._art
         if layer.kind == "shape" or not isinstance(art, Graphic):
@@ -92,60 +105,62 @@ class OpenLayer:
         top = box.top + 2 * round(ALIGNMENTS[layer.anchor] * (box.size[1] - height) / 2)
         return Rect(left, top, left + width, top + height)
 
-    def _seen_within(self) -> Rect:
+    def _mask_plane(self, reveal: float) -> Pixels | None:
+        size, held = self._box.zoomed_size(self._zoom), Box(*self._box)
+        exact = self._layer.box.within(Box(*self._frame)).relative_to(held).within(Box(0, 0, *size))
+        whole = shown(self._layer, size, exact, self._short_side, reveal)
+        if whole is None or self._rect == self._box:
+            return whole
+        part = Box(*self._rect).relative_to(held).pixels(*size)
+        return np.asarray(Image.fromarray(whole).crop(part).resize(self._art.size))
+
+    def _actor(self, art: Artwork, own: Box, first: Moment) -> Actor:
+        layer, window = self._layer, self._frame
+        if layer.clipped:
+            # A text has room for its shadow within its own box.
+            reach = layer.shadow.reach(SHADOW_REACH) if layer.shadow and layer.kind != "text" else 0
+            margin = 2 * math.ceil(reach * min(window.size) / 2)
+            window = window.intersection(Rect.around(*own).grown(margin))
+        in_art = own.relative_to(Box(*self._rect)).within(Box(0, 0, *art.size))
+        mark = Mark(art.size, self._rect, own, window)
+        return Actor(partial(self._painted, art, in_art), mark, first, moves=art.moves)
+
+    def _painted(
+        self, art: Artwork, own: Box, moment: Moment, reveal: float
+    ) -> Sprite | Stencil | None:
         layer = self._layer
-        reach = layer.shadow.reach(SHADOW_REACH) if layer.shadow and layer.kind != "text" else 0
-        rest = self._rect.grown(2 * math.ceil(reach * min(self._frame.size) / 2))
-        return self._frame.intersection(rest) if layer.clipped else self._frame
+        is_drawing = reveal < 1 and layer.kind == "shape" and layer.line
+        whole = self._masked(art, moment, self._mask_plane(reveal) if is_drawing else self._mask)
+        if reveal < 1 and not is_drawing:
+            whole = whole.revealed(own, layer.reveal_from, reveal)
+        sprite = whole if art.moves else whole.trimmed()
+        if not (sprite and layer.shadow):
+            return sprite
+        has_fixed_form = art.is_opaque and reveal == 1
+        if not (shadow := self._shadow if has_fixed_form else None):
+            unit = art.em if isinstance(art, Graphic) and art.em else self._short_side
+            shadow = sprite.shadow(layer.shadow, unit, MAX_SHADOW_REACH * self._short_side)
+            self._shadow = shadow if has_fixed_form else self._shadow
+        both = sprite.inked().over(shadow)
+        return both if art.moves else both.trimmed()
 
-    def _mask_planes(self, reveal: float) -> list[Pixels] | None:
-        layer, size = self._layer, self._box.zoomed_size(self._zoom)
-        covers = []
-        if mask := layer.mask:
-            radius, stroke = mask.radius * self._short_side, (mask.stroke or 0) * self._short_side
-            covers.append(np.asarray(outline(size, mask.form, radius, stroke)))
-        if layer.kind == "shape" and layer.line:
-            frame = Box(*self._frame).relative_to(Box(*self._box))
-            box = layer.box.within(frame).within(Box(0, 0, *size))
-            points = np.multiply(layer.line, (box.width, box.height)) + box[:2]
-            covers.append(polyline(size, points, layer.line_width * self._short_side, reveal))
-        if layer.fades:
-            shares = np.rint(255 * faded(layer.fades, size)).astype(np.uint8)
-            covers.append(np.broadcast_to(shares, size[::-1]))
-        if not covers:
-            return None
-        whole = reduce(ImageChops.multiply, map(Image.fromarray, covers))
-        part = Box(*self._rect).relative_to(Box(*self._box)).pixels(*size)
-        return at_both_sizes(np.asarray(whole.crop(part).resize(self._art.size)))
-
-    def _sprite(self, moment: Moment, reveal: float) -> Sprite:
-        art, shadow = self._art, self._layer.shadow
-        steps, (width, height) = STEPS[: 3 if art.is_opaque else None], art.size
+    def _masked(self, art: Artwork, moment: Moment, mask: Pixels | None) -> Sprite | Stencil:
+        width, height = art.size
+        if isinstance(art, Flat):
+            alpha = np.full((height, width), 255, np.uint8) if mask is None else mask
+            return Stencil.of(art.colour, alpha, GLOW_COARSENESS if self._zoom < 1 else 1)
+        if isinstance(art, Graphic) and (stencil := art.stencil()):
+            return stencil if mask is None else stencil.masked(mask)
+        steps = STEPS[: 3 if art.is_opaque else None]
         planes = [np.empty((height // step, width // step), np.uint8) for step in steps]
         art.draw(planes, moment)
-        is_line = self._layer.kind == "shape" and self._layer.line
-        mask = self._mask_planes(reveal) if is_line and reveal < 1 else self._mask
-        sprite = Sprite.of(planes).masked(mask) if mask else Sprite.of(planes)
-        if reveal < 1 and not is_line:
-            sprite = sprite.revealed(sprite.rect, self._layer.reveal_from, reveal)
-        if not shadow:
-            return sprite
-        if not (self._shadow and self._shadow[0] == reveal and art.is_opaque):
-            unit = art.em if isinstance(art, Graphic) and art.em else self._short_side
-            self._shadow = reveal, sprite.shadow(shadow, unit, MAX_SHADOW_REACH * self._short_side)
-        return sprite.over(self._shadow[1])
-
-    def _matrix(self, pose: Pose) -> Floats:
-        """From the artwork's pixels to the frame's."""
-        angle, size = math.radians(pose.rotation), np.array(self._art.size)
-        cos, sin = pose.scale * math.cos(angle), pose.scale * math.sin(angle)
-        turn = np.array([[cos, -sin], [sin, cos]]) * (self._rect.size / size)
-        shift = np.add(Box(*self._rect).centre, pose[:2]) - turn @ (size / 2)
-        return np.vstack([np.column_stack([turn, shift]), (0, 0, 1)])
+        return Sprite.of(planes, mask)
 
 
 def _zoom(layer: Layer, box: Rect, size: Size) -> float:
     """How much finer than the frame a layer is prepared, to stay sharp as it grows or turns."""
+    if _is_glow(layer, box):
+        return 1 / GLOW_COARSENESS
     if not layer.is_resampled:
         return 1
     largest = max((key.scale for key in layer.keys if key.scale), default=1)
@@ -156,3 +171,10 @@ def _zoom(layer: Layer, box: Rect, size: Size) -> float:
     padded = box.grown(round(MAX_SHADOW_REACH * min(size)) if layer.shadow else 0)
     affordable = math.sqrt(MAX_LAYER_AREA * math.prod(size) / math.prod(padded.size))
     return max(min(wanted, affordable, MAX_PLATE_SCALE), 1)
+
+
+def _is_glow(layer: Layer, box: Rect) -> bool:
+    if layer.kind != "shape" or layer.mask or layer.line:
+        return False
+    depth = min((fade.depth for fade in layer.fades), default=0) * min(box.size) / 2
+    return depth >= MIN_GLOW_PIXELS and any(fade.edge == "round" for fade in layer.fades)

@@ -42,42 +42,55 @@ class Pose(NamedTuple):
 
 
 AT_REST = Pose()
+# The frame, value and easing of each key that names a value.
+Track = list[tuple[float, float, str]]
 
 
 class Animation:
     """`room` is how far a confined layer may go each way, in pixels of a frame of `size`."""
 
     def __init__(self, layer: Layer, clip_frames: int, size: Size, room: Box) -> None:
-        self._is_stepped = layer.stepped
+        self._layer, self._size = layer, size
+        self._end = clip_frames if layer.frames is None else layer.start_frame + layer.frames
         self._bounds = {"scale": (0, math.inf), "opacity": (0.0, 1.0), "reveal": (0.0, 1.0)}
         if layer.confined:
             self._bounds |= {"x": (room.left, room.right), "y": (room.top, room.bottom)}
-        end = clip_frames if layer.frames is None else layer.start_frame + layer.frames
-        timed = [
-            (key.frame + (end if key.from_end else layer.start_frame), key) for key in layer.keys
-        ]
-        self._tracks: dict[str, list[tuple[float, float, str]]] = {}
-        for frame, key in sorted(timed, key=lambda pair: pair[0]):
+        self._tracks: dict[float, dict[str, Track]] = {}
+
+    def at(self, frame: int, delay: float = 0) -> Pose:
+        """`frame` counts from the clip's first. Keys come `delay` later, unless `from_end`."""
+        if delay not in self._tracks:
+            self._tracks[delay] = self._timed(self._layer.start_frame + delay)
+        tracks = self._tracks[delay].items()
+        pose = Pose(**{name: self._bounded(name, _value(track, frame)) for name, track in tracks})
+        if self._layer.stepped:
+            return pose._replace(x=2 * int(pose.x / 2), y=2 * int(pose.y / 2))
+        return pose
+
+    def _timed(self, start: float) -> dict[str, Track]:
+        """A delayed key never passes the next one, so that a late word still leaves."""
+        first, tracks = self._layer.start_frame, dict[str, Track]()
+        keys = sorted(
+            self._layer.keys, key=lambda k: k.frame + (self._end if k.from_end else first)
+        )
+        for key in reversed(keys):
+            frame = key.frame + (self._end if key.from_end else start)
             for axis, name in enumerate(Pose._fields):
                 if (value := getattr(key, name)) is None:
                     continue
-                value = self._bounded(name, value * size[axis] if name in ("x", "y") else value)
-                self._tracks.setdefault(name, []).append((frame, value, key.easing))
-
-    def at(self, frame: int) -> Pose:
-        """`frame` counts from the clip's first."""
-        tracks = self._tracks.items()
-        pose = Pose(**{name: self._bounded(name, _value(track, frame)) for name, track in tracks})
-        if self._is_stepped:
-            return pose._replace(x=2 * int(pose.x / 2), y=2 * int(pose.y / 2))
-        return pose
+                value = self._bounded(
+                    name, value * self._size[axis] if name in ("x", "y") else value
+                )
+                track = tracks.setdefault(name, [])
+                track.insert(0, (min(frame, track[0][0]) if track else frame, value, key.easing))
+        return tracks
 
     def _bounded(self, name: str, value: float) -> float:
         least, most = self._bounds.get(name, (value, value))
         return min(max(value, least), most)
 
 
-def _value(track: list[tuple[float, float, str]], frame: float) -> float:
+def _value(track: Track, frame: float) -> float:
     passed = bisect_right(track, frame, key=lambda key: key[0])
     if passed in (0, len(track)):
         return track[max(passed - 1, 0)][1]
