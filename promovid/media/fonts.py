@@ -1,19 +1,23 @@
-"""Which font draws which character: the user's, the bundled one, or an installed one."""
+"""Which font draws which character: the user's, a bundled one, or an installed one."""
 
+import io
 import logging
 import os
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import groupby
+from itertools import chain
 from pathlib import Path, PureWindowsPath
 
-from PIL import ImageFont, features
+import uharfbuzz as hb
+from icu4py.breakers import CharacterBreaker
 
 from promovid.errors import InputError, did_you_mean
-from promovid.values import BUILTIN_FONTS
+from promovid.values import BUILTIN_FONTS, DATA
 
 BUNDLED = {"bold": BUILTIN_FONTS["inter"], "regular": BUILTIN_FONTS["inter-medium"]}
+BUNDLED_SCRIPTS = ("Arabic", "Devanagari", "Hebrew", "Thai")
+EMOJI = DATA / "fonts" / "NotoColorEmoji.ttf"
 FONT_FOLDERS = (
     "~/.local/share/fonts",
     "~/.fonts",
@@ -25,8 +29,11 @@ FONT_FOLDERS = (
     "/System/Library/Fonts",
     os.environ.get("WINDIR", "C:/Windows") + "/Fonts",
 )
-# From Hebrew to Myanmar, and Khmer: letters join or change order, which takes a shaping engine.
-SHAPED_SCRIPTS = (range(0x0590, 0x0E00), range(0x0F00, 0x10A0), range(0x1780, 0x1800))
+# From Hebrew to Khmer. Their spaces, digits and punctuation look wrong in a Latin font.
+OWN_PUNCTUATION = range(0x0590, 0x1800)
+AS_TEXT, AS_EMOJI = "\ufe0e", "\ufe0f"
+OUTLINE_TABLES = {"glyf", "CFF ", "CFF2"}
+FAMILY_NAMES = (hb.OTNameIdPredefined.TYPOGRAPHIC_FAMILY, hb.OTNameIdPredefined.FONT_FAMILY)
 
 
 def find_font(choice: Path | str | None) -> Path | None:
@@ -52,14 +59,9 @@ def installed_namesake(font: Path) -> Path | None:
 
 
 def drawable(text: str) -> str:
-    """The text without characters that have no ink of their own and would show as boxes."""
-    text = unicodedata.normalize("NFC", text).replace("\t", " ")
-    return "".join(
-        c
-        for c in text
-        if c in "\n\u200c\u200d"  # joiners change the shape of their neighbours
-        or (unicodedata.category(c) not in ("Cc", "Cf") and not "\ufe00" <= c <= "\ufe0f")
-    )
+    """The text with one sort of newline, and without control characters."""
+    text = "\n".join(unicodedata.normalize("NFC", text).replace("\t", " ").splitlines())
+    return "".join(c for c in text if c == "\n" or unicodedata.category(c) not in ("Cc", "Cs"))
 
 
 def check_glyphs(texts: Iterable[str | None], font: Path | None) -> None:
@@ -67,39 +69,79 @@ def check_glyphs(texts: Iterable[str | None], font: Path | None) -> None:
         fonts_for(drawable(text or ""), font, "bold")
 
 
-def fonts_for(text: str, font: Path | None, weight: str) -> dict[str, Path]:
-    """The font for each character of the text."""
-    first = font or BUNDLED[weight]
-    letters = {c for c in text if not c.isspace() and unicodedata.category(c) != "Cf"}
-    if not font and text.isascii():
-        return dict.fromkeys(text, first)
-    is_shaped = any(ord(c) in script for c in letters for script in SHAPED_SCRIPTS)
-    if is_shaped and not features.check("raqm"):
-        raise InputError(f"'{text}' needs text shaping. Install the FriBiDi library (libfribidi).")
-    if is_shaped and (whole := _covering(letters, [first], weight)):
-        return dict.fromkeys(text, whole)  # one font, so that a line's direction holds
-    chosen = dict.fromkeys(text, first)
-    missing = {c for c in letters if ord(c) not in _characters(first)}
-    common = _covering(missing, [BUNDLED[weight]], weight) if missing else None
-    for letter in sorted(missing):
-        found = common or _covering({letter}, [BUNDLED[weight]], weight)
+def has_letters(font: Path, text: str) -> bool:
+    return _letters(text) <= _characters(font)
+
+
+def fonts_for(text: str, font: Path | None, weight: str, *, mixed: bool = True) -> list[Path]:
+    """The font of each character. Unless they may be `mixed`, one font draws all the letters."""
+    first, letters = font or BUNDLED[weight], _letters(text)
+    lacking = letters - _characters(first)
+    if lacking and (not mixed or any(code in OWN_PUNCTUATION for code in lacking)):
+        first = _covering(letters, weight) or BUNDLED[weight]
+        lacking = letters - _characters(first)
+    second = _covering(lacking, weight) or BUNDLED[weight]
+    chosen: list[Path] = []
+    for cluster in CharacterBreaker(text, ""):
+        codes = _inked(cluster)
+        emoji = [] if AS_TEXT in cluster or not _looks_like_emoji(cluster) else [EMOJI]
+        known = chain(emoji, (first, BUNDLED[weight], second, EMOJI), _spares(weight))
+        found = next((path for path in known if codes <= _characters(path)), None)
         if found is None:
             raise InputError(
-                f"no font here can draw '{letter}' (U+{ord(letter):04X}) in '{text[:60]}'. "
+                f"no font here can draw '{cluster}' (U+{max(codes):04X}) in '{text[:60]}'. "
                 "Give --font a font that has it, or install one."
             )
-        chosen[letter] = found
+        chosen += [found] * len(cluster)
     return chosen
 
 
-def runs(line: str, fonts: dict[str, Path]) -> list[tuple[Path, str]]:
-    return [(path, "".join(part)) for path, part in groupby(line, fonts.__getitem__)]
+def open_face(path: Path) -> hb.Face:
+    with path.open("rb") as file:
+        is_packed = file.read(3) == b"wOF"
+    if not is_packed:
+        return hb.Face(hb.Blob.from_file_path(path))
+    from fontTools.ttLib import TTFont
+
+    logging.getLogger("fontTools").setLevel(logging.ERROR)
+    with TTFont(path, recalcBBoxes=False) as font:
+        font.flavor = None
+        font.save(unpacked := io.BytesIO())
+    return hb.Face(unpacked.getvalue())
 
 
-def _covering(letters: set[str], preferred: list[Path], weight: str) -> Path | None:
-    codes = set(map(ord, letters))
-    found = next((path for path in preferred if codes <= _characters(path)), None)
-    return found or next((p for p in _installed(weight) if codes <= _characters(p)), None)
+def _looks_like_emoji(cluster: str) -> bool:
+    """Symbols that are emoji unless told otherwise are wide, or lie in the emoji's plane."""
+    base = cluster[0]
+    is_wide = unicodedata.category(base) == "So" and unicodedata.east_asian_width(base) == "W"
+    return is_wide or base >= "\U0001f000" or any(c in cluster for c in (AS_EMOJI, "\u20e3"))
+
+
+def _inked(text: str) -> set[int]:
+    """Without spaces, joiners and variation selectors, which a font need not have."""
+    return {
+        ord(c)
+        for c in text
+        if not (c.isspace() or unicodedata.category(c) == "Cf")
+        and not unicodedata.name(c, "").startswith("VARIATION SELECTOR")
+    }
+
+
+def _letters(text: str) -> set[int]:
+    codes = _inked(text)
+    return {c for c in codes if unicodedata.category(chr(c)) in ("Lu", "Ll", "Lo", "Mn", "Mc")}
+
+
+def _spares(weight: str) -> Iterator[Path]:
+    """The bundled fonts, and only then the installed, which take time to find."""
+    yield BUNDLED[weight]
+    style = "Bold" if weight == "bold" else "Medium"
+    yield from (DATA / "fonts" / f"NotoSans{script}-{style}.ttf" for script in BUNDLED_SCRIPTS)
+    yield from _installed(weight)
+
+
+def _covering(codes: set[int], weight: str) -> Path | None:
+    return next((path for path in _spares(weight) if codes <= _characters(path)), None)
 
 
 @cache
@@ -119,19 +161,19 @@ def _installed(weight: str) -> list[Path]:
 
 @cache
 def _characters(path: Path) -> frozenset[int]:
-    from fontTools.ttLib import TTFont
-
-    logging.getLogger("fontTools").setLevel(logging.ERROR)
-    try:
-        ImageFont.truetype(path, 37)  # bitmap-only fonts, such as colour emoji, refuse a size
-        with TTFont(path, fontNumber=0, lazy=True) as font:
-            return frozenset(font.getBestCmap() or ())
-    except Exception:  # fontTools raises every kind of error on a broken font
-        return frozenset()
+    face = _usable_face(path)
+    return frozenset(face.unicodes if face else ())
 
 
 def _family(path: Path) -> str:
+    face = _usable_face(path)
+    names = (face.get_name(name, "en") for name in FAMILY_NAMES) if face else ()
+    return next(filter(None, names), "").lower()
+
+
+def _usable_face(path: Path) -> hb.Face | None:
     try:
-        return (ImageFont.truetype(path, 37).getname()[0] or "").lower()
-    except OSError:
-        return ""
+        face = open_face(path)
+    except Exception:  # fontTools raises every kind of error on a broken font
+        return None
+    return face if OUTLINE_TABLES & set(face.table_tags) else None

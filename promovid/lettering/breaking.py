@@ -1,0 +1,79 @@
+"""Where a text's lines end."""
+
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from icu4py.breakers import CharacterBreaker
+
+from promovid.arrays import Floats
+from promovid.lettering.shaping import Shaper
+
+# Priors, in the unit of a break's cost. Lines a third longer and shorter than their mean cost
+# as much as the third by which the type would then shrink.
+RAGGEDNESS = 1.3
+# A line of one short word, such as "it" or "of", beside longer ones.
+ORPHAN, ORPHAN_CHARACTERS, ORPHAN_SHARE = 0.4, 3, 0.5
+
+USUAL_SPACE = 0.25  # ems
+
+Span = tuple[int, int]
+
+
+class Wrapping(NamedTuple):
+    spans: tuple[Span, ...]
+    cost: float
+
+
+@lru_cache(maxsize=2048)
+def balanced(shaper: Shaper, count: int) -> Wrapping:
+    """The most even `count` lines that break at sense. They do not depend on the box."""
+    ends = [0, *(found.at for found in shaper.breaks)]
+    widths, costs, is_short = _possible_lines(shaper)
+    mean = max(widths[0, -1] / count, 1e-6)
+    costs = costs + ORPHAN * (is_short & (widths < ORPHAN_SHARE * mean))
+    uneven = costs + RAGGEDNESS * (widths / mean - 1) ** 2
+    best, origins = uneven[0], []
+    for _ in range(count - 1):
+        totals = best[:, None] + uneven
+        origins.append(totals.argmin(axis=0))
+        best = totals.min(axis=0)
+    chosen = [len(ends) - 1]
+    for origin in reversed(origins):
+        chosen.append(int(origin[chosen[-1]]))
+    lines = list(pairwise([0, *reversed(chosen)]))
+    spans = tuple((ends[first], ends[last]) for first, last in lines)
+    return Wrapping(spans, max(float(sum(costs[line] for line in lines)), 0))
+
+
+@lru_cache(maxsize=16)
+def _possible_lines(shaper: Shaper) -> tuple[Floats, Floats, Floats]:
+    """From each break to each: the width, the cost of ending there, and whether it is short."""
+    text, ends = shaper.text, [0, *(found.at for found in shaper.breaks)]
+    pieces = list(pairwise(ends))
+    gaps = np.array([0, *(USUAL_SPACE * text[end - 1 : end].isspace() for _, end in pieces)])
+    reach = np.cumsum([0, *(shaper.line(*piece).advance for piece in pieces)] + gaps)
+    widths = (reach - gaps)[None] - reach[:, None]
+    paragraph = np.cumsum([False, *(found.is_typed for found in shaper.breaks)])
+    is_line = np.triu(paragraph[:, None] == np.roll(paragraph, 1)[None], 1)
+    costs = np.where(is_line, [0, *(found.cost for found in shaper.breaks)], np.inf)
+    is_short = np.diag([len(text[a:b].strip()) <= ORPHAN_CHARACTERS for a, b in pieces], 1)
+    return widths, costs, is_short
+
+
+def filled(shaper: Shaper, limit: float, *, break_over: float) -> tuple[Span, ...]:
+    """Lines as full as `limit` allows, in which only words wider than `break_over` are broken."""
+    starts, last = [0], 0
+    for found in (found for found in shaper.breaks if found.ends_word):
+        ends = [found.at]
+        if shaper.line(last, found.at).advance > break_over:
+            clusters = CharacterBreaker(shaper.text[last : found.at].rstrip(), "").segments()
+            ends = [*(last + end for _, end in clusters)][:-1] + ends
+        for end in ends:
+            if last > starts[-1] and shaper.line(starts[-1], end).advance > limit:
+                starts.append(last)
+            last = end
+        if found.is_typed:
+            starts.append(last)
+    return tuple(pairwise(starts))
