@@ -1,7 +1,7 @@
 """Where a text's lines end."""
 
 from functools import lru_cache
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,8 @@ RAGGEDNESS = 1.3
 # A line of one short word, such as "it" or "of", beside longer ones.
 ORPHAN, ORPHAN_CHARACTERS, ORPHAN_SHARE = 0.4, 3, 0.5
 
+# Sense decides where to break more than whether to: little size is given up for it.
+BETWEEN_WORDS_SHARE = 0.3
 USUAL_SPACE = 0.25  # ems
 
 Span = tuple[int, int]
@@ -44,7 +46,8 @@ def balanced(shaper: Shaper, count: int) -> Wrapping:
         chosen.append(int(origin[chosen[-1]]))
     lines = list(pairwise([0, *reversed(chosen)]))
     spans = tuple((ends[first], ends[last]) for first, last in lines)
-    return Wrapping(spans, max(float(sum(costs[line] for line in lines)), 0))
+    shares = [BETWEEN_WORDS_SHARE if found.ends_word else 1 for found in shaper.breaks]
+    return Wrapping(spans, max(float(sum(costs[a, b] * shares[b - 1] for a, b in lines)), 0))
 
 
 @lru_cache(maxsize=16)
@@ -53,7 +56,7 @@ def _possible_lines(shaper: Shaper) -> tuple[Floats, Floats, Floats]:
     text, ends = shaper.text, [0, *(found.at for found in shaper.breaks)]
     pieces = list(pairwise(ends))
     gaps = np.array([0, *(USUAL_SPACE * text[end - 1 : end].isspace() for _, end in pieces)])
-    reach = np.cumsum([0, *(shaper.line(*piece).advance for piece in pieces)] + gaps)
+    reach = np.cumsum(np.add([0, *(shaper.line(*piece).advance for piece in pieces)], gaps))
     widths = (reach - gaps)[None] - reach[:, None]
     paragraph = np.cumsum([False, *(found.is_typed for found in shaper.breaks)])
     is_line = np.triu(paragraph[:, None] == np.roll(paragraph, 1)[None], 1)
@@ -68,8 +71,8 @@ def filled(shaper: Shaper, limit: float, *, break_over: float) -> tuple[Span, ..
     for found in (found for found in shaper.breaks if found.ends_word):
         ends = [found.at]
         if shaper.line(last, found.at).advance > break_over:
-            clusters = CharacterBreaker(shaper.text[last : found.at].rstrip(), "").segments()
-            ends = [*(last + end for _, end in clusters)][:-1] + ends
+            clusters = CharacterBreaker(shaper.text[last : found.at].rstrip(), "")
+            ends = list(accumulate(map(len, clusters), initial=last))[1:-1] + ends
         for end in ends:
             if last > starts[-1] and shaper.line(starts[-1], end).advance > limit:
                 starts.append(last)

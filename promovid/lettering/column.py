@@ -15,6 +15,8 @@ BARE_PADDING, PLATE_PADDING, HUG_PADDING = (0.04, 0.06), (0.6, 0.28), (0.36, 0.0
 PLATE_DEPTH, HUG_DEPTH = 0.44, 0.3
 # The least space between two lines' marks, and between a mark and a plate's edge.
 CLEARANCE, PLATE_CLEARANCE = 0.04, 0.12
+# Scripts without capitals fill their lines from edge to edge, and need more.
+CASELESS_CLEARANCE = 0.14
 STRIKE_OVERHANG = 0.08
 # The room kept for a shadow, in sigmas of its blur. Beyond that it can hardly be seen.
 SHADOW_ROOM = 2
@@ -77,10 +79,11 @@ class Column:
         if text.leading is None:
             return steps
         gap = text.leading * least
+        clearance = CASELESS_CLEARANCE if self.shaper.is_caseless else CLEARANCE
         if self.hugs:  # two plates meet halfway
             gap = max(gap, 2 * (self._marks + CLEARANCE) * max(ems))
         steps = [
-            max(step + CLEARANCE * least, gap + cap * ems[b])
+            max(step + clearance * least, gap + cap * ems[b])
             for step, (_, b) in zip(steps, pairs, strict=True)
         ]
         return steps if text.stacked else [max(steps) for _ in steps]

@@ -2,16 +2,17 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from functools import reduce
 from itertools import groupby
 
 import cv2
 import numpy as np
 import uharfbuzz as hb
-from PIL import Image, ImageDraw
+from PIL import Image
 
 from promovid.geometry import Box
 from promovid.lettering.placing import Measure, Patch, Placed
-from promovid.outlines import FINENESS
+from promovid.outlines import covered
 from promovid.values import to_rgb
 
 # A stroke is measured on letters enlarged to at least this em, where pixels do not show.
@@ -21,6 +22,8 @@ STROKE_EM, MAX_STROKE_FINENESS = 400, 4
 def draw(measure: Measure, zoom: float, part: int | None) -> Image.Image:
     text, size = measure.fit.column.text, measure.zoomed_size(zoom)
     glyphs = [placed for placed in measure.glyphs if part in (None, placed.part)]
+    if text.leading is None:  # there is room to set the baseline on a pixel, which is sharper
+        glyphs = [placed._replace(y=round(placed.y * zoom) / zoom) for placed in glyphs]
     strikes, plates = (
         [patch for patch in patches if part in (None, patch.part)]
         for patches in (measure.strikes, measure.plates)
@@ -95,13 +98,9 @@ def _painted(
 
 
 def _patched(patches: Sequence[Patch], size: tuple[int, int], zoom: float) -> Image.Image:
-    image = Image.new("L", (size[0] * FINENESS, size[1] * FINENESS))
-    for patch in patches:
-        # Pillow inks the pixels on a polygon's edge too, so the far edges give up one.
-        _, _, right, bottom = (round(edge * zoom * FINENESS) - 1 for edge in patch.ink)
-        fine = [(round(x * zoom * FINENESS), round(y * zoom * FINENESS)) for x, y in patch.points]
-        ImageDraw.Draw(image).polygon([(min(x, right), min(y, bottom)) for x, y in fine], 255)
-    return image.reduce(FINENESS)
+    """Added up, so that two plates leave no seam where they share a pixel."""
+    covers = (covered(np.array(patch.points) * zoom, size) for patch in patches)
+    return Image.fromarray(np.asarray(reduce(cv2.add, covers)))
 
 
 def _grown(alpha: Image.Image, width: float, em: float) -> Image.Image:

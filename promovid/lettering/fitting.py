@@ -93,7 +93,8 @@ def _column(text: Text, shaper: Shaper, spans: tuple[Span, ...]) -> tuple[Column
     """The lines with their emphasis, and where that starts."""
     words, start = shaper.text, spans[-1][0]
     if len(spans) == 1:
-        start = max((found.at for found in shaper.breaks[:-1] if found.ends_word), default=0)
+        starts = (found.at for found in shaper.breaks if found.ends_word)
+        start = max((at for at in starts if any(map(str.isalnum, words[at:]))), default=0)
     font = text.emphasis.font if text.emphasis else None
     if font and has_letters(font, words):
         usual, other = (_fonts(words, choice, text.weight) for choice in (text.font, font))

@@ -2,6 +2,7 @@
 
 import math
 from bisect import bisect_right
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -14,7 +15,7 @@ from promovid.lettering.shaping import Glyph, bounds, moved
 
 ALIGNMENTS = {"left": 0.0, "centre": 0.5, "right": 1.0, "top": 0.0, "middle": 0.5, "bottom": 1.0}
 # Ems. A strike rises a little, so that it is not taken for a bar of the digits.
-STRIKE_THICKNESS, STRIKE_RISE = 0.075, 0.26
+STRIKE_THICKNESS, STRIKE_RISE = 0.065, 0.26
 TILE_GAP = 0.3
 # Plates of two lines whose edges are nearer than this are made flush.
 LEAST_LEDGE = 0.3
@@ -76,8 +77,9 @@ class Measure:
         return self.zoomed_size(1)
 
     def zoomed_size(self, zoom: float) -> tuple[int, int]:
+        whole: Callable[[float], int] = round if self.fit.column.text.leading is None else math.ceil
         width, height = (
-            max(min(math.ceil(side * zoom - 1e-6), int(most * zoom)), 1)
+            max(min(whole(side * zoom), int(most * zoom)), 1)
             for side, most in zip(self.extent, self.box, strict=True)
         )
         return width, height
@@ -100,7 +102,8 @@ class Measure:
     @cached_property
     def parts(self) -> tuple[Box, ...]:
         """Each line, or each word if the text is staggered so, with all that goes with it."""
-        reach, inks = self.fit.column.stroke * self.em, dict[int, list[Box]]()
+        reach = self.fit.column.stroke * self.em + 0.5  # a baseline may move to a whole pixel
+        inks: dict[int, list[Box]] = {}
         for mark in (*self.glyphs, *self.strikes):
             ink = mark.ink
             stroked = Box.around(*ink.centre, ink.width + 2 * reach, ink.height + 2 * reach)

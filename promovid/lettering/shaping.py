@@ -50,6 +50,7 @@ class Shaper:
         self._levels = [level for part in text.split("\n") for level in _levels(part + "\n")]
         self._scripts = _scripts(text)
         self._lines: dict[tuple[int, int], ShapedLine] = {}
+        self.is_caseless = "Lo" in map(unicodedata.category, text)
         lettered = (font for font, c in zip(self._fonts, text, strict=True) if c.isalnum())
         self.cap_height = max(map(_cap_height, set(lettered)), default=USUAL_CAP_HEIGHT)
 

@@ -11,7 +11,7 @@ from icu4py.breakers import LineBreaker
 
 SOFT_HYPHEN = "\u00ad"
 # Priors: what a break costs, as the logarithm of the type size that is given up to avoid it.
-AFTER_ARTICLE, AFTER_LINK, AFTER_NUMBER, BEFORE_DASH, AFTER_CLAUSE = 0.6, 0.35, 0.25, 0.6, -0.12
+AFTER_ARTICLE, AFTER_LINK, AFTER_NUMBER, BEFORE_DASH, AFTER_CLAUSE = 0.6, 0.35, 0.25, 0.6, -0.2
 AT_HYPHEN, IN_PHRASE = 0.4, 0.9
 # "T-shirt", "USB-C" and "km/h" are too short to be read in halves.
 LEAST_HALF = 3
@@ -27,7 +27,7 @@ LINKS = re.compile(
     "|und|oder|mit|ohne|für|von|vom|zu[mr]?|im|am|aus|auf|bei|ab|bis|nach|über|unter"
     "|et|ou|à|aux?|de|en|pour|avec|sans|sur|dans|par|y|e|del|al|con|sin|para|por"
     "|di|d[ao]s?|dell[aeo]|nel|senza|com|sem|em|na|van|voor|met|op"
-    "|[iwzv]|dla|[вксиу]|на|по|из|от|до|для|без",  # noqa: RUF001
+    "|[iwzv]|dla|[вксиу]|на|по|из|от|до|для|без",
     re.IGNORECASE,
 )
 _SIGN = "[$¢-¥֏؋৳฿₠-⃀]"
@@ -37,7 +37,8 @@ _CURRENCY = (
 )
 _UNIT = (
     "(?:[nµμmcdkKMGT]?(?:[gmlLWVAB]|Hz|Wh|Ah|bps|b)|mcg|[mµμ]?s|h|min|lm|lx|dB|Nm|k?cal|kJ|k?Pa"
-    "|psi|bar|rpm|dpi|ppi|fps|mph|(?:fl\\.? )?oz|lbs?|ft|MP|IU|°[CF]?|[%‰])[²³]?(?:/[a-z]{1,2}[²³]?)?"
+    "|psi|bar|rpm|dpi|ppi|fps|mph|(?:fl\\.? )?oz|lbs?|ft|MP|IU|°[CF]?|[%‰])"
+    "[²³]?(?:/[a-z]{1,2}[²³]?)?"
 )
 _WORD_UNIT = "(?i:euros?|dollars?|pounds?|inch(?:es)?|zoll|lit(?:re|er)s?|gramm?s?|watts?|volts?)"
 _ABROAD = 'ש"ח|ريال|درهم|جنيه|บาท|रुपये|円|元|원'
@@ -51,7 +52,7 @@ AS_TYPED = re.compile(
     r"|\b[A-Za-z]*\d[A-Za-z\d]*|\b[a-z]+[A-Z]\w*|\u00b5\w*|\b\u03bc[a-zA-Z]\w*|\b[MG]?[HW][zh]\b"
     r"|\S+@\S+|\S*\w\.[a-z]{2,}/\S*|[\u10d0-\u10ff]+"
 )
-_UNSPACED = re.compile("[\u0e00-\u0e7f\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]")
+_UNSPACED = re.compile("[\u0e00-\u0e7f\u2e80-\u9fff\uac00-\ud7a3\uf900-\ufaff\uff00-\uffef]")
 _PHRASE_MODELS = {
     "ja": budoux.load_default_japanese_parser,
     "th": budoux.load_default_thai_parser,
@@ -102,7 +103,7 @@ def _upper(text: str) -> str:
 def breaks(text: str) -> list[Break]:
     """Unicode's line breaks, less those that part an amount. The last is the text's end."""
     joined = {i for found in AMOUNT.finditer(text) for i in range(found.start() + 1, found.end())}
-    allowed = [end for _, end in LineBreaker(text, "@lb=strict").segments()][:-1]
+    allowed = list(accumulate(map(len, LineBreaker(text, "@lb=strict"))))[:-1]
     phrases = _phrase_ends(text)
     found = (_judged(text, at, phrases) for at in allowed if at not in joined)
     return [*filter(None, found), Break(len(text), is_typed=True)]
