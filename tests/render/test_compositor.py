@@ -336,5 +336,5 @@ def test_golden_frames(tmp_path, name):
     if os.environ.get("UPDATE_GOLDEN"):
         write_photo(path, frame)
     error = cv2.absdiff(frame, np.asarray(Image.open(path)))
-    # Releases of FreeType differ a little at the edges of letters.
+    # Releases of HarfBuzz may differ a little at the edges of letters.
     assert error.mean() < 0.5 and cv2.blur(error, (8, 8)).max() < 16
