@@ -16,6 +16,8 @@ from promovid.design.product import ProductStager, topics_of
 from promovid.formats.look import load_look
 from promovid.formats.preset import gather
 from promovid.geometry import WHOLE, Box
+from promovid.planning.promo import casting
+from promovid.planning.promo.claims import Placement
 from promovid.planning.promo.planner import Product, PromoPlanner
 from promovid.planning.target import targets
 from promovid.planning.wundt import PRIOR
@@ -78,18 +80,35 @@ def listing(seed, photos, clips=()):
     return dict(stills + [simulated(rng, f"{n}.mp4", seconds=s) for n, s in enumerate(clips)])
 
 
+def in_colours(subjects, count, monkeypatch):
+    """The first so many photos become the same one in other colours."""
+    (leader, subject), *rest = subjects.items()
+    colours = [leader, *(Item(item.source, leader.features) for item, _ in rest[: count - 1])]
+
+    def cast(items, *_):
+        return casting.Cast([item for item in items if item not in colours[1:]], {leader: colours})
+
+    monkeypatch.setattr(casting, "cast_items", cast)
+    return dict.fromkeys(colours, subject) | dict(rest[count - 1 :])
+
+
 def asked(**options):
     request = gather(FOLDER, "promo", options)
     (target,) = targets(request, size=(1080, 1920), fps=Fraction(30))
     return request.settings, target
 
 
-def proposals(subjects, **options):
+def proposals(subjects, *, placements=(), is_designed=False, **options):
+    def place_claims(points, items, subjects):
+        known = {placement.text: placement for placement in placements}
+        return [known.get(text, Placement(text)) for text in points]
+
     def find_subjects(items):
         return {item: subjects[item] for item in items}
 
     product = Product(FOLDER, list(subjects), {})
-    return PromoPlanner(product, music(), *asked(**options), PRIOR, find_subjects).variants()
+    parts = product, music(), *asked(**options), PRIOR, find_subjects, place_claims
+    return PromoPlanner(*parts, is_designed=is_designed).variants()
 
 
 def designed(subjects, shots, **options):
@@ -98,7 +117,7 @@ def designed(subjects, shots, **options):
     by_path = {item.source: item for item in subjects}
     items = {shot: by_path[shot.source] for shot in shots if shot.source}
     durations = {i.source: i.features.window.end for i in subjects if i.features.window}
-    stager = ProductStager(items, subjects, topics_of(items, 3), durations, settings)
+    stager = ProductStager(items, subjects, topics_of(items, 3), durations, settings, by_path)
     palette = product_palette(subjects, items[next(reversed(items))], settings, look.colours, {})
     materials = Materials(stager, palette, track=Path("music.wav"), music=music())
     return design(shots, settings, look, target, materials)

@@ -2,13 +2,14 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 
 from promovid.analysis.picture.items import Item, Subject
 from promovid.analysis.picture.sample import PERSON
 from promovid.design import layout
+from promovid.design.follow import Course, usual_box
 from promovid.design.framing import Framing
 from promovid.design.layout import Layout, Pane
 from promovid.design.pictures import close_up, focused, whole_view
@@ -16,7 +17,7 @@ from promovid.design.scenes import Booking
 from promovid.design.stage import Staged
 from promovid.design.type import Typesetter
 from promovid.formats.layers import Picture
-from promovid.formats.storyboard import CLAIM
+from promovid.formats.storyboard import CLAIM, COLOURWAYS
 from promovid.geometry import WHOLE, Box
 from promovid.planning.promo import sights
 from promovid.planning.promo.casting import TEXT_PANEL
@@ -43,7 +44,7 @@ class Arranger:
         self._items, self._subjects, self._typesetter = shown, subjects, typesetter
         self._target, self._palette = typesetter.target, typesetter.palette
         self._gutter = typesetter.look.spacing.gutter
-        items = list(dict.fromkeys(item for b, item in shown.items() if not b.is_colour))
+        items = list(dict.fromkeys(item for b, item in shown.items() if not b.shot.beside))
         self._photos = [i for i in items if not i.features.window and i.features.text < TEXT_PANEL]
         self._spots = sights.spots(items, subjects, {})
         self._details = {b: self._spot(b) for b in shown if b.scene.picture == "detail"}
@@ -53,23 +54,33 @@ class Arranger:
         self._splits = self._sparse = 0
         self._pairs: set[frozenset[Item]] = set()
 
+    def lay_out_several(self, booking: Booking, items: Sequence[Item]) -> list[Layout]:
+        """Colours take turns in one place if one can fill it. Other photos show all at once."""
+        target = self._target
+        height = partial(self._typesetter.height, booking.block) if booking.block else None
+        if booking.shot.scene == COLOURWAYS:
+            # They are framed alike, so that only the colour changes.
+            box = reduce(Box.union, (self._subjects[item].box for item in items))
+            first, *others = (
+                (item, whole_view(item, replace(self._subjects[item], box=box))) for item in items
+            )
+            alone = layout.pane(*first, WHOLE, target)
+            if laid := self._worded(booking, *first) if height else alone and Layout((alone,)):
+                (own,) = laid.panes
+                panes = (layout.fitted(*other, own.box, target, own.stage) for other in others)
+                return [laid, *(replace(laid, panes=(pane,)) for pane in panes)]
+        framings = [(item, self._whole(item)) for item in items]
+        return [layout.grid(framings, height, target, self._gutter)]
+
     def lay_out(self, booking: Booking, neighbours: list[Item]) -> Layout:
         item, target = self._items[booking], self._target
         close = self._close_panes(self._details[booking]) if booking in self._details else ()
-        framing = close[0].framing if close else self._whole(item, booking.shot.focus)
+        framing = close[0].framing if close else self._own_view(booking)
         if booking.scene.picture == "whole":
             content = item.features.content
             framing = replace(framing, keep=content, aim=content, fill=1)
         if booking.block:
-            # In a scene a model reaches beyond the product's box, and a crop may hold it anywhere.
-            is_clear = item.features.backdrop or not (
-                booking.scene.calm or item.features.person > PERSON
-            )
-            is_cropped = close or framing.keep.area < self._subjects[item].box.area / 2
-            height = partial(self._typesetter.height, booking.block)
-            return layout.with_words(
-                item, framing, height, target, may_overlay=bool(is_clear and not is_cropped)
-            )
+            return self._worded(booking, item, framing, is_close=bool(close))
         if close:
             return Layout(close)
         alone, is_claim = layout.pane(item, framing, WHOLE, target), booking.scene_name == CLAIM
@@ -82,38 +93,47 @@ class Arranger:
                 return Layout(pair)
         if alone:
             return Layout((alone,))
-        self._splits += not booking.is_colour
+        self._splits += 1
         pair = self._pair(item, framing, neighbours) if is_claim and self._splits % 2 == 0 else None
         pair = pair or self._with_companion(
             item, framing, layout.SHARES, swap=self._splits % 4 == 3
         )
         return Layout(pair) if pair else self._last_resort(item, framing)
 
-    def staged(
-        self, booking: Booking, laid: Layout, moves: list[tuple[Box, Box] | None], topic: int
-    ) -> Staged:
-        item, background = self._items[booking], self._background(laid)
-        pictures = []
-        for pane, ends in zip(laid.panes, moves, strict=True):
+    def is_followed(self, booking: Booking) -> bool:
+        """Whether its crop goes with the product, and so need not hold all the way that it goes."""
+        item, subject = self._items[booking], self._subjects[self._items[booking]]
+        is_aimed = booking.shot.focus or booking.shot.beside or booking.scene.picture != "subject"
+        is_cropped = sights.is_detail(item, subject) or item.features.text >= TEXT_PANEL
+        return bool(subject.track) and not (is_aimed or is_cropped)
+
+    def pictures(
+        self, booking: Booking, laid: Layout, courses: list[Course | None]
+    ) -> list[Picture]:
+        found = []
+        for pane, course in zip(laid.panes, courses, strict=True):
             features, backdrop = pane.item.features, self._backdrop(pane.item)
             extends = (
-                ends
-                and not features.is_cutout
-                and not features.content.contains(ends[0].union(ends[1]))
+                course and not features.is_cutout and not features.content.contains(course.swept)
             )
-            is_blurred = not (ends or backdrop or laid.has_panel)
+            is_blurred = not (course or backdrop or laid.has_panel)
             picture = Picture(
                 source=pane.item.source,
-                source_start=booking.source_start if pane.item is item else 0,
+                source_start=booking.source_start if pane.item is self._items[booking] else 0,
                 box=pane.box,
                 content=features.content,
-                crop=ends and ends[0],
-                crop_end=ends[1] if ends and ends[0] != ends[1] else None,
+                crop=course and course.crop,
+                crop_end=course and course.crop_end,
+                path=course.path if course else (),
                 easing=booking.scene.easing,
-                backdrop=backdrop or background,
+                backdrop=backdrop or self._background(laid),
                 fill="blend" if extends else "blur" if is_blurred else "solid",
             )
-            pictures.append(picture)
+            found.append(picture)
+        return found
+
+    def staged(self, booking: Booking, laid: Layout, pictures: list[Picture], topic: int) -> Staged:
+        item, background = self._items[booking], self._background(laid)
         is_plain = laid.words_area and not laid.has_panel
         ground = (
             self._backdrop(item) if is_plain else self._palette.accent if laid.has_panel else None
@@ -121,6 +141,31 @@ class Arranger:
         spot = self._details.get(booking)
         region = spot and self._region(spot)
         return Staged(pictures, background, laid.words_area, ground, laid.has_panel, topic, region)
+
+    def _worded(
+        self, booking: Booking, item: Item, framing: Framing, *, is_close: bool = False
+    ) -> Layout:
+        # In a scene a model reaches beyond the product's box, and a crop may hold it anywhere.
+        is_clear = item.features.backdrop or not (
+            booking.scene.calm or item.features.person > PERSON
+        )
+        is_small = framing.keep.area < self._subjects[item].box.area / 2
+        is_cropped = is_close or (is_small and not self.is_followed(booking))
+        height, may_overlay = (
+            partial(self._typesetter.height, booking.block),
+            is_clear and not is_cropped,
+        )
+        return layout.with_words(item, framing, height, self._target, may_overlay=bool(may_overlay))
+
+    def _own_view(self, booking: Booking) -> Framing:
+        item = self._items[booking]
+        if not self.is_followed(booking):
+            return self._whole(item, booking.shot.focus)
+        subject, fps = self._subjects[item], float(self._target.fps)
+        box = usual_box(
+            subject.track, source_start=booking.source_start, frames=booking.frames, fps=fps
+        )
+        return whole_view(item, replace(subject, box=box.moved_into(item.features.content)))
 
     def _backdrop(self, item: Item) -> str | None:
         """The flat colour round the product, if the item has one."""

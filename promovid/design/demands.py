@@ -42,9 +42,17 @@ def whole_frames(seconds: Floats | float, fps: float) -> Floats:
 
 
 def demands(
-    bookings: Sequence[Booking], longest: Floats, settings: Settings, fps: float, beat: float
+    bookings: Sequence[Booking],
+    longest: Floats,
+    reading: Floats,
+    settings: Settings,
+    fps: float,
+    beat: float,
 ) -> Demands:
-    """`longest` are the seconds that the shots' files hold, and `beat` is in frames, or 0."""
+    """`longest` and `reading` are the seconds that the shots' files hold and their words need.
+
+    `beat` is in frames, or 0.
+    """
     seconds = np.array([booking.shot.seconds or 0 for booking in bookings], float)
     speech = np.zeros(len(bookings))
     if isinstance(settings, TrailerSettings):
@@ -55,8 +63,9 @@ def demands(
     seconds, most = np.maximum(seconds, speech), whole_frames(longest, fps)
     wishes = np.where(seconds > 0, np.clip(np.round(seconds * fps), 1, most), 0)
     speech = np.minimum(np.ceil(speech * fps), wishes)
-    reading = np.array([booking.reading_seconds for booking in bookings], float)
-    reading *= [1 if b.scene_name == END_CARD else pacing.HURRIED_SHARE for b in bookings]
+    reading = reading * [1 if b.scene_name == END_CARD else pacing.HURRIED_SHARE for b in bookings]
+    seeing = [pacing.seeing_seconds(len(booking.shot.pictures)) for booking in bookings]
+    reading = np.maximum(reading, pacing.HURRIED_SHARE * np.array(seeing))
     least = np.maximum(MIN_WISH_SHARE * wishes, fps * np.maximum(reading, MIN_SLOT_SECONDS))
     least = np.where(wishes > 0, np.minimum(least, wishes), least)
     if beat:

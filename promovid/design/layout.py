@@ -35,6 +35,8 @@ class Pane(NamedTuple):
     box: Box
     crops: Crops | None
     """None fits the whole picture in the box."""
+    stage: Box = WHOLE
+    """The part of the box in which the product stays."""
 
     @property
     def size_on_screen(self) -> float:
@@ -60,7 +62,7 @@ def pixels(box: Box, target: Target) -> Pair:
 
 def pane(item: Item, framing: Framing, box: Box, target: Target, stage: Box = WHOLE) -> Pane | None:
     crops = find_crops(framing, pixels(box, target), stage)
-    return Pane(item, framing, box, crops) if crops else None
+    return Pane(item, framing, box, crops, stage) if crops else None
 
 
 def lenient(framing: Framing) -> Framing:
@@ -103,6 +105,42 @@ def splits(
             box, rest = split(share, target, gutter, side_by_side=direction, swap=swap)
             if found := pane(item, framing, box, target):
                 yield found, rest
+
+
+def fitted(item: Item, framing: Framing, box: Box, target: Target, stage: Box = WHOLE) -> Pane:
+    """A crop if any holds the product, however soft; else the whole picture."""
+    found = (pane(item, own, box, target, stage) for own in (framing, lenient(framing)))
+    return next(filter(None, found), Pane(item, framing, stage.within(box), None))
+
+
+def grid(
+    framings: Sequence[tuple[Item, Framing]], height: Height | None, target: Target, gutter: float
+) -> Layout:
+    """The rows and columns that show the pictures largest, beside a panel if there are words."""
+    area, rest = _zones(height, target)[0] if height else (None, WHOLE)
+    options = [
+        tuple(
+            fitted(*framed, cell, target)
+            for framed, cell in zip(
+                framings, _cells(len(framings), columns, rest, target, gutter), strict=True
+            )
+        )
+        for columns in range(1, len(framings) + 1)
+    ]
+    panes = max(options, key=lambda panes: sorted(pane.size_on_screen for pane in panes))
+    return Layout(panes, area, has_panel=bool(area))
+
+
+def _cells(count: int, columns: int, outer: Box, target: Target, gutter: float) -> Iterator[Box]:
+    """Row by row. A short last row has wider cells."""
+    rows = math.ceil(count / columns)
+    x, y = (gutter * target.short_side / 2 / side for side in (target.width, target.height))
+    padded = Box(outer.left - x, outer.top - y, outer.right + x, outer.bottom + y)
+    for row, column in (divmod(number, columns) for number in range(count)):
+        across = min(columns, count - row * columns)
+        cell = Box(column / across, row / rows, (column + 1) / across, (row + 1) / rows)
+        left, top, right, bottom = cell.within(padded)
+        yield Box(left + x, top + y, right - x, bottom - y)
 
 
 def with_words(

@@ -2,9 +2,8 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import reduce
-from itertools import groupby
+from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -12,11 +11,13 @@ import numpy as np
 from promovid.analysis.picture.items import Item, Subject
 from promovid.arrays import Floats
 from promovid.design.arranger import Arranger
-from promovid.design.layout import Layout
+from promovid.design.follow import Course, follow_from
+from promovid.design.layout import Layout, Pane
 from promovid.design.pictures import MAX_WHOLE_ENLARGEMENT
 from promovid.design.scenes import Booking
 from promovid.design.stage import Leeway, Staged, kept_apart
 from promovid.design.type import Typesetter
+from promovid.formats.layers import Picture
 from promovid.formats.plan import Plan
 from promovid.formats.settings import PromoSettings
 from promovid.formats.storyboard import Shot
@@ -31,6 +32,8 @@ MOVE_SECONDS, MOVE_SCALE_RANGE = 1.8, (0.5, 1.5)
 ENLARGEMENT_SLACK = 1.15
 # On a plain backdrop a thumbnail keeps to the limit, and then spans less of the frame than this.
 MIN_FRAME_SHARE = 0.75
+# The first of several colours is there already for a transition of up to twice this.
+LEAD_IN_SECONDS = 1
 OPPOSITE_MOVES = {"push": "pull", "pull": "push"}
 
 
@@ -44,6 +47,8 @@ class ProductStager:
     durations: Mapping[Path, float]
     """Of the clips."""
     settings: PromoSettings
+    files: Mapping[Path, Item]
+    """An item of each file that is shown, those `beside` a shot's own among them."""
 
     def longest(self, shot: Shot) -> float:
         leeway = self._leeway(shot)
@@ -56,21 +61,26 @@ class ProductStager:
 
     def stage(self, bookings: Sequence[Booking], typesetter: Typesetter) -> dict[Booking, Staged]:
         shown = {b: self.items[b.shot] for b in bookings if b.shot.source}
-        runs = [list(run) for is_run, run in groupby(bookings, lambda b: b.is_colour) if is_run]
-        subjects = dict(self.subjects)
-        for run in runs:  # framed alike, so that only the colour changes
-            box = reduce(Box.union, (self.subjects[shown[booking]].box for booking in run))
-            subjects |= {shown[b]: replace(subjects[shown[b]], box=box) for b in run}
-        arranger, staged = Arranger(shown, subjects, typesetter), {}
+        arranger, staged = Arranger(shown, self.subjects, typesetter), {}
+        fps = float(typesetter.target.fps)
         for index, booking in enumerate(bookings):
-            if booking in shown:
+            if booking not in shown:
+                continue
+            if beside := [self.files[path] for path in booking.shot.beside]:
+                layouts = arranger.lay_out_several(booking, [shown[booking], *beside])
+            else:
                 near = [shown[b] for b in bookings[max(index - 1, 0) : index + 2] if b in shown]
-                laid = arranger.lay_out(booking, near)
-                run = next((run for run in runs if booking in run), [booking])
-                moves = self._moves(
-                    laid, booking, run, index + self.settings.seed, float(typesetter.target.fps)
-                )
-                staged[booking] = arranger.staged(booking, laid, moves, self.topics[booking.shot])
+                layouts = [arranger.lay_out(booking, near)]
+            pictures = []
+            for laid in layouts:
+                courses = self._moves(laid, booking, index + self.settings.seed, fps)
+                if arranger.is_followed(booking):
+                    courses[0] = self._followed(laid.panes[0], booking, fps)
+                pictures += arranger.pictures(booking, laid, courses)
+            pictures = _in_turn(pictures, booking, fps) if len(layouts) > 1 else pictures
+            staged[booking] = arranger.staged(
+                booking, layouts[0], pictures, self.topics[booking.shot]
+            )
         return staged
 
     def _leeway(self, shot: Shot) -> Leeway | None:
@@ -83,14 +93,8 @@ class ProductStager:
         end = min(end, self.durations[shot.source])
         return Leeway(min(window.start, start), end, end)
 
-    def _moves(
-        self, laid: Layout, booking: Booking, run: list[Booking], turn: int, fps: float
-    ) -> list[tuple[Box, Box] | None]:
-        """Each pane's first and last crop. A run of colours shares one unbroken move."""
-        start, frames = run[0].start_frame, run[-1].end_frame - run[0].start_frame
-        amount = self.settings.motion * float(
-            np.clip(frames / fps / MOVE_SECONDS, *MOVE_SCALE_RANGE)
-        )
+    def _moves(self, laid: Layout, booking: Booking, turn: int, fps: float) -> list[Course | None]:
+        scale = float(np.clip(booking.frames / fps / MOVE_SECONDS, *MOVE_SCALE_RANGE))
         found = []
         for number, pane in enumerate(laid.panes):
             kind: str = self.settings.moves[(turn + number) % len(self.settings.moves)]
@@ -98,16 +102,44 @@ class ProductStager:
                 kind = "hold"  # footage has its own motion, and print is read best at rest
             elif kind != "hold" and (camera := booking.scene.camera):
                 kind = OPPOSITE_MOVES.get(camera, camera) if number else camera
-            reverse = turn // 2 % 2 == 1 and len(run) == 1
+            amount, reverse = self.settings.motion * scale, turn // 2 % 2 == 1
             ends = pane.crops.move(kind, amount, reverse=reverse) if pane.crops else None
-            if ends and len(run) > 1:
-                shares = (
-                    (at - start) / frames for at in (booking.start_frame, booking.end_frame - 1)
-                )
-                first, last = (ends[0].toward(ends[1], share) for share in shares)
-                ends = first, last
-            found.append(ends)
+            found.append(ends and Course(ends[0], ends[1] if ends[0] != ends[1] else None))
         return found
+
+    def _followed(self, pane: Pane, booking: Booking, fps: float) -> Course | None:
+        if not pane.crops:
+            return None
+        sides = zip(pane.framing.content, (-1, -1, 1, 1), pane.framing.walls, strict=True)
+        reach = Box(*(edge if is_wall else outward * math.inf for edge, outward, is_wall in sides))
+        return follow_from(
+            self.subjects[pane.item].track,
+            pane.crops.settled,
+            reach,
+            pane.stage,
+            source_start=booking.source_start,
+            frames=booking.frames,
+            fps=fps,
+        )
+
+
+def _in_turn(pictures: Sequence[Picture], booking: Booking, fps: float) -> list[Picture]:
+    """Each takes over from the last, on a beat if there are enough, under one unbroken move."""
+    count, total = len(pictures), booking.frames
+    marks = booking.beats if len(booking.beats) >= count else range(total)
+    starts = [marks[number * len(marks) // count] for number in range(count)]
+    found = []
+    for picture, (first, last) in zip(pictures, pairwise([*starts, total]), strict=True):
+        start = first or -round(LEAD_IN_SECONDS * fps)
+        changes: dict[str, object] = {
+            "start_frame": start,
+            "frames": last - start if last < total else None,
+        }
+        if (crop := picture.crop) and (end := picture.crop_end):
+            own = (crop.toward(end, frame / max(total - 1, 1)) for frame in (first, last - 1))
+            changes |= dict(zip(("crop", "crop_end"), own, strict=True))
+        found += [Picture.model_validate(vars(picture) | changes)] if first < last else []
+    return found
 
 
 def topics_of(items: Mapping[Shot, Item], count: int) -> dict[Shot, int]:

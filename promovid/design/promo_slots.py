@@ -1,7 +1,6 @@
 """A promo's shots on the music's own slots, bent to its words, its wishes and its clips."""
 
 from collections.abc import Sequence
-from itertools import groupby
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from promovid.design.demands import whole_frames
 from promovid.design.scenes import Booking
 from promovid.design.stage import Leeway
 from promovid.formats.settings import PromoSettings
-from promovid.formats.storyboard import COLOURWAYS, END_CARD, HOOK
+from promovid.formats.storyboard import END_CARD, HOOK
 from promovid.planning.rhythm import pacing
 from promovid.planning.target import Target
 
@@ -22,15 +21,7 @@ READABLE_SHARE = 0.9
 MIN_SHARE_OF_MEAN = 0.35
 # Held longer than this, a photo has outstayed its welcome.
 LONG_HOLD_SECONDS = 5.0
-
-
-def slot_shares(bookings: Sequence[Booking]) -> Floats:
-    """A shot takes one of the music's slots, but the colours of a run share theirs."""
-    found = []
-    for is_run, group in groupby(booking.is_colour for booking in bookings):
-        count = len(list(group))
-        found += [pacing.run_slots(count) / count if is_run else 1.0] * count
-    return np.array(found)
+LONG_HOLD = "Each photo is held for long. More photos or fewer words would help."
 
 
 def load_of(
@@ -40,25 +31,22 @@ def load_of(
     settings: PromoSettings,
     target: Target,
 ) -> pacing.Load:
-    fps, pace = float(target.fps), min(settings.shot_seconds, target.seconds / pacing.MIN_SHOTS)
+    fps, pace = float(target.fps), pacing.pace(settings, target.seconds)
     needs, holds, closing, footage = [], [], 0.0, 0.0
-    for booking, wish, share, leeway in zip(
-        bookings, wishes / fps, slot_shares(bookings), leeways, strict=True
-    ):
-        reading, room = (
-            booking.reading_seconds,
-            float(whole_frames(leeway.end - leeway.earliest, fps)) / fps if leeway else np.inf,
-        )
+    for booking, wish, room in zip(bookings, wishes / fps, _rooms(leeways, fps), strict=True):
+        reading = _taking_in(booking)
         need = (
-            max(pace * len(booking.shot.text), pace, reading)
-            if reading
-            else MIN_BARE_SHARE * pace * share
+            max(pace * len(booking.shot.text), pace, reading) if reading else MIN_BARE_SHARE * pace
         )
         if booking is bookings[-1] and booking.scene_name == END_CARD:
             closing = wish or max(pacing.closing_seconds(settings), reading)
             need = closing + pace * len(booking.shot.text)
+        hold, seeing = (
+            pacing.longest_hold(settings),
+            pacing.seeing_seconds(len(booking.shot.pictures)),
+        )
         needs.append(wish or min(need, room))
-        holds.append(wish or (room if leeway else pacing.longest_hold(settings) * share))
+        holds.append(wish or (room if room < np.inf else max(hold, seeing)))
         footage += wish or room
     has_points = any(booking.shot.text or booking.shot.caption for booking in bookings)
     return pacing.Load(sum(needs), holds, footage, has_points, closing)
@@ -68,23 +56,60 @@ def wanted_frames(
     bookings: Sequence[Booking], wishes: Floats, cuts: Sequence[int], fps: float
 ) -> tuple[Floats, list[str]]:
     """What each shot would like of the slots between `cuts`, and notices."""
-    slots = slot_shares(bookings)
-    edges = np.linspace(0, slots.sum(), len(cuts))
-    frames = np.diff(np.interp(np.r_[0, np.cumsum(slots)], edges, cuts))
+    edges = np.linspace(0, len(bookings), len(cuts))
+    frames = np.diff(np.interp(np.arange(len(bookings) + 1), edges, cuts))
     wanted, notices = frames.copy(), []
-    is_held = (wishes == 0) & [
-        b.scene_name not in (HOOK, COLOURWAYS) and b.shot.start is None for b in bookings
-    ]
+    is_held = (wishes == 0) & [b.scene_name != HOOK and b.shot.start is None for b in bookings]
     if (frames[is_held] > LONG_HOLD_SECONDS * fps).any():
         wanted[is_held] = frames[is_held].mean()
         if wanted[is_held].max() > LONG_HOLD_SECONDS * fps:
-            notices.append("Each photo is held for long. More photos or fewer words would help.")
-    reading = fps * np.array([booking.reading_seconds for booking in bookings])
+            notices.append(LONG_HOLD)
+    reading = fps * np.array([_taking_in(booking) for booking in bookings])
     if wishes.any() or (frames < READABLE_SHARE * reading).any():
         # The shots without words give up the time.
         wanted = np.where(wishes > 0, wishes, np.maximum(wanted, reading))
         is_bare = (reading == 0) & (wishes == 0)
         excess = (wanted.sum() - cuts[-1]) / max(wanted[is_bare].sum(), 1)
         wanted[is_bare] *= np.clip(1 - excess, 0.5, 1)
-        wanted = np.maximum(wanted, MIN_SHARE_OF_MEAN * wanted.mean() * slots)
+        wanted = np.maximum(wanted, MIN_SHARE_OF_MEAN * wanted.mean())
     return wanted, notices
+
+
+def ad_seconds(bookings: Sequence[Booking], settings: PromoSettings, target: Target) -> Floats:
+    """How long each shot of an ad would like to last."""
+    shots = ((b.scene_name, b.shot.words, len(b.shot.pictures)) for b in bookings)
+    return np.array([pacing.ad_seconds(*shot, settings, target.seconds) for shot in shots])
+
+
+def ad_load(
+    liked: Floats, wishes: Floats, leeways: Sequence[Leeway | None], fps: float
+) -> pacing.Load:
+    """`liked` are the seconds of `ad_seconds`."""
+    rooms, wished = _rooms(leeways, fps), wishes / fps
+    needs, holds, footage = (
+        np.where(wished > 0, wished, np.minimum(share * liked, rooms))
+        for share in (pacing.BRISK_AD_SHARE, pacing.LONGEST_HOLD, np.inf)
+    )
+    return pacing.Load(needs.sum(), holds.tolist(), footage.sum(), has_points=False, closing=0)
+
+
+def ad_frames(
+    bookings: Sequence[Booking], liked: Floats, wishes: Floats, total: int, fps: float
+) -> tuple[Floats, list[str]]:
+    """What each shot would like, and notices. The hook and the end card take no spare time."""
+    wanted = np.where(wishes > 0, wishes, liked * fps)
+    gives = (wishes == 0) & [booking.scene_name not in pacing.AD_SCENES for booking in bookings]
+    if gives.any() and total > wanted.sum():
+        wanted[gives] += (total - wanted.sum()) / gives.sum()
+    is_long = wanted * total / wanted.sum() > np.maximum(liked, LONG_HOLD_SECONDS) * fps + 1
+    return wanted, [LONG_HOLD] * bool((is_long & (wishes == 0)).any())
+
+
+def _rooms(leeways: Sequence[Leeway | None], fps: float) -> Floats:
+    """The seconds of footage that each shot has."""
+    return whole_frames(np.array([w.end - w.earliest if w else np.inf for w in leeways]), fps) / fps
+
+
+def _taking_in(booking: Booking) -> float:
+    """The seconds in which its words are read, and all its photos seen."""
+    return max(booking.reading_seconds, pacing.seeing_seconds(len(booking.shot.pictures)))

@@ -1,11 +1,12 @@
 """From a plan back to its storyboard, and a new design with the plan's own edits kept."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
 from promovid.cue import LEAD_SECONDS, TAIL_SECONDS
 from promovid.files.drawn import BRAND_WORDS
+from promovid.formats.layers import Layer, Picture, Text
 from promovid.formats.plan import EXCLUDED, Clip, Plan
 from promovid.formats.settings import SETTINGS, Kind
 from promovid.formats.storyboard import (
@@ -16,6 +17,7 @@ from promovid.formats.storyboard import (
     FILM,
     HOOK,
     LOGO,
+    MOST_BESIDE,
     OWN_TITLE,
     TITLE,
     Line,
@@ -23,6 +25,7 @@ from promovid.formats.storyboard import (
     Storyboard,
     wish,
 )
+from promovid.values import BUILTIN_FONTS
 
 # A shot gets most scenes by its place or its keys, and need not name them.
 NAMES = dict.fromkeys((HOOK, END_CARD, CLAIM, FILM, CARD, LOGO)) | {OWN_TITLE: TITLE}
@@ -43,16 +46,15 @@ def storyboard_of(plan: Plan, kind: Kind, source: Path, *, keeps_frame: bool) ->
         shown |= {"size": (plan.width, plan.height), "fps": plan.fps}
     if logos := [logo for clip in plan.clips if clip.scene != LOGO for logo in _logos(clip)]:
         shown["logo"] = logos[-1]
-    if (
-        texts
-        and texts[0].font
-        and (isinstance(noted.font, Path) or not {"font", "look"} & {*noted.given})
-    ):
-        shown["font"] = texts[0].font
+    fonts = [text.font for text in texts if text.font and text.font not in BUILTIN_FONTS.values()]
+    if fonts and (isinstance(noted.font, Path) or not {"font", "look"} & {*noted.given}):
+        shown["font"] = fonts[0]
     if struck := [(n.start, n.end) for n in plan.notes.dropped if n.why == EXCLUDED and n.end]:
         shown["exclude"] = noted.given.get("exclude") or tuple(struck)
     settings = noted.without(*BRAND_WORDS, *["aspect"] * ("size" in shown)).model_copy(update=shown)
-    return Storyboard(source, settings, tuple(_shot(clip, plan, kind) for clip in plan.clips))
+    meant = "\n".join(text.text for text in texts if text.role).casefold()
+    shots = tuple(_shot(clip, plan, kind, meant) for clip in plan.clips)
+    return Storyboard(source, settings, shots)
 
 
 def merged(old: Plan, before: Plan, after: Plan, barred: Collection[Path]) -> Plan:
@@ -70,29 +72,48 @@ def _merged(old: Clip, before: Clip, after: Clip, barred: Collection[Path]) -> C
     changes = {name: value for name, value in after if value != getattr(before, name)}
     is_recast = before.pictures != after.pictures or any(p.source in barred for p in old.pictures)
     if is_recast or "layers" in changes:
-        words = others(old if others(before) == others(after) else after)
-        changes["layers"] = (*(after if is_recast else old).pictures, *words)
+        stack = old if others(before) == others(after) else after
+        changes["layers"] = _with_pictures(stack, (after if is_recast else old).pictures)
     if is_recast or "sounds" in changes:
         heard = {old.source, *(sound.source for sound in before.sounds)}
         changes["sounds"] = (*after.sounds, *(s for s in old.sounds if s.source not in heard))
     return old.model_copy(update=changes | ({"background": after.background} if is_recast else {}))
 
 
+def _with_pictures(clip: Clip, pictures: Sequence[Picture]) -> tuple[Layer, ...]:
+    """Its layers with others in its pictures' places, so that what lay behind those stays there."""
+    layers: list[list[Layer]] = [[] if layer in clip.pictures else [layer] for layer in clip.layers]
+    places = [own for own in layers if not own]
+    if not places:
+        return *pictures, *clip.layers
+    for number, picture in enumerate(pictures):
+        places[min(number, len(places) - 1)].append(picture)
+    return tuple(layer for own in layers for layer in own)
+
+
+def _is_decoration(text: Text, meant: str) -> bool:
+    """A look invents no words: it only repeats some of those that are `meant`, or counts."""
+    is_word = any(letter.isalpha() for letter in text.text)
+    return text.role is None and (text.tiled or not is_word or text.text.casefold() in meant)
+
+
 def _logos(clip: Clip) -> list[Path]:
     return [layer.source for layer in clip.layers if layer.kind == "picture" and layer.logo]
 
 
-def _shot(clip: Clip, plan: Plan, kind: Kind) -> Shot:
+def _shot(clip: Clip, plan: Plan, kind: Kind, meant: str) -> Shot:
     def said(*roles: str | None) -> list[str]:
-        return [text.text for text in clip.texts if text.role in roles]
+        return [t.text for t in clip.texts if t.role in roles and not _is_decoration(t, meant)]
 
+    room = MOST_BESIDE.get(clip.scene or CLAIM, 0)
     logo = next(iter(_logos(clip)), None) if clip.scene == LOGO else None
     return Shot(
         source=clip.source,
+        beside=tuple(dict.fromkeys(picture.source for picture in clip.pictures))[1 : 1 + room],
         logo=logo,
         card=None if clip.source or logo else "\n".join(said("card")),
         start=clip.source_start or None,
-        scene=DETAIL if clip.close_up else NAMES.get(clip.scene or CLAIM, clip.scene),
+        scene=DETAIL if clip.close_up and not room else NAMES.get(clip.scene or CLAIM, clip.scene),
         focus=clip.focus,
         topic=clip.topic,
         text=tuple(said("text", None)),

@@ -17,10 +17,16 @@ from promovid.design.scenes import Booking
 from promovid.design.stage import Leeway, Stager
 from promovid.errors import InputError
 from promovid.formats.settings import PromoSettings, Settings
+from promovid.formats.storyboard import END_CARD
 from promovid.planning.rhythm import passage as passages
 from promovid.planning.rhythm.cuts import MAX_TITLE_STRETCH, MIN_SLOT_SECONDS, cut_points
 from promovid.planning.rhythm.montage import Timeline, frames_of, timeline_of
-from promovid.planning.rhythm.pacing import FOOTAGE_SHARE, HURRIED_SHARE
+from promovid.planning.rhythm.pacing import (
+    BRISK_AD_SHARE,
+    FOOTAGE_SHARE,
+    HURRIED_SHARE,
+    MAX_END_CARD_SHARE,
+)
 from promovid.planning.rhythm.passage import Merit, Passage
 from promovid.planning.rhythm.retime import shares, snapped
 from promovid.planning.target import Target
@@ -42,8 +48,17 @@ class Timing(NamedTuple):
 
 class Timer:
     def __init__(
-        self, music: MusicFeatures | None, settings: Settings, target: Target, stager: Stager
+        self,
+        music: MusicFeatures | None,
+        settings: Settings,
+        target: Target,
+        stager: Stager,
+        *,
+        is_designed: bool = False,
     ) -> None:
+        """A promo that `is_designed` is timed by its scenes, and not by the music's own slots."""
+        is_edited = isinstance(settings, PromoSettings) and settings.storyline != "paper"
+        self._is_ad = is_designed and is_edited
         self._music, self._settings, self._target, self._stager = music, settings, target, stager
         self._fps, self._is_promo = float(target.fps), isinstance(settings, PromoSettings)
         self._follows_music = bool(music and not music.silent and settings.montage != "even")
@@ -81,9 +96,12 @@ class Timer:
         rooms = np.array([w.end - w.earliest if w else np.inf for w in leeways])
         if not self._target.exact and (asked.wishes > whole_frames(rooms, self._fps)).any():
             # A length that nobody asked for yields before a shot runs over a cut.
-            asked = demands(bookings, rooms, self._settings, self._fps, self._beat)
+            asked = self._demands_within(bookings, rooms)
             timeline, wanted, _ = self._propose(bookings, asked)
         most = self._most(bookings, leeways, asked, timeline.cuts[-1])
+        if self._is_ad and bookings[-1].scene_name == END_CARD and not asked.wishes[-1]:
+            end = timeline.cuts[-1]
+            most[-1] = min(most[-1], max(int(MAX_END_CARD_SHARE * end), end - most[:-1].sum(), 1))
         cuts = self._cuts(asked, wanted, most, timeline)
         return self._timing(bookings, replace(timeline, cuts=tuple(cuts)), leeways, notices)
 
@@ -95,7 +113,20 @@ class Timer:
                 and booking.shot.start
             ):
                 raise booking.shot.error(f"start: leaves only {seconds:.2f} s to show.")
-        return demands(bookings, longest, self._settings, self._fps, self._beat)
+        return self._demands_within(bookings, longest)
+
+    def _demands_within(self, bookings: Sequence[Booking], longest: Floats) -> Demands:
+        reading = self._reading(bookings)
+        return demands(bookings, longest, reading, self._settings, self._fps, self._beat)
+
+    def _reading(self, bookings: Sequence[Booking]) -> Floats:
+        """The seconds that each shot's words need. An ad says its name and its offer twice."""
+        reading = np.array([booking.reading_seconds for booking in bookings], float)
+        if not (self._is_ad and isinstance(self._settings, PromoSettings)):
+            return reading
+        liked = promo_slots.ad_seconds(bookings, self._settings, self._target)
+        shares = [BRISK_AD_SHARE if b.scene_name == END_CARD else 1 for b in bookings]
+        return np.asarray(np.minimum(reading, liked * shares))
 
     def _leeways(self, bookings: Sequence[Booking]) -> list[Leeway | None]:
         claims = np.array([booking.shot.seconds or 0 for booking in bookings])
@@ -137,14 +168,18 @@ class Timer:
         """A passage of the music, the frames that each shot would like of it, and notices."""
         settings, wanted, notices = self._settings, asked.wishes, list[str]()
         length: passages.Length = self._target
-        if isinstance(settings, PromoSettings) and not wanted.all():
+        if isinstance(settings, PromoSettings) and not wanted.all() and self._is_ad:
+            liked = promo_slots.ad_seconds(bookings, settings, self._target)
+            load = promo_slots.ad_load(liked, wanted, self._leeways(bookings), self._fps)
+            length = load.length(length, settings)
+            timeline = load.timeline(self._music, length, settings, range(1, 2))
+            total = timeline.cuts[-1]
+            wanted, notices = promo_slots.ad_frames(bookings, liked, wanted, total, self._fps)
+        elif isinstance(settings, PromoSettings) and not wanted.all():
             load = promo_slots.load_of(
                 bookings, wanted, self._leeways(bookings), settings, self._target
             )
-            length, count = (
-                load.length(length, settings),
-                round(promo_slots.slot_shares(bookings).sum()),
-            )
+            length, count = load.length(length, settings), len(bookings)
             timeline = load.timeline(self._music, length, settings, range(count, count + 1))
             wanted, notices = promo_slots.wanted_frames(bookings, wanted, timeline.cuts, self._fps)
         else:
@@ -217,7 +252,16 @@ class Timer:
         least = np.minimum(floor, lengths)
         marks = self._marks(Passage(timeline.music_start, total, self._target.fps))
         weights = np.where(asked.is_firm, WISH_WEIGHT, 1)
-        return snapped(lengths, least=least, most=most, weights=weights, marks=marks, fps=self._fps)
+        strong = musical_pulse(timeline, 0, total, self._fps)[1] if self._is_ad else ()
+        return snapped(
+            lengths,
+            least=least,
+            most=most,
+            weights=weights,
+            marks=marks,
+            strong=strong,
+            fps=self._fps,
+        )
 
     def _marks(self, passage: Passage) -> Floats:
         """The frames on which a cut may fall. Without any, it may fall anywhere."""
@@ -267,7 +311,7 @@ class Timer:
     ) -> Iterator[str]:
         """Where every shot has a wish, all bend to a length together, as is to be expected."""
         bend_together = all(booking.shot.seconds for booking in placed) or not self._is_promo
-        for booking, leeway in zip(placed, leeways, strict=True):
+        for booking, leeway, reading in zip(placed, leeways, self._reading(placed), strict=True):
             shot, seconds = booking.shot, booking.frames / self._fps
             where = shot.place or shot.name
             wish, longest = shot.seconds or seconds, self._stager.longest(shot)
@@ -277,7 +321,7 @@ class Timer:
             if leeway and booking.source_start + seconds > leeway.cut + 1 / self._fps:
                 yield f"{where}: runs over the film's cut at {leeway.cut:.2f} s."
             if (
-                seconds < HURRIED_SHARE * booking.reading_seconds - self._beat / self._fps / 2
+                seconds < HURRIED_SHARE * reading - self._beat / self._fps / 2
                 and not booking.is_title
             ):
                 yield "Some words pass too quickly to read. Give fewer words, or more time."

@@ -80,6 +80,11 @@ class Shot(Strict):
         return (self.source, *self.beside) if self.source else ()
 
     @property
+    def words(self) -> list[str]:
+        """Its own, whatever its scene adds."""
+        return [*filter(None, [self.card, self.caption]), *self.text]
+
+    @property
     def span(self) -> Span:
         """The stretch of a video that is wished for."""
         return self.start or 0, (self.start or 0) + (self.seconds or MIN_WISH_SECONDS)

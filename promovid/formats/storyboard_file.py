@@ -191,7 +191,7 @@ def _kind(
 
 def _implied_kind(source: Path | None, shots: Sequence[Shot]) -> Kind:
     """A film makes a trailer. Without a `source`, the shots must all be of one."""
-    files = {source} if source else {shot.source for shot in shots if shot.source}
+    files = {source} if source else {file for shot in shots for file in shot.pictures}
     is_film = len(files) == 1 and not any(p.is_dir() or is_still(p) for p in files)
     return "trailer" if is_film else "promo"
 

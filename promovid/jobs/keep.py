@@ -67,11 +67,12 @@ def load_kept(
         )
 
     def renamed(parts: Sequence[Any]) -> tuple[Any, ...]:
-        names = (named(getattr(part, "source", None)) for part in parts)
-        return tuple(
-            p.model_copy(update={"source": n}) if n else p
-            for p, n in zip(parts, names, strict=True)
-        )
+        return tuple(part.model_copy(update=names(part)) for part in parts)
+
+    def names(part: Any) -> dict[str, Any]:
+        own = named(getattr(part, "source", None))
+        beside = tuple(named(file) or file for file in getattr(part, "beside", ()))
+        return {key: value for key, value in (("source", own), ("beside", beside)) if value}
 
     plan = None if path.suffix.lower() in STORYBOARD_SUFFIXES else load_plan(path)
     if plan:
@@ -87,7 +88,7 @@ def load_kept(
     )
     if storyboard.kind != kind:
         raise InputError(f"{path}: is of a {storyboard.kind}, and this job is a {kind}.")
-    if not any(named(shot.source) for shot in storyboard.shots):
+    if not any(named(file) for shot in storyboard.shots for file in shot.pictures):
         raise InputError(
             f"{path}: has no shot of {source}. Give --keep a storyboard or a plan of it."
         )

@@ -59,9 +59,10 @@ def _score_folder(production: PromoProduction, plan: Plan) -> Scores:
     items = production.product.items
     topics = production.planner(production.settings, production.targets[0]).topics
     shown = {
-        item_at(production.items[c.source], c.source_start): c.why
-        for c in reversed(plan.clips)
-        if c.source
+        item_at(production.items[picture.source], picture.source_start): clip.why
+        for depth in (slice(1, None), slice(1))  # a shot of its own says more
+        for clip in reversed(plan.clips)
+        for picture in clip.pictures[depth]
     }
     dropped = {(entry.source, entry.start): entry.why for entry in plan.notes.dropped}
     rows = []

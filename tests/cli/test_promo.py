@@ -52,7 +52,13 @@ def test_every_cut_in_the_file_is_within_a_frame_of_a_beat_in_the_file(command, 
     frames = np.array(decoded(tmp_path / "dress.mp4"), np.int16)
     change = np.abs(np.diff(frames, axis=0)).mean(axis=(1, 2, 3))
     cuts = np.flatnonzero(change[1:-1] > 2 + 3 * np.maximum(change[:-2], change[2:])) + 2
-    assert cuts.tolist() == promovid.load_plan("p.json").cuts[1:-1]
+    plan = promovid.load_plan("p.json")
+    changes = {  # a colour that takes another's place is a cut too
+        cut + max(picture.start_frame, 0)
+        for cut, clip in zip(plan.cuts, plan.clips, strict=False)
+        for picture in clip.pictures
+    }
+    assert cuts.tolist() == sorted(changes)[1:]
     with av.open("dress.mp4") as mp4:
         beats = onsets(np.hstack([frame.to_ndarray()[0] for frame in mp4.decode(audio=0)]), RATE)
     assert len(cuts) >= 6 and all(np.abs(beats - cut / 30).min() <= 1 / 30 for cut in cuts)

@@ -147,17 +147,17 @@ def test_a_storyboard_is_never_written_over_unasked_nor_over_its_own_source():
 def test_a_look_file_changes_the_design_and_adds_a_scene():
     Path("mine.yaml").write_text(
         "styles: {title: {size: 0.15}, price: {button: true}}\n"
-        "scenes: {promo: {offer: {rows: [{shows: price, box: [0.1, 0.1, 0.9, 0.3]}]}}}"
+        "scenes: {promo: {deal: {rows: [{shows: price, box: [0.1, 0.1, 0.9, 0.3]}]}}}"
     )
     Path("story.yaml").write_text(
         "look: mine.yaml\ntitle: Lamp\nprice: $9\n"
-        "shots: [lamp/1.jpg, {source: lamp/2.jpg, scene: offer}, lamp/3.jpg]"
+        "shots: [lamp/1.jpg, {source: lamp/2.jpg, scene: deal}, lamp/3.jpg]"
     )
     hook, offer, _ = make_plans("story.yaml")[0].clips
-    assert (hook.texts[0].size, offer.scene, offer.texts[0].text) == (0.15, "offer", "$9")
+    assert (hook.texts[0].size, offer.scene, offer.texts[0].text) == (0.15, "deal", "$9")
     assert offer.texts[0].plate and hook.texts[0].keys
     result = promovid("plan", "story.yaml", "--look", "plain")
-    assert "no scene 'offer'" in result.err
+    assert "no scene 'deal'" in result.err
 
 
 @pytest.mark.parametrize(

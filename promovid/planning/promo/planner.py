@@ -1,7 +1,8 @@
 """WundtBackpack, from a product's items to the shots of a promo's variants."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,10 +12,13 @@ from promovid.analysis.music.features import MusicFeatures
 from promovid.analysis.picture.items import Item
 from promovid.errors import InputError
 from promovid.formats.plan import Dropped
+from promovid.formats.prices import has_offer
 from promovid.formats.settings import PromoSettings
-from promovid.formats.storyboard import COLOURWAYS, DETAIL, PINNED, Shot
-from promovid.planning.promo import casting, sights
-from promovid.planning.promo.sequence import choose_middle, in_filmed_order, rank_openers
+from promovid.formats.storyboard import CALLOUT, COLOURWAYS, DETAIL, OFFER, PINNED, Shot
+from promovid.planning.promo import casting, points, sequence, sights
+from promovid.planning.promo.ad import Ad
+from promovid.planning.promo.claims import PlaceClaims, Placement
+from promovid.planning.promo.supply import Pick, Rota, Supply
 from promovid.planning.proposal import Proposal
 from promovid.planning.rhythm import pacing
 from promovid.planning.storyline import Sight
@@ -24,6 +28,12 @@ from promovid.planning.wundt import WundtCurve
 
 # A clip's shot starts this far into its window if it can, which leaves room for a transition.
 HANDLE_SECONDS = 0.15
+# In units of appeal: an ad ends on another view than its hook's if one is within this of the best.
+NEARLY_AS_GOOD = 0.15
+# With fewer photos than this, an ad needs its close-ups even if they are a little soft.
+FEW_PHOTOS = 2
+# A shorter window of a clip leaves no time to read a selling point.
+MIN_CLAIM_SECONDS = 1.5
 
 
 @dataclass(frozen=True)
@@ -34,29 +44,11 @@ class Product:
     """Pictures that were not analysed, each with the reason."""
 
 
-@dataclass(frozen=True)
-class _Supply:
-    """The sights that one variant may use."""
-
-    opening: Sight | None
-    closing: Sight | None
-    views: list[Sight]
-    close_ups: list[Sight]
-    colours: list[Sight]
-
-    @property
-    def singles(self) -> list[Sight]:
-        """Those that take a slot each."""
-        return [
-            *filter(None, [self.opening]),
-            *self.views,
-            *self.close_ups,
-            *filter(None, [self.closing]),
-        ]
-
-
 class PromoPlanner:
-    """It knows a video's length and resolution, but not its shape."""
+    """It knows a video's length and resolution, but not its shape.
+
+    `is_designed` is for a look that stages each shot anew, so that a photo may come back.
+    """
 
     def __init__(
         self,
@@ -66,72 +58,182 @@ class PromoPlanner:
         target: Target,
         curve: WundtCurve,
         find_subjects: Callable[[list[Item]], sights.Subjects],
+        place_claims: PlaceClaims,
+        *,
+        is_designed: bool = False,
     ) -> None:
         self._product, self._music, self._settings = product, music, settings
-        self._target, self._curve = target, curve
+        self._target, self._curve, self._place_claims = target, curve, place_claims
         self._is_paper = settings.storyline == "paper"
+        self._is_designed = is_designed and not self._is_paper
         items = product.items
         self._choices = choices = casting.read_choices(items, product.folder, settings)
         cast = casting.Cast(items) if self._is_paper else casting.cast_items(items, choices)
         self.topics = topics = find_topics(cast.items, settings.topics, others=items)
         slots = math.ceil(target.seconds / settings.shot_seconds)
-        self._cast = casting.shortlist(cast, topics, choices, slots)
-        self._colours = next(iter(self._cast.colourways.values()), [])
-        self._subjects = subjects = find_subjects([*self._cast.items, *self._colours[1:]])
+        self._cast = cast = casting.shortlist(cast, topics, choices, slots)
+        self._colours = next(iter(cast.colourways.values()), [])[: pacing.MAX_COLOURS]
+        self._subjects = subjects = find_subjects([*cast.items, *self._colours[1:]])
         self._views = {item: Sight(item, topics[item]) for item in subjects}
+        self._appeals = sequence.appeals(
+            [*cast.items, *self._colours[1:]], subjects, cuts_out=self._is_designed
+        )
+        self._is_ad = self._is_designed and not all(item.features.window for item in cast.items)
         details = [topics[item] for item in subjects if sights.is_detail(item, subjects[item])]
-        spots = [] if self._is_paper else sights.spots(self._cast.items, subjects, choices.focus)
-        topic = max(details, default=max(topics.values()) + 1)
-        self._close_ups = sights.close_ups(spots, subjects, topic, target.short_side)
+        self._detail_topic = max(details, default=max(topics.values()) + 1)
+        self._close_ups = [] if self._is_paper else self._find_close_ups()
+        self._points = [point for point in settings.points if point.strip()]
 
     def variants(self) -> list[Proposal]:
         """`settings.variants` storylines that open on different shots."""
         count = self._settings.variants
-        views = [*rank_openers(self._cast.items, self._subjects), *self._colours[1:]]
-        openings = [*(self._views[item] for item in views), *self._close_ups]
+        openings = [*self._openings(), *self._close_ups]
         if count > len(openings) and not self._choices.first:
             raise InputError(
                 f"{self._product.folder}: gives only {len(openings)} different opening "
                 f"shots, too few for {count} variants. Ask for fewer, or add photos."
             )
+        placements = self._placements()
         found = []
         used: list[Sight] = []
         for variant in range(count):
             opening = next((sight for sight in openings if sight not in used), None)
-            supply = self._supply(None if self._is_paper and not variant else opening)
-            storyline, run = self._storyline(supply, variant)
-            used += [storyline[0], *([opening] if opening and variant else [])]
-            found.append(Proposal(self._shots(storyline, run, supply), self._dropped(storyline)))
+            supply = self._supply(None if self._is_paper and not variant else opening, placements)
+            storyline = self._storyline(supply, variant)
+            used += [storyline[0].sight, *([opening] if opening and variant else [])]
+            found.append(self._proposal(storyline, supply))
         return found
 
-    def _supply(self, opening: Sight | None) -> _Supply:
-        items, views, choices = self._long_enough(), self._views, self._choices
-        ranked = [views[item] for item in rank_openers(items, self._subjects)]
+    def _openings(self) -> list[Sight]:
+        """An ad would rather open on another colour than on a back or a detail."""
+        ranked = sorted(self._appeals, key=lambda item: item in self._colours[1:])
+        if self._is_designed:
+            ranked.sort(key=self._standing, reverse=True)
+        return [self._views[item] for item in ranked]
+
+    def _standing(self, item: Item) -> tuple[bool, bool]:
+        return sequence.standing(item, self._subjects[item])
+
+    def _find_close_ups(self) -> list[Sight]:
+        subjects, side = self._subjects, self._target.short_side
+        spots = sights.spots(self._cast.items, subjects, self._choices.focus)
+        if self._is_designed:
+            is_needed = len(subjects) < FEW_PHOTOS
+            least = round(side * sights.SHARP_ENLARGEMENT / sights.MAX_ENLARGEMENT)
+            spots = [
+                spot
+                for spot in spots
+                if sights.sharp_region(spot, subjects[spot.item], least if is_needed else side)
+            ]
+        return sights.close_ups(spots, subjects, self._detail_topic, side)
+
+    def _placements(self) -> list[Placement]:
+        if self._is_paper or not self._points:
+            return []
+        items = [item for item in self._cast.items if item.features.seconds >= MIN_CLAIM_SECONDS]
+        return self._place_claims(self._points, items, self._subjects) if items else []
+
+    def _ends(self, opening: Sight | None, items: list[Item]) -> tuple[Sight | None, Sight | None]:
+        views, choices = self._views, self._choices
         opening = views[choices.first] if choices.first else opening
         closing = views[choices.last] if choices.last else None
         if choices.last and choices.last is choices.first and choices.last.features.window:
             raise InputError(
                 f"{choices.last.source}: a clip cannot be both first and last. Pin another."
             )
-        if not self._is_paper:
-            opening = opening or ranked[0]
-            # Only a photo may be seen twice.
-            if opening == closing and opening.item.features.window:
-                opening = next((sight for sight in ranked if sight != closing), opening)
-            free = [s for s in ranked if not (s.item.features.window and s.item is opening.item)]
-            closing = closing or next(iter(free), None)
-            closing = None if closing == opening and opening.item.features.window else closing
-        ends = (opening, closing)
-        middle = [views[item] for item in items if views[item] not in ends]
-        close_ups = [sight for sight in self._close_ups if sight != opening]
-        # The run leads into the closing shot, whose colour it need not show.
-        colours = [views[i] for i in self._colours if views[i] not in ends][: pacing.MAX_COLOURS]
-        if len(colours) == 1:  # one colour is no run: it competes for a slot like any other view
-            middle, colours = list(dict.fromkeys([*middle, *colours])), []
-        middle = [s for s in middle if s not in colours or s.item in choices.required]
-        if closing == opening and not (middle or close_ups or colours or self._is_paper):
+        if self._is_paper:
+            return opening, closing
+        ranked = [views[item] for item in self._appeals if item in items]
+        opening = opening or ranked[0]
+        # Only a photo may be seen twice.
+        if opening == closing and opening.item.features.window:
+            opening = next((sight for sight in ranked if sight != closing), opening)
+        free = [s for s in ranked if not (s.item.features.window and s.item is opening.item)]
+        if self._is_designed and free:
+            least = self._standing(free[0].item), self._appeals[free[0].item] - NEARLY_AS_GOOD
+            good = [s for s in free if (self._standing(s.item), self._appeals[s.item]) >= least]
+            free = sorted(good, key=lambda sight: sight.item is opening.item)
+        closing = closing or next(iter(free), None)
+        return opening, None if closing == opening and opening.item.features.window else closing
+
+    def _supply(self, opening: Sight | None, placements: Sequence[Placement]) -> Supply:
+        items = self._long_enough()
+        opening, closing = self._ends(opening, items)
+        ends, wholes = [*filter(None, [opening, closing])], self._wholes()
+        middle = [self._views[item] for item in items if self._views[item] not in ends]
+        claims = self._claims(placements, ends, wholes)
+        middle = [sight for sight in middle if all(sight != claim.sight for claim in claims)]
+        required = [Pick(sight) for sight in middle if sight.item in self._choices.required]
+        views = [sight for sight in middle if sight.item not in self._choices.required]
+        shown = [*ends, *(claim.sight for claim in claims)]
+        close_ups = [s for s in self._close_ups if not any(sights.is_same(s, o) for o in shown)]
+        colours = None if any(claim.beside for claim in claims) else self._colourways()
+        has_body = required or claims or colours or views or close_ups
+        if closing == opening and not (has_body or self._is_paper or self._is_ad):
             closing = None
-        return _Supply(opening, closing, middle, close_ups, colours)
+        return Supply(opening, closing, required, claims, colours, views, close_ups, wholes)
+
+    def _wholes(self) -> dict[Sight, float]:
+        """The photos of the best standing, and beside them the clips that show the product."""
+        photos = [item for item in self._appeals if not item.features.window]
+        best = photos and self._standing(photos[0])
+        return {
+            self._views[item]: appeal
+            for item, appeal in self._appeals.items()
+            if photos and item.features.seconds >= MIN_CLAIM_SECONDS
+            if (
+                not sights.is_detail(item, self._subjects[item])
+                if item.features.window
+                else self._standing(item) == best
+            )
+        }
+
+    def _colourways(self) -> Pick | None:
+        if not self._colours:
+            return None
+        first, *others = self._colours
+        why = "the same photo in each of its colours"
+        return Pick(self._views[first], COLOURWAYS, beside=tuple(others), why=why)
+
+    def _claims(
+        self, placements: Sequence[Placement], ends: list[Sight], wholes: dict[Sight, float]
+    ) -> list[Pick]:
+        """Points that the same sight shows share its shot. With clips alone, some may have none."""
+        side, colours = self._target.short_side, self._colourways()
+        seen = [*(sight.item for sight in ends), *self._choices.captions]
+        found: list[Pick | None] = []
+        for placement, scene in zip(
+            placements, points.scenes_for(placements, self._subjects, side), strict=True
+        ):
+            item = placement.item
+            if placement.is_about_colours and colours:
+                found.append(colours)
+            elif item and not (item.features.window and self._views[item] in ends):
+                found.append(self._showing(item, placement.point, scene))
+                seen.append(item)
+            else:
+                found.append(None)
+        rota = Rota(wholes, seen)
+        claims: list[Pick] = []
+        shared: dict[Pick, int] = {}
+        for placement, pick in zip(placements, found, strict=True):
+            if pick:
+                if (number := shared.setdefault(pick, len(claims))) == len(claims):
+                    claims.append(pick)
+                claims[number] = claims[number]._replace(
+                    text=(*claims[number].text, placement.text)
+                )
+            elif sight := rota.take():
+                claims.append(Pick(sight, text=(placement.text,), why="a good view for its words"))
+        return claims
+
+    def _showing(self, item: Item, point: tuple[float, float] | None, scene: str | None) -> Pick:
+        sight, why = self._views[item], "shows what its words say"
+        if point and scene == DETAIL:
+            spot, side = sights.Spot(item, point), self._target.short_side
+            region = sights.close_up_region(spot, self._subjects[item], side)
+            return Pick(Sight(item, self._detail_topic, region, point), DETAIL, why=why)
+        return Pick(sight._replace(point=point) if scene == CALLOUT else sight, scene, why=why)
 
     def _long_enough(self) -> list[Item]:
         """Where there are photos to use instead, a window must last from one beat to the next."""
@@ -142,15 +244,25 @@ class PromoPlanner:
         least = math.ceil(pacing.MIN_SHOT_SECONDS / beat) * beat + 1 / self._target.fps
         return [i for i in items if i.features.seconds >= least or i in self._choices.pinned]
 
-    def _slots(self, supply: _Supply, said: Sequence[str], variant: int) -> tuple[int, float]:
+    def _storyline(self, supply: Supply, variant: int) -> list[Pick]:
+        choices, seed = self._choices, self._settings.seed
+        rng = np.random.default_rng([seed, variant]) if seed or variant else None
+        if self._is_ad:
+            ad = Ad(supply, choices, self._subjects, self._settings, self._target)
+            picks = ad.storyline(self._curve, rng)
+        else:
+            picks = self._slotted(supply, variant, rng)
+        movable = range(bool(variant or choices.first), len(picks) - bool(choices.last))
+        return sequence.in_filmed_order(picks, movable)
+
+    def _slots(self, supply: Supply, said: Sequence[str], variant: int) -> tuple[int, float]:
         """How many slots the music gives, and in how many seconds."""
         settings, pace = self._settings, self._settings.shot_seconds
-        reserved = max(len(said), len(self._choices.required))
+        reserved = max(len(said), len(supply.required) + len(supply.claims))
         words = [settings.title, *said, *[None] * (reserved - len(said))]
         closing = pacing.closing_seconds(settings)
         needed = closing + sum(max(pace, pacing.reading_seconds([text])) for text in words)
-        lengths = [sight.item.features.seconds for sight in supply.singles]
-        lengths += [math.inf] * pacing.run_slots(len(supply.colours))
+        lengths = [sight.item.features.seconds for sight in supply.sights]
         holds = [pacing.longest_hold(settings) if math.isinf(own) else own for own in lengths]
         load = pacing.Load(needed * bool(reserved), holds, sum(lengths), bool(said), closing)
         length = load.length(self._target, settings)
@@ -162,78 +274,122 @@ class PromoPlanner:
             )
         if said:
             most = min(most, 2 + reserved + max(round((length.seconds - needed) / pace), 0))
+        least = min(most, reserved + 2, max(int(length.seconds / pacing.MIN_SHOT_SECONDS), 1))
         if reserved and needed > length.seconds - pace:
-            fitting = max(int(length.seconds / pacing.MIN_SHOT_SECONDS), 1)
-            return min(most, reserved + 2, fitting), length.seconds
+            return least, length.seconds
         seeded = settings.model_copy(update={"seed": settings.seed + variant})
         timeline = load.timeline(self._music, length, seeded, range(1, most + 1))
-        return len(timeline.slots), float(timeline.cuts[-1] / length.fps)
+        slots = max(len(timeline.slots), least * bool(reserved))
+        return slots, float(timeline.cuts[-1] / length.fps)
 
-    def _storyline(self, supply: _Supply, variant: int) -> tuple[list[Sight], range]:
-        """The sights in order, and the places of the colourway run among them."""
-        choices, seed = self._choices, self._settings.seed
-        ends = (choices.first, choices.last)
-        said = [*self._settings.points, *(t for i, t in choices.captions.items() if i not in ends)]
-        said = [text for text in said if text.strip()]
+    def _slotted(self, supply: Supply, variant: int, rng: np.random.Generator | None) -> list[Pick]:
+        """A sight for each of the music's slots. None comes back but for a claim, or to close."""
+        choices, subjects = self._choices, self._subjects
+        captions = (
+            t for i, t in choices.captions.items() if i not in (choices.first, choices.last)
+        )
+        said = [*self._points, *filter(str.strip, captions)]
         slots, seconds = self._slots(supply, said, variant)
         opening = supply.opening
         closing = supply.closing if slots > bool(opening) else None
         free = slots - bool(opening) - bool(closing)
         if not free and closing == opening and not choices.last:  # or it would cut to itself
-            others = rank_openers([sight.item for sight in supply.views], self._subjects)
-            closing = self._views[others[0]] if others else closing
-        required = [sight for sight in supply.views if sight.item in choices.required]
-        if len(required) > free:
-            raise InputError(
-                f"{len(required)} included or captioned files do not fit between the opening and "
-                f"the closing shot of {seconds:.1f} s. Give a longer --duration, or name fewer."
-            )
-        spare = len(supply.views) + len(supply.close_ups)
-        affordable = max(min(free - max(len(required), len(said)), free // 2), free - spare, 0)
-        colours = supply.colours[: affordable * pacing.COLOURS_A_SLOT]
-        free -= pacing.run_slots(len(colours))
+            others = (self._views[item] for item in self._appeals if item in self._cast.items)
+            closing = next((sight for sight in others if sight != opening), closing)
+        picks = self._reserved(supply, free, seconds)
+        free -= len(picks)
+        has_spare = free > max(len(said) - len(picks), 0) and free + len(picks) > 1
+        if supply.colours and (has_spare or free > len(supply.views) + len(supply.close_ups)):
+            picks, free = [*picks, supply.colours], free - 1
+        singles = [pick for pick in picks if not pick.beside]
+        required = list(dict.fromkeys(pick.sight for pick in singles))
         # Real photos come first. Close-ups fill what is left, and give whole views some detail.
-        lacks_detail = free > len(required) + 2 and not any(
-            sights.is_detail(sight.item, self._subjects[sight.item]) for sight in supply.views
+        lacks_detail = free > 2 and not any(
+            sights.shows_detail(sight, subjects) for sight in (*required, *supply.views)
         )
         close_ups = supply.close_ups[: max(free - len(supply.views), 2 * lacks_detail)]
-        rng = np.random.default_rng([seed, variant]) if seed or variant else None
-        offered = [*supply.views, *close_ups]
-        body = choose_middle(offered, free, self._curve, after=opening, required=required, rng=rng)
-        body, tail = [*filter(None, [opening]), *body], [*colours, *filter(None, [closing])]
+        chosen = sequence.choose_middle(
+            [*required, *supply.views, *close_ups],
+            len(required) + free,
+            self._curve,
+            after=opening,
+            required=required,
+            rng=rng,
+        )
+        head, tail = ([Pick.of(end)] if end else [] for end in (opening, closing))
+        body = [*sequence.in_order(chosen, singles), *(pick for pick in picks if pick.beside)]
         # A photo can be held for any time, but clips may need more shots than there are slots.
-        unused = [sight for sight in supply.singles if sight not in (*body, *tail)]
+        unused = [sight for sight in supply.views if sight not in (*chosen, closing)]
         for sight in sorted(unused, key=lambda sight: -sight.item.features.seconds):
-            footage = sum(shown.item.features.seconds for shown in (*body, *tail))
-            body += [sight] * (pacing.FOOTAGE_SHARE * footage < seconds)
-        movable = range(bool(variant or choices.first), len(body + tail) - bool(choices.last))
-        return in_filmed_order(body + tail, movable), range(len(body), len(body) + len(colours))
+            footage = sum(pick.sight.item.features.seconds for pick in (*head, *body, *tail))
+            body += [Pick(sight)] * (pacing.FOOTAGE_SHARE * footage < seconds)
+        if supply.claims:
+            body = sequence.arranged(body, head, tail[0] if tail else None, supply.claims, subjects)
+        if self._is_designed and has_offer(self._settings) and len(body) > len(said):
+            offer = next(pick for pick in body if not pick.text)
+            body = [offer._replace(scene=OFFER), *(pick for pick in body if pick is not offer)]
+        return [*head, *body, *tail]
 
-    def _shots(self, storyline: list[Sight], run: range, supply: _Supply) -> tuple[Shot, ...]:
+    def _reserved(self, supply: Supply, free: int, seconds: float) -> list[Pick]:
+        """The files that were asked for, and the claims for which that leaves a slot."""
+        asked = [c for c in supply.claims if c.sight.item in self._choices.required]
+        pinned = {pick.sight.item: pick for pick in reversed([*supply.required, *asked])}
+        if len(supply.required) > free or len(pinned.keys() - {s.item for s in supply.ends}) > free:
+            raise InputError(
+                f"{len(pinned)} included or captioned files do not fit between the opening and "
+                f"the closing shot of {seconds:.1f} s. Give a longer --duration, or name fewer."
+            )
+        first = [*reversed(pinned.values())]
+        return [*first, *(claim for claim in supply.claims if claim not in first)][:free]
+
+    def _proposal(self, storyline: list[Pick], supply: Supply) -> Proposal:
+        shots = self._shots(storyline, supply)
+        said = Counter(text for shot in shots for text in shot.text)
+        rest, notices = list((Counter(self._points) - said).elements()), self._cast.notices
+        if self._is_ad and rest:
+            quoted = ", ".join(f"'{point}'" for point in rest)
+            notices = [
+                *notices,
+                f"The video is too short for every point, and leaves out {quoted}.",
+            ]
+        elif rest:
+            wholes = {
+                number
+                for number, (sight, *_) in enumerate(storyline)
+                if self._is_paper or not sights.is_detail(sight.item, self._subjects[sight.item])
+            }
+            shots = points.spread(shots, rest, wholes)
+        return Proposal(shots, self._dropped(storyline), tuple(notices))
+
+    def _shots(self, storyline: list[Pick], supply: Supply) -> tuple[Shot, ...]:
         choices, shots = self._choices, []
-        captions = dict(choices.captions)
-        for index, sight in enumerate(storyline):
-            item, features = sight.item, sight.item.features
-            scores = f"aesthetics {features.aesthetics:.2f}, arousal {features.arousal:.2f}"
+        # A caption goes on the last shot before the end card that shows its picture alone.
+        order = [*range(len(storyline))[-1:], *range(len(storyline) - 1)]
+        order.sort(key=lambda n: storyline[n].scene in (None, CALLOUT))
+        captioned = {storyline[number].sight.item: number for number in order}
+        for index, pick in enumerate(storyline):
+            sight, item = pick.sight, pick.sight.item
+            scores = "aesthetics {:.2f}, arousal {:.2f}".format(*sight.merits)
             reasons = {
-                "a close-up on sharp detail": sight.point,
-                PINNED: item in choices.pinned,
-                "one of the same photo's colours": index in run,
+                PINNED: item in choices.pinned and not pick.why,
+                pick.why: pick.why,
                 f"opens on a strong view ({scores})": supply.opening and not index,
                 "closes on the best view of the product": sight == supply.closing,
                 f"in the most persuasive run of topic {sight.topic} ({scores})": True,
             }
             shot = Shot(
                 source=item.source,
+                beside=tuple(other.source for other in pick.beside),
                 start=self._start(item),
-                scene=DETAIL if sight.point else COLOURWAYS if index in run else None,
+                scene=pick.scene,
                 focus=sight.point or choices.focus.get(item.source),
                 topic=sight.topic,
-                caption=None if sight.point else captions.pop(item, None),
+                text=pick.text,
+                caption=choices.captions.get(item) if captioned[item] == index else None,
                 why=next(why for why, holds in reasons.items() if holds),
             )
             shots.append(shot)
-        return with_points(shots, self._settings.points)
+        return tuple(shots)
 
     def _start(self, item: Item) -> float | None:
         """Centred on a window's best frame, as far as the window allows."""
@@ -244,10 +400,11 @@ class PromoPlanner:
         has_room = item.features.seconds > hold + HANDLE_SECONDS
         return round(max(centred, window.start + HANDLE_SECONDS * has_room), 3)
 
-    def _dropped(self, storyline: Sequence[Sight]) -> tuple[Dropped, ...]:
-        shown = {sight.item for sight in storyline}
+    def _dropped(self, storyline: Sequence[Pick]) -> tuple[Dropped, ...]:
+        shown = {item for pick in storyline for item in pick.items}
         usual = "the storyline scores higher without it, in the slots that the music gives"
-        reasons = dict.fromkeys(self._colours, "no time in the colourway run") | self._cast.dropped
+        colours = next(iter(self._cast.colourways.values()), [])
+        reasons = dict.fromkeys(colours, "no time for this colour") | self._cast.dropped
         analysed = (
             Dropped(
                 source=item.source,
@@ -262,42 +419,57 @@ class PromoPlanner:
         return *analysed, *(Dropped(source=path, why=why) for path, why in passed_over)
 
 
-def with_points(shots: Sequence[Shot], points: Sequence[str]) -> tuple[Shot, ...]:
-    """The selling points, spread over the shots between the first and the last."""
-    points = [point for point in points if point.strip()]
-    middle = [n for n, s in enumerate(shots[1:-1], 1) if s.source and s.scene != COLOURWAYS]
-    free = [number for number in middle if not shots[number].caption] or middle or [0]
-    places = [free[number * len(free) // len(points)] for number in range(len(points))]
-    said = list(zip(places, points, strict=True))
-    texts = [tuple(point for at, point in said if at == number) for number in range(len(shots))]
-    return tuple(
-        shot if shot.text == text else shot.changed(text=text)
-        for shot, text in zip(shots, texts, strict=True)
-    )
-
-
-def revise(shots: Sequence[Shot], struck: set[int], fresh: Proposal, wanted: set[Path]) -> Proposal:
-    """The `struck` shots get other pictures from a `fresh` proposal, and `wanted` files join.
+def revise(
+    shots: Sequence[Shot], barred: Collection[Path], fresh: Proposal, wanted: set[Path]
+) -> Proposal:
+    """Shots of `barred` files get other pictures from a `fresh` proposal, and `wanted` files join.
 
     Texts and wishes stay in their places. A caption goes with the picture that it describes.
     """
 
     def uses(shot: Shot) -> tuple[int, int]:
-        same = [other for other in revised if other.source == shot.source]
+        same = [other for other in revised if shot.source in other.pictures]
         return sum((s.scene, s.start) == (shot.scene, shot.start) for s in same), len(same)
 
-    revised = list(shots)
-    pictures = [shot.changed(text=(), caption=None) for shot in fresh.shots]
-    for number in sorted(struck):
-        old = shots[number]
+    revised = [_without(shot, barred) for shot in shots]
+    pictures = [
+        shot.changed(source=file, beside=(), text=(), caption=None)
+        if shot.scene == DETAIL
+        else Shot(source=file, start=shot.start, topic=shot.topic, why=shot.why)
+        for shot in fresh.shots
+        for file in shot.pictures
+    ]
+    for number, old in enumerate(revised):
+        if old.source not in barred:
+            continue
         near = [shot.source for shot in revised[max(number - 1, 0) : number + 2]]
-        new = min(pictures, key=lambda s: (s.source in near, uses(s), s.source not in wanted))
-        scene = new.scene if new.scene == DETAIL else old.scene if old.scene != DETAIL else None
+        scene = None if old.scene in (DETAIL, CALLOUT, COLOURWAYS) else old.scene
+        is_whole = bool(old.text or scene or number in (0, len(shots) - 1))
+        new = min(
+            pictures,
+            key=lambda s: (
+                is_whole and bool(s.scene),
+                s.source in near,
+                uses(s),
+                s.source not in wanted,
+            ),
+        )
         seconds = old.seconds if new.start is None else None  # a clip may not last as long
-        revised[number] = new.changed(text=old.text, scene=scene, seconds=seconds)
+        revised[number] = new.changed(text=old.text, scene=new.scene or scene, seconds=seconds)
     for shot in pictures:
         if shot.source in wanted and not shot.scene and not uses(shot)[1]:
             revised.insert(max(len(revised) - 1, 1), shot)
-    shown = {shot.source for shot in revised}
+    shown = {file for shot in revised for file in shot.pictures}
     dropped = (entry for entry in fresh.dropped if entry.source not in shown)
     return Proposal(tuple(revised), tuple(dropped))
+
+
+def _without(shot: Shot, barred: Collection[Path]) -> Shot:
+    """A shot of several photos goes on with those that are left."""
+    left = [file for file in shot.pictures if file not in barred]
+    if len(left) in (0, len(shot.pictures)):
+        return shot
+    if left[0] != shot.source:
+        shot = shot.changed(source=left[0], start=None, focus=None, caption=None)
+    scene = None if shot.scene == COLOURWAYS and len(left) == 1 else shot.scene
+    return shot.changed(beside=tuple(left[1:]), scene=scene)

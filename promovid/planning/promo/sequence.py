@@ -1,47 +1,83 @@
 """Choosing and ordering a promo's sights: the ends are reserved, and the rest is backpacked."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
+import cv2
 import numpy as np
 
-from promovid.analysis.picture.items import Item
+from promovid.analysis.picture.items import Item, Subject
+from promovid.formats.storyboard import GRID
 from promovid.planning.backpack import Run, backpack, best_runs
 from promovid.planning.dissimilarity import dissimilarities
 from promovid.planning.promo.casting import merit
-from promovid.planning.promo.sights import ELONGATION, Subjects, is_whole_photo
+from promovid.planning.promo.sights import ELONGATION, Subjects, is_whole_photo, shows_detail
+from promovid.planning.promo.supply import Pick
 from promovid.planning.storyline import Sight
 from promovid.planning.wundt import WundtCurve
 
 # Sellers say which view matters: by a file's name, and by listing it first.
 MAIN_NAME = re.compile(r"(^|[^a-z])(main|front|hero|cover)([^a-z]|$)")
-MINOR_NAME = re.compile(r"(^|[^a-z])(back|rear|side|alt|alternate|detail|size|inside)([^a-z]|$)")
+MINOR_NAME = re.compile(r"(^|[^a-z])(side|alt|alternate|detail|size)([^a-z]|$)")
+NO_HERO_NAME = re.compile(r"(^|[^a-z])(back|rear|inside|bottom|contents?|packaging)([^a-z]|$)")
+# A pair is one product. So many things, each this share of the largest, are a box's contents.
+MIN_CONTENTS, MIN_PIECE_SHARE = 4, 0.05
+# For the left, top, right and bottom. A figure that ends at the bottom edge looks natural.
+CUT_WEIGHTS = (0.3, 0.15, 0.3, 0.05)
+CUT_OUT_WEIGHT, PIXELS_WEIGHT = 0.25, 0.15
+# A product this many pixels long fills an ad's frame without looking soft.
+AMPLE_PIXELS = 900
+# What an order costs for: the same picture in the same way twice running; a grid in the first
+# half; two details, two shots of several photos, the same photo, or two whole views running; each
+# shot before the user's first point; a point before an earlier one; and a shot that overtakes one.
+SAME_SHOT_COST, EARLY_GRID_COST = 20, 10
+DETAILS_COST, SEVERAL_COST, SAME_PHOTO_COST, WHOLES_COST = 3, 2, 2, 1
+LATE_POINT_COST, POINT_ORDER_COST, OVERTAKING_COST = 2.5, 0.4, 0.1
+# Orders that are kept at each step, and shots that may come next. Any usual ad is solved exactly.
+ORDERS, NEXT_SHOTS = 200, 16
 NAME_WEIGHT, FIRST_LISTED_WEIGHT, CONDITION_WEIGHT, SIZE_WEIGHT = 0.2, 0.05, 0.5, 0.15
 DETAIL_WEIGHT, FULL_FRAME_WEIGHT = 0.4, 0.1
 # How far a variant or a seed moves the items' merits, so that near ties fall differently.
 JITTER = 0.12
 
 
-def rank_openers(items: Sequence[Item], subjects: Subjects) -> list[Item]:
-    """The best views of the whole product first."""
+def appeals(items: Sequence[Item], subjects: Subjects, *, cuts_out: bool) -> dict[Item, float]:
+    """How well each item would open or close a promo, the best first.
 
-    def appeal(item: Item) -> tuple[bool, float]:
-        name, features, product = item.source.stem.lower(), item.features, subjects[item].box
+    Those that can be its hero come before the others. `cuts_out` is for a look that does.
+    """
+
+    def appeal(item: Item) -> float:
+        name, features, subject = item.source.stem.lower(), item.features, subjects[item]
+        width, height = subject.box.width * features.width, subject.box.height * features.height
         tall = features.content.height * features.height / ELONGATION
-        fills_frame = bool(features.backdrop) or product.width * features.width <= tall
-        worth = (
+        as_cut_out = CUT_OUT_WEIGHT * (subject.doubt is None)
+        as_cut_out += PIXELS_WEIGHT * min(max(width, height) / AMPLE_PIXELS, 1)
+        return (
             merit(item)
             + NAME_WEIGHT * (bool(MAIN_NAME.search(name)) - bool(MINOR_NAME.search(name)))
             + FIRST_LISTED_WEIGHT * (item is items[0])
             - DETAIL_WEIGHT * features.detail
-            + FULL_FRAME_WEIGHT * fills_frame
+            + FULL_FRAME_WEIGHT * (bool(features.backdrop) or width <= tall)
             + CONDITION_WEIGHT * features.condition
-            + SIZE_WEIGHT * min(product.area * 4, 1)
+            + SIZE_WEIGHT * min(subject.box.area * 4, 1)
+            - float(np.dot(CUT_WEIGHTS, subject.cut_sides))
+            + as_cut_out * cuts_out
         )
-        return is_whole_photo(item, subjects[item]), worth
 
-    return sorted(items, key=appeal, reverse=True)
+    found = {item: appeal(item) for item in items}
+    ranks = {item: (*standing(item, subjects[item]), found[item]) for item in items}
+    return {item: found[item] for item in sorted(items, key=ranks.__getitem__, reverse=True)}
+
+
+def standing(item: Item, subject: Subject) -> tuple[bool, bool]:
+    """Whether it is a photo of the whole product, and whether it shows what a buyer looks for."""
+    _, _, pieces, _ = cv2.connectedComponentsWithStats((subject.matte > 127).astype(np.uint8))
+    areas = pieces[1:, cv2.CC_STAT_AREA]
+    is_contents = np.sum(areas > MIN_PIECE_SHARE * areas.max(initial=0)) >= MIN_CONTENTS
+    is_minor = is_contents or NO_HERO_NAME.search(item.source.stem.lower())
+    return is_whole_photo(item, subject), not is_minor
 
 
 def choose_middle(
@@ -79,15 +115,73 @@ def choose_middle(
     return [sights[index] for run in backpack(clusters, slots) for index in run.items]
 
 
-def in_filmed_order(sights: Sequence[Sight], movable: range) -> list[Sight]:
-    """The windows of one clip swap places so that its time runs forward."""
-    ordered = list(sights)
+def in_order(chosen: Iterable[Sight], picks: Sequence[Pick]) -> list[Pick]:
+    """For each sight, the `picks` that show it, or else a plain one."""
+    return [
+        pick
+        for sight in chosen
+        for pick in [pick for pick in picks if pick.sight == sight] or [Pick.of(sight)]
+    ]
+
+
+def arranged(
+    body: Sequence[Pick],
+    before: Sequence[Pick],
+    after: Pick | None,
+    claims: Sequence[Pick],
+    subjects: Subjects,
+) -> list[Pick]:
+    """`body` in the order nearest its own in which each cut brings something new."""
+    picks = [*body, *before[-1:], *filter(None, [after])]
+    joins = [[_join_cost(one, other, subjects) for other in picks] for one in picks]
+    turns = {n: claims.index(pick) for n, pick in enumerate(body) if pick in claims}
+    half = (len(before) + len(body) + bool(after)) // 2 - len(before)
+
+    def cost(order: tuple[int, ...], rest: tuple[int, ...], choice: int) -> float:
+        number, waiting = rest[choice], [turns[n] for n in rest if n in turns]
+        total: float = joins[order[-1] if order else len(body)][number] if order or before else 0
+        total += joins[number][-1] if after and len(rest) == 1 else 0
+        total += EARLY_GRID_COST * (body[number].scene == GRID and len(order) < half)
+        total += LATE_POINT_COST * (0 in waiting)
+        total += POINT_ORDER_COST * sum(turn < turns.get(number, 0) for turn in waiting)
+        return total + OVERTAKING_COST * choice
+
+    beam: list[tuple[float, tuple[int, ...], tuple[int, ...]]] = [(0, (), (*range(len(body)),))]
+    for _ in body:
+        steps = sorted(
+            (total + cost(order, rest, n), (*order, rest[n]), rest[:n] + rest[n + 1 :])
+            for total, order, rest in beam
+            for n in range(min(len(rest), NEXT_SHOTS))
+        )
+        cheapest = {(step[1][-1], step[2]): step for step in reversed(steps)}
+        beam = sorted(cheapest.values())[
+            : max(ORDERS * NEXT_SHOTS // max(len(body), NEXT_SHOTS), 1)
+        ]
+    return [body[number] for number in beam[0][1]]
+
+
+def _join_cost(one: Pick, other: Pick, subjects: Subjects) -> float:
+    if one.beside or other.beside or GRID in (one.scene, other.scene):
+        both = all(pick.beside or pick.scene == GRID for pick in (one, other))
+        return SEVERAL_COST * both
+    details = sum(shows_detail(pick.sight, subjects) for pick in (one, other))
+    is_same_photo = one.sight.item is other.sight.item
+    return (
+        SAME_SHOT_COST * ((one.sight, one.scene) == (other.sight, other.scene))
+        + SAME_PHOTO_COST * is_same_photo / (1 + details)
+        + (WHOLES_COST, 0, DETAILS_COST)[details]
+    )
+
+
+def in_filmed_order(picks: Sequence[Pick], movable: range) -> list[Pick]:
+    """The windows of one clip that carry no words swap places, so that its time runs forward."""
+    ordered = list(picks)
     places: dict[Path, list[int]] = {}
     for index in movable:
-        if sights[index].item.features.window:
-            places.setdefault(sights[index].item.source, []).append(index)
+        if picks[index].sight.item.features.window and not picks[index].text:
+            places.setdefault(picks[index].sight.item.source, []).append(index)
     for own in places.values():
-        by_time = sorted(own, key=lambda index: sights[index].item.features.best_time)
+        by_time = sorted(own, key=lambda index: picks[index].sight.item.features.best_time)
         for index, other in zip(own, by_time, strict=True):
-            ordered[index] = sights[other]
+            ordered[index] = picks[index]._replace(sight=picks[other].sight)
     return ordered

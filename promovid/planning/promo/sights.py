@@ -19,6 +19,8 @@ SURE_DETAIL, LIKELY_DETAIL, FILLED_SHARE = 0.85, 0.55, 0.75
 CLOSE_UP_SPAN = 0.45
 # The most that source pixels are enlarged: beyond it a picture looks soft.
 MAX_ENLARGEMENT = 2.5
+# A close-up in an ad, or one that carries words, is enlarged no more than this.
+SHARP_ENLARGEMENT = 2.0
 # A crop that shows more of the product than this looks like a mistake, not like a close-up.
 MAX_CLOSE_UP_SHARE = 0.6
 # Two close-ups of one photo that share more than this of a crop are the same shot.
@@ -43,6 +45,10 @@ def is_detail(item: Item, subject: Subject) -> bool:
     edges = zip(subject.box, item.features.content, strict=True)
     runs_off = sum(abs(edge - limit) < 0.01 for edge, limit in edges) >= 3
     return detail > SURE_DETAIL or (detail > LIKELY_DETAIL and (filled > FILLED_SHARE or runs_off))
+
+
+def shows_detail(sight: Sight, subjects: Subjects) -> bool:
+    return bool(sight.region) or is_detail(sight.item, subjects[sight.item])
 
 
 def is_whole_photo(item: Item, subject: Subject) -> bool:
@@ -79,7 +85,7 @@ def close_up_pixels(item: Item, subject: Subject) -> float:
     return CLOSE_UP_SPAN * math.sqrt(subject.box.area * item.features.width * item.features.height)
 
 
-def _shown(spot: Spot, subject: Subject, short_side: int, *, halved: bool = False) -> Box | None:
+def _shown(spot: Spot, subject: Subject, short_side: float, *, halved: bool = False) -> Box | None:
     """About what a close-up shows of its photo, whatever the frame's shape; None if it is too much.
 
     A `halved` one fills half the frame.
@@ -94,6 +100,11 @@ def _shown(spot: Spot, subject: Subject, short_side: int, *, halved: bool = Fals
     )
 
 
+def sharp_region(spot: Spot, subject: Subject, short_side: int) -> Box | None:
+    """What a close-up shows of its photo, if that has the pixels for a sharp one."""
+    return _shown(spot, subject, short_side * MAX_ENLARGEMENT / SHARP_ENLARGEMENT)
+
+
 def close_up_region(spot: Spot, subject: Subject, short_side: int) -> Box:
     """The part of its photo by which a close-up is scored, and told from others."""
     regions = (_shown(spot, subject, short_side, halved=halved) for halved in (False, True))
@@ -102,6 +113,12 @@ def close_up_region(spot: Spot, subject: Subject, short_side: int) -> Box:
 
 def is_same_close_up(one: Box, other: Box) -> bool:
     return one.intersection(other).area > MAX_OVERLAP * min(one.area, other.area)
+
+
+def is_same(one: Sight, other: Sight) -> bool:
+    """Whether both are close-ups, and of the same part."""
+    regions = one.region and other.region and (one.region, other.region)
+    return bool(one.item is other.item and regions and is_same_close_up(*regions))
 
 
 def close_ups(
@@ -116,7 +133,7 @@ def close_ups(
     for spot in found:
         whole = _shown(spot, subjects[spot.item], short_side)
         region = whole or _shown(spot, subjects[spot.item], short_side, halved=True)
-        seen = (s.region for s in (*large, *small) if s.item is spot.item and s.region)
-        if region and not any(is_same_close_up(region, other) for other in seen):
-            (large if whole else small).append(Sight(spot.item, topic, region, spot.point))
+        sight = Sight(spot.item, topic, region, spot.point)
+        if region and not any(is_same(sight, other) for other in (*large, *small)):
+            (large if whole else small).append(sight)
     return large + small[::2]

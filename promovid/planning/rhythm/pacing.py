@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from promovid.analysis.music.features import MusicFeatures
 from promovid.formats.settings import PromoSettings
+from promovid.formats.storyboard import COLOURWAYS, END_CARD, GRID, HOOK, MOST_BESIDE, OFFER
 from promovid.planning.rhythm.montage import Timeline, promo_timeline
 from promovid.planning.rhythm.passage import Length
 
@@ -24,7 +25,23 @@ END_CARD_SECONDS, CLOSING_SECONDS = 3.0, 2.0
 TITLE_SECONDS, CTA_SECONDS = 3.2, 0.8
 # Without --duration, a video of clips alone uses this share of them, so that cuts can find beats.
 FOOTAGE_SHARE = 0.85
-COLOURS_A_SLOT, MAX_COLOURS = 3, 6
+MAX_COLOURS = 1 + MOST_BESIDE[COLOURWAYS]
+# A beat or two for each colour.
+COLOUR_SECONDS = 0.7
+# An ad's words take this long to come in.
+ENTRANCE_SECONDS = 0.3
+# An ad grows before its shots have less than the first share of the time that they would like. If
+# it may not grow, it leaves a selling point out before they have less than the second.
+BRISK_AD_SHARE, TIGHTEST_AD_SHARE = 0.85, 0.7
+# The least and the most seconds of the scenes that do not follow the preset's pace, and the
+# settings whose words decide between them.
+AD_SCENES = {
+    HOOK: (2.0, 2.75, ()),
+    OFFER: (2.0, 3.0, ("price", "old_price", "badge", "code")),
+    GRID: (2.25, 2.25, ()),
+    END_CARD: (2.6, 3.0, ("title", "price", "cta")),
+}
+MAX_END_CARD_SHARE = 1 / 3
 
 
 def reading_seconds(texts: Iterable[str | None]) -> float:
@@ -48,8 +65,33 @@ def longest_hold(settings: PromoSettings) -> float:
     return settings.shot_seconds * (1 if settings.storyline == "paper" else LONGEST_HOLD)
 
 
-def run_slots(colours: int) -> int:
-    return -(-colours // COLOURS_A_SLOT)
+def pace(settings: PromoSettings, seconds: float) -> float:
+    """The usual length of a shot, in a promo of so many seconds."""
+    return min(settings.shot_seconds, max(seconds / MIN_SHOTS, MIN_SHOT_SECONDS))
+
+
+def seeing_seconds(pictures: int) -> float:
+    """What a shot of several photos needs for each to be seen."""
+    return COLOUR_SECONDS * pictures if pictures > 1 else 0
+
+
+def ad_seconds(
+    scene: str | None,
+    words: Iterable[str | None],
+    pictures: int,
+    settings: PromoSettings,
+    seconds: float,
+) -> float:
+    """How long a shot with these `words` of its own would like to last, in an ad of `seconds`."""
+    reading = reading_seconds(words)
+    if scene not in AD_SCENES:
+        entering = reading and reading + ENTRANCE_SECONDS
+        return max(pace(settings, seconds), entering, seeing_seconds(pictures))
+    least, most, names = AD_SCENES[scene]
+    said = [getattr(settings, name) for name in names]
+    said = [settings.hook or settings.title] if scene == HOOK else said
+    own = min(max(least, reading_seconds(said)), most, MAX_END_CARD_SHARE * seconds)
+    return max(own, reading) if scene == GRID else own + reading
 
 
 @dataclass(frozen=True)
@@ -85,12 +127,11 @@ class Load:
     def timeline(
         self, music: MusicFeatures | None, length: Length, settings: PromoSettings, slots: range
     ) -> Timeline:
-        is_paper, pace = settings.storyline == "paper", settings.shot_seconds
-        quick = max(length.seconds / MIN_SHOTS, MIN_SHOT_SECONDS)
+        is_paper = settings.storyline == "paper"
         return promo_timeline(
             music,
             length,
-            shot_seconds=pace if is_paper else min(pace, quick),
+            shot_seconds=settings.shot_seconds if is_paper else pace(settings, length.seconds),
             quickening=1 if self.has_points or is_paper else QUICKENING,
             min_slots=slots[0],
             max_slots=slots[-1],

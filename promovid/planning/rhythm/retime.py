@@ -1,5 +1,7 @@
 """Cuts for a given row of shots: their shares of a length, and then the beats nearest those."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from promovid.arrays import Floats, Ints
@@ -8,6 +10,8 @@ from promovid.arrays import Floats, Ints
 # leaves no other way: a shot twice as long as wanted costs about 0.5.
 SEARCH_SECONDS = 2.5
 BETWEEN_MARKS_COST, OFF_MARK_COST = 100.0, 300.0
+# A shot bends by about a fifth of its length to end on a strong beat.
+STRONG_REWARD = 0.04
 HALVINGS = 50
 
 
@@ -23,7 +27,14 @@ def shares(wanted: Floats, least: Floats, most: Floats, *, total: int) -> Ints:
 
 
 def snapped(
-    lengths: Ints, *, least: Floats, most: Floats, weights: Floats, marks: Floats, fps: float
+    lengths: Ints,
+    *,
+    least: Floats,
+    most: Floats,
+    weights: Floats,
+    marks: Floats,
+    strong: Sequence[int] = (),
+    fps: float,
 ) -> list[int]:
     """The cuts, from 0 on, that lie on `marks` and best keep the `lengths`, all in frames."""
     halves = (marks[1:] + marks[:-1]) // 2
@@ -34,6 +45,7 @@ def snapped(
         near = [points[np.abs(points - aim) <= reach] for points in (marks, halves)]
         cuts = np.concatenate([*near, [aim]])
         prices = np.repeat([0, BETWEEN_MARKS_COST, OFF_MARK_COST], [*map(len, near), 1])
+        prices -= STRONG_REWARD * np.isin(cuts, strong)
         spans = cuts[:, None] - before
         costs = totals + weights[index] * np.log(np.maximum(spans, 1) / lengths[index]) ** 2
         costs[(spans < max(np.floor(least[index]), 1)) | (spans > most[index])] = np.inf

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -17,13 +18,14 @@ from promovid.design.pictures import BLEED, close_up
 from promovid.errors import InputError
 from promovid.formats.look import load_look
 from promovid.geometry import WHOLE, Box
-from promovid.planning.promo import casting
 from promovid.planning.promo.sights import Spot
 from tests.simulated_products import (
     WORDS,
     asked,
     frames_off_beat,
+    in_colours,
     listing,
+    music,
     promo,
     proposals,
     simulated,
@@ -205,18 +207,16 @@ def test_a_logo_gets_a_plate_where_any_of_its_colours_would_be_lost():
     assert palette.logo_plate(logo, "#ffffff") is None
 
 
-@pytest.mark.parametrize("points", [0, 6])
-def test_a_colour_run_is_quick_and_no_colour_is_a_flash(monkeypatch, points):
-    subjects = listing(3, 7)
-    leader, *others = list(subjects)[:4]
-
-    def cast(items, choices):
-        return casting.Cast(
-            [item for item in items if item not in others], {leader: [leader, *others]}
-        )
-
-    monkeypatch.setattr(casting, "cast_items", cast)
-    plan = promo(subjects, duration=15, points=["Padded sleeve for a laptop"] * points)
-    run = [clip.frames for clip in plan.clips if clip.scene == "colourways"]
-    assert min(clip.frames for clip in plan.clips) >= 10
-    assert points or (len(run) > 1 and max(run) < plan.clips[0].frames)
+def test_colours_swap_in_place_on_beats_under_one_move(monkeypatch):
+    subjects = in_colours(listing(3, 7), 4, monkeypatch)
+    plan = promo(subjects, duration=15)
+    ((index, clip),) = [(n, c) for n, c in enumerate(plan.clips) if c.scene == "colourways"]
+    assert [p.source for p in clip.pictures] == [item.source for item in subjects][:4]
+    shown = [plan.shown_frames(index, picture) for picture in clip.pictures]
+    before, after = plan.handles(index)
+    assert [frame for frames in shown for frame in frames] == [*range(-before, clip.frames + after)]
+    for frames, (one, other) in zip(shown[1:], pairwise(clip.pictures), strict=True):
+        time = plan.music.start + plan.seconds(plan.cuts[index] + frames.start)
+        assert np.abs(music().beats - time).min() < 0.02
+        assert one.box == other.box and one.crop != other.crop
+        assert one.crop_end == pytest.approx(other.crop, abs=0.003)

@@ -1,0 +1,163 @@
+"""The storyline of an ad, for a look in which a photo seems new each time that it comes back."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from promovid.analysis.picture.items import Item
+from promovid.formats.prices import has_offer
+from promovid.formats.settings import PromoSettings
+from promovid.formats.storyboard import END_CARD, GRID, HOOK, MOST_BESIDE, OFFER
+from promovid.planning.promo import sights
+from promovid.planning.promo.casting import TEXT_PANEL, Choices, merit
+from promovid.planning.promo.sequence import arranged, choose_middle, in_order
+from promovid.planning.promo.supply import Pick, Rota, Supply
+from promovid.planning.rhythm import pacing
+from promovid.planning.storyline import Sight
+from promovid.planning.target import Target
+from promovid.planning.wundt import WundtCurve
+
+# A grid takes photos that have been seen only until it has this many.
+USUAL_GRID = 3
+# A close-up is remembered better than a whole view, so it comes back this many times less often.
+DETAIL_WEAR = 2
+
+
+@dataclass(frozen=True)
+class Ad:
+    """The hook, the offer, the claims, other views, a grid, the colours and the end card."""
+
+    supply: Supply
+    choices: Choices
+    subjects: sights.Subjects
+    settings: PromoSettings
+    target: Target
+
+    def storyline(self, curve: WundtCurve, rng: np.random.Generator | None) -> list[Pick]:
+        """It lacks only the claims that a fixed length has no time for."""
+        supply = self.supply
+        hook, *end = map(Pick.of, supply.ends)
+        picks, scenes = self._essentials()
+        spare = self.target.seconds - self._seconds(picks, scenes)
+        free = max(min(round(spare / self._pace), self._most_shots - len(picks) - len(scenes)), 0)
+        rota = Rota(supply.wholes, [*(s.item for s in supply.ends), *(p.sight.item for p in picks)])
+        if supply.colours in picks:
+            rota.note(supply.colours.beside)
+        offer = [self._offer(rota)] if OFFER in scenes else []
+        body = self._body(picks, free, rota, curve, rng)
+        if GRID in scenes:
+            body.insert(round(0.75 * len(body)), self._grid([hook, *offer, *body, *end]))
+        first, last = [hook, *offer], end[0] if end else None
+        return [*first, *arranged(body, first, last, supply.claims, self.subjects), *end]
+
+    @property
+    def _pace(self) -> float:
+        return pacing.pace(self.settings, self.target.seconds)
+
+    @property
+    def _most_shots(self) -> int:
+        return self.settings.max_shots or 10**6
+
+    def _seconds(self, picks: Sequence[Pick], scenes: Sequence[str]) -> float:
+        """How long these would like to last. `scenes` are the shots that have no picture yet."""
+        seconds = partial(pacing.ad_seconds, settings=self.settings, seconds=self.target.seconds)
+        captions = self.choices.captions
+        return sum(seconds(scene, (), 1) for scene in scenes) + sum(
+            seconds(pick.scene, (*pick.text, captions.get(pick.sight.item)), len(pick.items))
+            for pick in picks
+        )
+
+    def _essentials(self) -> tuple[list[Pick], list[str]]:
+        """What there is time for, in the order in which it matters."""
+        supply, target = self.supply, self.target
+        picks, scenes = list(supply.required), [HOOK, END_CARD][: len(supply.ends)]
+        longest = target.seconds if target.exact else target.max_seconds
+
+        def fits(pick: Pick | str, share: float, seconds: float) -> bool:
+            more = self._seconds([], [pick]) if isinstance(pick, str) else self._seconds([pick], [])
+            needed = share * (self._seconds(picks, scenes) + more)
+            return needed <= seconds and len(picks) + len(scenes) < self._most_shots
+
+        for claim in supply.claims:
+            if not fits(claim, pacing.TIGHTEST_AD_SHARE, longest):
+                break
+            picks.append(claim)
+        grown = max(target.seconds, pacing.BRISK_AD_SHARE * self._seconds(picks, scenes))
+        if has_offer(self.settings) and fits(OFFER, pacing.TIGHTEST_AD_SHARE, min(grown, longest)):
+            scenes.append(OFFER)
+        if supply.colours and fits(supply.colours, pacing.BRISK_AD_SHARE, target.seconds):
+            picks.append(supply.colours)
+        # A grid straight after the hook would be in no second half.
+        has_room = picks or target.seconds > self._seconds(picks, [*scenes, GRID]) + self._pace / 2
+        if has_room and self._has_views() and fits(GRID, pacing.BRISK_AD_SHARE, target.seconds):
+            scenes.append(GRID)
+        return picks, scenes
+
+    def _photos(self) -> list[Item]:
+        items = dict.fromkeys(sight.item for sight in self.supply.sights)
+        return [i for i in items if not i.features.window and i.features.text < TEXT_PANEL]
+
+    def _has_views(self) -> bool:
+        """A grid's panes are small, and so is what a photo needs to give one a close-up."""
+        photos, side = self._photos(), self.target.short_side // 2
+        return len(photos) > 1 or any(
+            sights.sharp_region(spot, self.subjects[spot.item], side)
+            for spot in sights.spots(photos, self.subjects, {})
+        )
+
+    def _offer(self, rota: Rota) -> Pick:
+        cut_outs = (item for item, subject in self.subjects.items() if subject.doubt is None)
+        sight = rota.take(cut_outs, photo=True)
+        assert sight  # an ad has a photo
+        return Pick(sight, OFFER, why="shows the offer early")
+
+    def _body(
+        self,
+        picks: list[Pick],
+        free: int,
+        rota: Rota,
+        curve: WundtCurve,
+        rng: np.random.Generator | None,
+    ) -> list[Pick]:
+        """The `picks` and `free` more, of which about every other one is a detail."""
+        supply, opening = self.supply, self.supply.opening
+        singles = [pick for pick in picks if not pick.beside]
+        photos = [sight for sight in supply.views if self._is_detail(sight)]
+        wholes = [sight for sight in supply.views if sight not in photos]
+        count, had = len(singles) + free, sum(self._is_detail(pick.sight) for pick in singles)
+        least, most = (min(max(n - had, 0), free) for n in (count // 2, (count + 1) // 2))
+        wanted = min(max(free - len(wholes), least), most)
+        # Real photos come before close-ups.
+        offered = [*photos, *supply.close_ups[: max(wanted - len(photos), 0)]]
+        details = choose_middle(offered, wanted, curve, after=opening, required=(), rng=rng)
+        required = list(dict.fromkeys([*(pick.sight for pick in singles), *details]))
+        slots = len(required) + free - len(details)
+        chosen = choose_middle(
+            [*required, *wholes], slots, curve, after=opening, required=required, rng=rng
+        )
+        rota.note(sight.item for sight in chosen if sight in wholes)
+        body = in_order(chosen, singles)
+        again = [sight for sight in details if not sight.item.features.window]
+        again = (again * (count // DETAIL_WEAR))[: min(most - len(details), count - len(body))]
+        body += map(Pick.of, again if count > 2 * DETAIL_WEAR + len(details) else [])
+        returns = (rota.take(photo=True) for _ in range(count - len(body)))
+        body += (Pick(sight, why="comes back in another layout") for sight in returns if sight)
+        return [*body, *(pick for pick in picks if pick.beside)]
+
+    def _is_detail(self, sight: Sight) -> bool:
+        return sights.shows_detail(sight, self.subjects)
+
+    def _grid(self, others: Sequence[Pick]) -> Pick:
+        """The photos that have been seen least. A whole view leads."""
+        uses = Counter(item for pick in others for item in pick.items)
+        photos = sorted(self._photos(), key=lambda item: (uses[item], -merit(item)))
+        count = max(sum(not uses[item] for item in photos), USUAL_GRID)
+        first, *beside = sorted(
+            photos[: min(count, 1 + MOST_BESIDE[GRID])],
+            key=lambda item: sights.is_detail(item, self.subjects[item]),
+        )
+        topic = next(sight.topic for sight in self.supply.sights if sight.item is first)
+        return Pick(Sight(first, topic), GRID, beside=tuple(beside), why="several views at once")

@@ -1,0 +1,83 @@
+"""What one variant of a promo is made from."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from promovid.analysis.picture.items import Item
+from promovid.formats.storyboard import DETAIL
+from promovid.planning.storyline import Sight
+
+# In units of appeal: a view comes back only after the others that are nearly as good have shown.
+RETURN_COST = 0.5
+
+
+class Pick(NamedTuple):
+    """A sight that is chosen for a shot, and how it is to be shown."""
+
+    sight: Sight
+    scene: str | None = None
+    text: tuple[str, ...] = ()
+    beside: tuple[Item, ...] = ()
+    why: str | None = None
+
+    @classmethod
+    def of(cls, sight: Sight) -> "Pick":
+        if sight.region:
+            return cls(sight, DETAIL, why="a close-up on sharp detail")
+        return cls(sight)
+
+    @property
+    def items(self) -> tuple[Item, ...]:
+        return self.sight.item, *self.beside
+
+
+class Rota:
+    """The good views of the whole product, given out in turn. Only a photo may be seen twice."""
+
+    def __init__(self, appeals: Mapping[Sight, float], shown: Iterable[Item]) -> None:
+        self._appeals, self._uses = appeals, Counter(shown)
+
+    def note(self, shown: Iterable[Item]) -> None:
+        self._uses.update(shown)
+
+    def take(self, liked: Iterable[Item] = (), *, photo: bool = False) -> Sight | None:
+        """A `liked` view counts as if it had been seen once less."""
+        uses = self._uses.copy()
+        uses.subtract(liked)
+        free = (
+            sight
+            for sight in self._appeals
+            if not (sight.item.features.window and (photo or self._uses[sight.item]))
+        )
+        best = max(free, key=lambda s: self._appeals[s] - RETURN_COST * uses[s.item], default=None)
+        self.note([best.item] if best else [])
+        return best
+
+
+@dataclass(frozen=True)
+class Supply:
+    opening: Sight | None
+    closing: Sight | None
+    required: list[Pick]
+    """The files that were included or captioned."""
+    claims: list[Pick]
+    """Those that carry the selling points, in the user's order."""
+    colours: Pick | None
+    """The colourways, unless they are among the claims."""
+    views: list[Sight]
+    """Photos and windows that have no place yet."""
+    close_ups: list[Sight]
+    wholes: dict[Sight, float]
+    """The good views of the whole product, and their appeal."""
+
+    @property
+    def ends(self) -> list[Sight]:
+        return [*filter(None, [self.opening, self.closing])]
+
+    @property
+    def sights(self) -> list[Sight]:
+        """One for each shot that could be made without a repeat that nobody asked for."""
+        picks = (*self.required, *self.claims, *filter(None, [self.colours]))
+        return [*self.ends, *(pick.sight for pick in picks), *self.views, *self.close_ups]
