@@ -46,6 +46,10 @@ scenes:
       camera: push
       rows: [{shows: logo}, {shows: title}]
     claim: {}
+    callout: {}
+    grid: {}
+    offer:
+      rows: [{shows: price}]
     detail: {picture: detail}
     colourways: {camera: push, easing: linear}
     card: {}

@@ -49,10 +49,6 @@ class Booking:
         return self.scene_name in (storyboard.TITLE, storyboard.OWN_TITLE)
 
     @property
-    def is_colour(self) -> bool:
-        return self.scene_name == storyboard.COLOURWAYS and self.shot.source is not None
-
-    @property
     def block(self) -> list[Wording]:
         """The wordings that have no box of their own."""
         return [wording for wording in self.wordings if not wording.row.box]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from promovid import progress
@@ -16,15 +16,17 @@ from promovid.files.drawn import BRAND_WORDS
 from promovid.files.names import matches
 from promovid.formats.plan import Notes, Plan
 from promovid.formats.preset import Request
-from promovid.formats.prices import allowed, check_prices
+from promovid.formats.prices import allowed, check_prices, has_offer
 from promovid.formats.settings import PromoSettings
-from promovid.formats.storyboard import Shot
+from promovid.formats.storyboard import OFFER, Shot
 from promovid.jobs.keep import Kept, blaming
 from promovid.jobs.models import load_curve, with_taste
 from promovid.jobs.product import list_product, read_product, worker_pool
 from promovid.jobs.production import Production, check_start
 from promovid.media.fonts import check_glyphs, find_font
-from promovid.planning.promo.planner import Product, PromoPlanner, revise, with_points
+from promovid.planning.promo.claims import place_claims
+from promovid.planning.promo.planner import Product, PromoPlanner, revise
+from promovid.planning.promo.points import reworded
 from promovid.planning.proposal import Proposal
 from promovid.planning.storyline import clip_sights, topic_runs
 from promovid.planning.target import Target, targets
@@ -62,6 +64,7 @@ class PromoProduction(Production[PromoSettings]):
             if request.options.given.get(name):
                 raise InputError(f"--{name}: is said by the storyboard's shots. Edit those.")
         self.items: dict[Path, list[Item]] = {}
+        self._place_claims = partial(place_claims, title=settings.title)
 
     @cached_property
     def product(self) -> Product:
@@ -75,25 +78,50 @@ class PromoProduction(Production[PromoSettings]):
         return product
 
     def planner(self, settings: PromoSettings, target: Target) -> PromoPlanner:
-        return PromoPlanner(self.product, self.music, settings, target, self._curve, find_subjects)
+        return PromoPlanner(
+            self.product,
+            self.music,
+            allowed(settings, target.platform, self.request.options)[0],
+            target,
+            self._curve,
+            find_subjects,
+            self._place_claims,
+        )
+
+    def served(self) -> list[list[Target]]:
+        """A platform that bans offers does not share a storyboard that has a shot for one."""
+        groups: dict[tuple[int, bool], list[Target]] = {}
+        is_planned = has_offer(self.settings) and not self.kept
+        for number, group in enumerate(super().served()):
+            for target in group:
+                is_banned = is_planned and target.platform and target.platform.offers_banned
+                groups.setdefault((number, bool(is_banned)), []).append(target)
+        return list(groups.values())
 
     def propose(self, target: Target) -> list[Proposal]:
         if not self.kept:
             return self.planner(self.settings, target).variants()
         proposal = self._revised(target)
         if points := self.request.options.points:
-            proposal = proposal._replace(shots=with_points(proposal.shots, points))
+            items, files, _ = self._read(proposal.shots)
+            subjects = find_subjects([*items.values(), *files.values()])
+            shots = reworded(
+                proposal.shots, points, items, subjects, self._place_claims, target.short_side
+            )
+            proposal = proposal._replace(shots=shots)
         return [proposal] * self.settings.variants
 
     def design(
         self, shots: Sequence[Shot], settings: PromoSettings, target: Target, timed_as: Plan | None
     ) -> Designed:
         settings, bans = allowed(settings, target.platform, self.request.options)
-        items, durations = self._read(shots)
-        subjects = find_subjects(list(items.values()))
+        shots = [s.changed(scene=None) if bans and s.scene == OFFER else s for s in shots]
+        items, files, durations = self._read(shots)
+        subjects = find_subjects([*items.values(), *files.values()])
+        topics = topics_of(items, settings.topics)
         hero = next(reversed(items.values()), None)
         materials = Materials(
-            ProductStager(items, subjects, topics_of(items, settings.topics), durations, settings),
+            ProductStager(items, subjects, topics, durations, settings, files),
             product_palette(
                 subjects, hero, settings, self.look.colours, self.logo_inks(shots, settings)
             ),
@@ -113,14 +141,16 @@ class PromoProduction(Production[PromoSettings]):
     def _curve(self) -> WundtCurve:
         return load_curve(self.settings)
 
-    def _read(self, shots: Sequence[Shot]) -> tuple[dict[Shot, Item], dict[Path, float]]:
-        """The item that each shot shows, and the lengths of the clips."""
+    def _read(
+        self, shots: Sequence[Shot]
+    ) -> tuple[dict[Shot, Item], dict[Path, Item], dict[Path, float]]:
+        """Each shot's own item, an item of every file that is shown, and the clips' lengths."""
 
         def analyse(path: Path) -> list[Item]:
             with blaming(firsts[path]):
                 return analyse_file(path)
 
-        firsts = {shot.source: shot for shot in reversed(shots) if shot.source}
+        firsts = {path: shot for shot in reversed(shots) for path in shot.pictures}
         if unread := [path for path in reversed(firsts) if path not in self.items]:
             with worker_pool() as pool, progress.task("Analysing", len(unread)) as advance:
                 listening = pool.submit(lambda: self.music)
@@ -136,18 +166,16 @@ class PromoProduction(Production[PromoSettings]):
             if shot.source:
                 check_start(shot, durations.get(shot.source))
                 items[shot] = item_at(self.items[shot.source], shot.start or 0)
-        return items, durations
+        files = {path: self.items[path][0] for path in firsts}
+        return items, files | {item.source: item for item in items.values()}, durations
 
     def _revised(self, target: Target) -> Proposal:
         """The folder is analysed only if one of its files must take a shot's place, or join."""
         settings, plan = self.settings, self.kept and self.kept.plan
-        barred = {path.absolute() for path in self.excluded}
-        struck = {
-            n
-            for n, shot in enumerate(self.shots)
-            if shot.source and shot.source.absolute() in barred
-        }
-        if not (struck or settings.include):
+        excluded = {path.absolute() for path in self.excluded}
+        barred = {p for shot in self.shots for p in shot.pictures if p.absolute() in excluded}
+        struck = {n for n, s in enumerate(self.shots) if s.source and barred >= {*s.pictures}}
+        if not (barred or settings.include):
             return Proposal(self.shots, plan.notes.dropped if plan else ())
         bare = settings.without("points", "captions", "first", "last", "variants", "duration")
         (fresh,) = self.planner(bare, replace(target, exact=False)).variants()
@@ -155,4 +183,4 @@ class PromoProduction(Production[PromoSettings]):
         wanted = {
             file for file in files for name in settings.include if matches(name, file, folder)
         }
-        return revise(self.shots, struck, fresh, wanted)._replace(notices=self.strikes(struck))
+        return revise(self.shots, barred, fresh, wanted)._replace(notices=self.strikes(struck))
