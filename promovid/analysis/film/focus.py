@@ -10,13 +10,14 @@ from promovid import progress
 from promovid.analysis import cache
 from promovid.analysis.film.frame_condition import PICTURE_SIDE, inside
 from promovid.analysis.film.survey import Survey
+from promovid.analysis.picture.backdrop import mask_box, padded
+from promovid.analysis.picture.evidence import core_of, salience
 from promovid.analysis.picture.perception import (
     PATCH_GRID,
     PERCEPTION_VERSION,
     dino_features,
     perceive,
 )
-from promovid.analysis.picture.subject import locate_product
 from promovid.arrays import Floats, Pixels
 from promovid.files.digest import file_key
 from promovid.media.sampling import map_spans
@@ -69,7 +70,8 @@ def find_focus(path: Path, survey: Survey, spans: Sequence[Span]) -> dict[Span, 
 def _weights(picture: Pixels) -> Floats:
     """The subject's box holds the whole figure; attention gathers on its face."""
     (seen,) = dino_features([picture])
-    left, top, right, bottom = locate_product([seen])[0].pixels(PATCH_GRID, PATCH_GRID)
+    salient = padded(mask_box(core_of(salience(seen))), 0.5 / PATCH_GRID)
+    left, top, right, bottom = salient.pixels(PATCH_GRID, PATCH_GRID)
     weights = BACKGROUND_WEIGHT * seen.attention**ATTENTION_POWER
     weights[top:bottom, left:right] /= BACKGROUND_WEIGHT
     return np.asarray(weights / weights.sum())

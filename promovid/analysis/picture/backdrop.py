@@ -29,17 +29,14 @@ CUT_DEPTH = 0.025
 CUT_WIDTH_RATIO = 0.75
 MIN_CUT_SHARE = 0.01  # a stand's pole
 SHADOW_LEVELS = 12  # what is fainter than this at the edge is a shadow fading out, not a cut
-# A product has an outline, where the level changes this much within three pixels. A floor's
-# shading and a soft shadow change more slowly.
-OUTLINE_LEVELS = 4
-MARGIN = 0.005
+
+Sides = tuple[bool, bool, bool, bool]  # left, top, right, bottom
 
 
 @dataclass(frozen=True)
 class Backdrop:
     colour: tuple[int, int, int]  # sRGB, at the picture's edge
-    subject: Box  # holds all that is not backdrop or soft shadow
-    cut_sides: tuple[bool, bool, bool, bool]  # left, top, right, bottom: the subject runs off there
+    cut_sides: Sides  # where something runs off it, so that it cannot be continued
 
 
 def find_backdrop(picture: Pixels) -> Backdrop | None:
@@ -48,28 +45,30 @@ def find_backdrop(picture: Pixels) -> Backdrop | None:
     return found[0] if found else None
 
 
-def separate(picture: Pixels) -> tuple[Backdrop, Flags] | None:
-    """The backdrop, with a mask of the subject at most WORKING_PIXELS long."""
+def separate(picture: Pixels) -> tuple[Backdrop, Flags, Floats] | None:
+    """The backdrop, the pixels unlike it, and by how many levels, at most WORKING_PIXELS long."""
     small = shrink(picture, WORKING_PIXELS).astype(np.float32)
     paper = _fit_paper(small)
     if paper is None:
         return None
-    colour, plain = paper
-    mask = _without_specks(~plain)
+    colour, plain, contrast = paper
+    mask = without_specks(~plain)
     if not mask.any() or mask.mean() > 1 - MIN_BACKDROP_SHARE:
         return None
     firm = mask & (_distance(small, np.array(colour, np.float32)) > SHADOW_LEVELS)
-    left, top, right, bottom = [_is_cut(side) for side in _sides(firm)]
+    left, top, right, bottom = sides = cut_sides(firm)
     box = mask_box(mask)
     framed = box.area > FRAMED_AREA and mask.mean() > SOLID_SHARE * box.area
     # What runs out of a corner is a scene against the sky or the dark, or a detail.
     in_corner = (left or right) and (top or bottom)
     if framed or in_corner or any(side[0].mean() > FLOOR_SHARE for side in _sides(mask)):
         return None
-    steepness = cv2.morphologyEx(small, cv2.MORPH_GRADIENT, np.ones((3, 3))).max(axis=2)
-    outline = _without_specks(mask & (steepness > OUTLINE_LEVELS))
-    box = mask_box(outline) if outline.any() else box
-    return Backdrop(colour, padded(box, MARGIN), (left, top, right, bottom)), mask
+    return Backdrop(colour, sides), mask, contrast
+
+
+def cut_sides(mask: Flags) -> Sides:
+    left, top, right, bottom = map(_is_cut, _sides(mask))
+    return left, top, right, bottom
 
 
 def shrink(picture: Pixels, long_side: int) -> Pixels:
@@ -90,8 +89,8 @@ def padded(box: Box, margin: float) -> Box:
     return Box(left, top, right, bottom)
 
 
-def _fit_paper(picture: Floats) -> tuple[tuple[int, int, int], Flags] | None:
-    """The colour of the border and the pixels that match it, if enough of the border is plain."""
+def _fit_paper(picture: Floats) -> tuple[tuple[int, int, int], Flags, Floats] | None:
+    """The colour of a plain border, the pixels that match it, and how far each is from it."""
     border = np.ones(picture.shape[:2], bool)
     border[2:-2, 2:-2] = False
     samples = picture[border]
@@ -112,7 +111,7 @@ def _fit_paper(picture: Floats) -> tuple[tuple[int, int, int], Flags] | None:
     if tolerance > MAX_TOLERANCE or plain[border].mean() < MIN_BORDER_SHARE:
         return None
     red, green, blue = (round(level) for level in np.median(picture[border & plain], axis=0))
-    return (red, green, blue), plain
+    return (red, green, blue), plain, offset
 
 
 def _shading(picture: Floats, known: Flags, near: Flags) -> Floats:
@@ -135,7 +134,7 @@ def _distance(colours: Floats, other: Floats) -> Floats:
     return np.asarray(np.maximum(np.maximum(gap[..., 0], gap[..., 1]), gap[..., 2]))
 
 
-def _without_specks(mask: Flags) -> Flags:
+def without_specks(mask: Flags) -> Flags:
     _, labels, stats, _ = cv2.connectedComponentsWithStats(mask.astype(np.uint8))
     kept = stats[:, cv2.CC_STAT_AREA] > SPECK_SHARE * mask.size
     return np.asarray(mask & kept[np.asarray(labels, np.int32)])

@@ -3,8 +3,7 @@
 import math
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
-from functools import reduce
+from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
@@ -14,30 +13,32 @@ from promovid import cores
 from promovid.analysis.cache import cached
 from promovid.analysis.film import shots
 from promovid.analysis.film.shots import SourceShot
-from promovid.analysis.picture.backdrop import Backdrop, separate
+from promovid.analysis.picture.backdrop import Backdrop
 from promovid.analysis.picture.bars import content_box
 from promovid.analysis.picture.clips import Footage, Window, sample_footage
 from promovid.analysis.picture.margins import inside_margins
-from promovid.analysis.picture.perception import PATCH_GRID, PERCEPTION_VERSION, DinoFeatures
+from promovid.analysis.picture.perception import PERCEPTION_VERSION
 from promovid.analysis.picture.sample import ANALYSIS_PIXELS, Sample, sample_of
-from promovid.analysis.picture.subject import detail_points, locate_product
-from promovid.analysis.picture.swatches import Swatch, find_swatches
+from promovid.analysis.picture.subject import (
+    MATTE_VERSION,
+    Subject,
+    photo_subject,
+    view_of,
+    window_subject,
+)
 from promovid.arrays import Floats, Pixels
 from promovid.files.digest import file_key
 from promovid.geometry import WHOLE, Box
 from promovid.media.stills import is_still, read_still
 
-VERSION = (9, PERCEPTION_VERSION, shots.VERSION)
+__all__ = ["Item", "ItemFeatures", "Subject", "analyse_file", "find_subjects", "item_at"]
+
+VERSION = (10, PERCEPTION_VERSION, shots.VERSION)
 THUMBNAIL_PIXELS = 64
 # The paper's "dynamic incentive": lively footage gains this share of what its aesthetics lack.
 MOTION_BONUS = 0.3
-DETAIL_POINTS = 4
-# A clip's frames are each compared with this many of the product's photos.
-PHOTOS_FOR_CLIPS = 4
 # A clip's backdrop can be extended only if its colour drifts by less than this.
 STEADY_LEVELS = 4
-# A subject that moves between a window's samples goes on before and after them, by this share.
-UNSAMPLED_TRAVEL = 0.75
 
 
 @dataclass(frozen=True)
@@ -75,21 +76,6 @@ class Item:
 
 
 @dataclass(frozen=True)
-class Subject:
-    """The product in an item, and points for close-ups, as fractions of the source."""
-
-    box: Box
-    details: tuple[Box, ...]
-    textures: tuple[Floats, ...]  # what DINOv2 sees round each of the details, of unit length
-    matte: Pixels  # grey, over the whole source; with whoever wears it, if it is a garment
-    doubt: str | None  # why the matte cannot be trusted as a cut-out, in words for users
-    cut_sides: tuple[bool, bool, bool, bool]  # left, top, right, bottom: it runs off the content
-    face: Box | None = None  # the head of whoever wears or holds it
-    swatches: tuple[Swatch, ...] = ()  # its own colours, largest first
-    track: tuple[tuple[float, Box], ...] = ()  # in a clip: source seconds, and its box then
-
-
-@dataclass(frozen=True)
 class _FileFeatures:
     each: tuple[ItemFeatures, ...]
 
@@ -123,7 +109,9 @@ def find_subjects(items: Sequence[Item]) -> dict[Item, Subject]:
         key=lambda item: (item.source.name, item.features.best_time, file_key(item.source)),
     )
     key = [(file_key(item.source), item.features.window) for item in items]
-    found = cached(_Subjects, (key, VERSION, 1), lambda: _Subjects(tuple(_subjects(items))))
+    found = cached(
+        _Subjects, (key, VERSION, MATTE_VERSION), lambda: _Subjects(tuple(_subjects(items)))
+    )
     return dict(zip(items, found.each, strict=True))
 
 
@@ -170,77 +158,37 @@ def _features(footage: Footage, window: Window) -> ItemFeatures:
         meaning=best.models.meaning,
         thumbnail=np.asarray(cv2.resize(best.preview, size, interpolation=cv2.INTER_AREA)),
         backdrop=_steady_backdrop(window.samples),
-        is_cutout=best.is_cutout,
+        is_cutout=best.alpha is not None,
     )
 
 
 def _steady_backdrop(samples: Sequence[Sample]) -> Backdrop | None:
-    """The backdrop that all the frames share, round everywhere that the subject goes."""
+    """The backdrop that all the frames share."""
     found = [sample.backdrop for sample in samples if sample.backdrop]
     if len(found) < len(samples) or len({backdrop.cut_sides for backdrop in found}) > 1:
         return None
     if np.ptp([backdrop.colour for backdrop in found], axis=0).max() > STEADY_LEVELS:
         return None
-    boxes = [backdrop.subject for backdrop in found]
-    beyond = UNSAMPLED_TRAVEL * np.ptp(boxes, axis=0) * (-1, -1, 1, 1)
-    swept = Box(*np.add(reduce(Box.union, boxes), beyond).tolist())
-    return replace(found[0], subject=swept.intersection(WHOLE))
+    return found[0]
 
 
 def _subjects(items: Sequence[Item]) -> list[Subject]:
-    samples = {item: _samples(item) for item in items}
-    photos = {item: samples[item][0].models.dino for item in items if not item.features.window}
-    dinos = list(photos.values())
-    is_scene = any(item.features.backdrop is None for item in photos)
-    located = dict(zip(photos, locate_product(dinos), strict=True)) if is_scene else {}
+    windows = {item: _window(item) for item in items}
+    # Clips are no evidence: everything recurs in their frames.
+    photos = {item: windows[item].samples[0] for item in items if not item.features.window}
+    views = {item: view_of(sample) for item, sample in photos.items()}
 
     def subject(item: Item) -> Subject:
-        features, own = item.features, samples[item]
-        if features.backdrop:
-            box = features.backdrop.subject
-        elif features.window:  # not against its other frames, in which everything recurs
-            others = dinos[:PHOTOS_FOR_CLIPS]
-            box = reduce(Box.union, (locate_product([v.models.dino, *others])[0] for v in own))
-        else:
-            box = located[item]
-        dino = own[0].models.dino
-        points = [] if features.window else detail_points(own[0].preview, dino, box, DETAIL_POINTS)
-        details = tuple(Box.around(x, y, 0, 0).within(features.content) for x, y in points)
-        textures = tuple(_texture(dino, x, y) for x, y in points)
-        preview, content = own[0].preview, features.content
-        mask = np.zeros(preview.shape[:2], bool)
-        left, top, right, bottom = box.pixels(*mask.shape[::-1])
-        mask[top:bottom, left:right] = True
-        if found := features.backdrop and separate(preview):
-            mask &= found[1]
-        rows, columns = mask.shape
-        size = round(columns / content.width), round(rows / content.height)
-        placed = np.array([[1, 0, content.left * size[0]], [0, 1, content.top * size[1]]])
-        matte = np.asarray(cv2.warpAffine(mask.astype(np.uint8) * 255, placed, size))
-        is_clean = features.backdrop and not features.window and features.detail < 0.5
-        box = box.within(content)
-        return Subject(
-            box,
-            details,
-            textures,
-            matte,
-            None if is_clean else "its outline is not known",
-            features.backdrop.cut_sides if features.backdrop else (False, False, False, False),
-            swatches=find_swatches(preview[mask]),
-            track=tuple((time, box) for time in features.window or ()),
-        )
+        path, features = item.source, item.features
+        others = [view for other, view in views.items() if view and other is not item]
+        if item in photos:
+            return photo_subject(path, features.content, photos[item], others)
+        return window_subject(path, features.content, windows[item], features.best_time, others)
 
     with ThreadPoolExecutor(cores.available()) as pool:
         return list(pool.map(subject, items))
 
 
-def _texture(dino: DinoFeatures, x: float, y: float) -> Floats:
-    column, row = int(x * PATCH_GRID), int(y * PATCH_GRID)
-    around = dino.patches[max(row - 1, 0) : row + 2, max(column - 1, 0) : column + 2]
-    mean = around.mean(axis=(0, 1), dtype=np.float32)
-    return np.asarray(mean / np.linalg.norm(mean))
-
-
-def _samples(item: Item) -> tuple[Sample, ...]:
+def _window(item: Item) -> Window:
     start = item.features.window.start if item.features.window else 0
-    return next(w.samples for w in _footage(item.source).windows if w.start == start)
+    return next(window for window in _footage(item.source).windows if window.start == start)

@@ -72,12 +72,12 @@ def scores(meaning: Floats) -> dict[str, float]:
     return grades | chances
 
 
-def squash(picture: Pixels) -> Pixels:
+def squash(picture: Pixels, side: int = INPUT_PIXELS) -> Pixels:
     """The models' square input. A centre crop would hide the ends of a tall or wide product."""
     height, width = picture.shape[:2]
     # An axis at a time: INTER_AREA aliases unless both shrink.
-    for size, before in (((width, INPUT_PIXELS), height), ((INPUT_PIXELS, INPUT_PIXELS), width)):
-        method = cv2.INTER_AREA if before > INPUT_PIXELS else cv2.INTER_CUBIC
+    for size, before in (((width, side), height), ((side, side), width)):
+        method = cv2.INTER_AREA if before > side else cv2.INTER_CUBIC
         picture = np.asarray(cv2.resize(picture, size, interpolation=method), np.uint8)
     return picture
 

@@ -11,8 +11,10 @@ from promovid.analysis.picture.backdrop import (
     find_backdrop,
     mask_box,
     shrink,
+    without_specks,
 )
 from promovid.analysis.picture.condition import Condition, measure_condition
+from promovid.analysis.picture.masks import holes, steepness
 from promovid.analysis.picture.perception import ModelFeatures, perceive
 from promovid.arrays import Pixels
 from promovid.geometry import Box
@@ -23,6 +25,7 @@ ANALYSIS_PIXELS = 768
 GREY, WHITE = (190, 190, 190), (255, 255, 255)
 LIGHT_LEVEL = 190
 VISIBLE_ALPHA, SOLID_ALPHA = 24, 200
+EDGE_ALPHA = 40  # a soft shadow's alpha changes by less than this within three pixels
 # With less clear area than this, the transparency only rounds a photo's corners.
 MIN_CLEAR_SHARE = 0.08
 MIN_CUT_SHARE = 0.15
@@ -40,24 +43,26 @@ class Sample:
     models: ModelFeatures
     condition: Condition
     backdrop: Backdrop | None
-    is_cutout: bool
+    alpha: Pixels | None  # a transparent picture's own, without its soft shadow
 
 
 def sample_of(still: Still, content: Box) -> Sample:
     left, top, right, bottom = content.pixels(*still.rgb.shape[1::-1])
-    backdrop = _cutout(still)
+    alpha = _own_alpha(still)
+    backdrop = None if alpha is None else _behind(still, alpha)
     picture = still.on(backdrop.colour if backdrop else WHITE)[top:bottom, left:right]
     size = round(still.width * content.width), round(still.height * content.height)
     preview = shrink(picture, WORKING_PIXELS)
     (perception,) = perceive([picture])
-    if backdrop and backdrop.subject.area > TRIMMED_AREA and perception.person < PERSON:
+    is_trimmed = alpha is not None and mask_box(alpha > VISIBLE_ALPHA).area > TRIMMED_AREA
+    if backdrop and is_trimmed and perception.person < PERSON:
         backdrop = replace(backdrop, cut_sides=UNCUT)  # a flat sole is no cut; a waist is
     return Sample(
         preview=preview,
         models=perception,
         condition=measure_condition(np.ascontiguousarray(picture), source_size=size),
         backdrop=backdrop or find_backdrop(preview),
-        is_cutout=backdrop is not None,
+        alpha=alpha,
     )
 
 
@@ -68,15 +73,19 @@ def _opaque_colour(still: Still) -> tuple[int, int, int]:
     return round(red), round(green), round(blue)
 
 
-def _cutout(still: Still) -> Backdrop | None:
-    if still.alpha is None:
+def _own_alpha(still: Still) -> Pixels | None:
+    if still.alpha is None or not 0 < (still.alpha > VISIBLE_ALPHA).mean() < 1 - MIN_CLEAR_SHARE:
         return None
-    visible = still.alpha > VISIBLE_ALPHA
-    if not 0 < visible.mean() < 1 - MIN_CLEAR_SHARE:
-        return None
+    alpha = shrink(still.alpha, WORKING_PIXELS)
+    outlined = without_specks((alpha >= SOLID_ALPHA) | (steepness(alpha) > EDGE_ALPHA))
+    return alpha * (outlined | holes(outlined)) if outlined.any() else alpha
+
+
+def _behind(still: Still, alpha: Pixels) -> Backdrop:
+    visible = alpha > VISIBLE_ALPHA
     edges = (visible[:, 0], visible[0], visible[:, -1], visible[-1])
     left, top, right, bottom = cuts = [bool(edge.mean() > MIN_CUT_SHARE) for edge in edges]
     # A cut-out that meets three or four edges was only trimmed tight.
     sides = (left, top, right, bottom) if sum(cuts) <= 2 else UNCUT
     colour = GREY if min(_opaque_colour(still)) > LIGHT_LEVEL else WHITE
-    return Backdrop(colour, mask_box(visible), sides)
+    return Backdrop(colour, sides)

@@ -1,205 +1,223 @@
-"""Where the product is in a photo, and which parts of it deserve a close-up."""
+"""What design needs to know of the product in one picture or window, all from its matte."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from pathlib import Path
+from typing import NamedTuple, TypeVar
 
 import cv2
 import numpy as np
 
-from promovid.analysis.picture.backdrop import (
-    WORKING_PIXELS,
-    mask_box,
-    padded,
-    separate,
-    shrink,
+from promovid.analysis.cache import cached
+from promovid.analysis.film.frame_condition import inside
+from promovid.analysis.film.shots import SourceShot
+from promovid.analysis.picture.backdrop import Sides, cut_sides
+from promovid.analysis.picture.clips import Window
+from promovid.analysis.picture.details import detail_points, texture_at
+from promovid.analysis.picture.evidence import GRID, core_of, product_evidence, salient_patches
+from promovid.analysis.picture.masks import overlap, resized
+from promovid.analysis.picture.matte import (
+    DEBUG,
+    MIN_AGREEMENT,
+    UNSURE,
+    Matte,
+    choose,
+    scene_matte,
+    studio_matte,
 )
-from promovid.analysis.picture.perception import PATCH_GRID, DinoFeatures
+from promovid.analysis.picture.perception import PERCEPTION_VERSION
+from promovid.analysis.picture.sample import Sample
+from promovid.analysis.picture.segments import Candidates, find_candidates
+from promovid.analysis.picture.swatches import Swatch, find_swatches, own_colours
+from promovid.analysis.picture.tracking import (
+    Flow,
+    StudioTrack,
+    Track,
+    follow,
+    measure_flow,
+    studio_track,
+)
+from promovid.analysis.picture.wearer import (
+    find_face,
+    head_patches,
+    is_worn,
+    product_weight,
+    with_wearer,
+)
 from promovid.arrays import Flags, Floats, Pixels
-from promovid.geometry import WHOLE, Box
+from promovid.files.digest import file_key
+from promovid.geometry import Box, size_within
+from promovid.media.stills import read_still
 
-GRID = (PATCH_GRID, PATCH_GRID)
+T = TypeVar("T")
+
+MATTE_VERSION = (1, PERCEPTION_VERSION)  # part of cache keys
+SCENE_MATTE_PIXELS = 512
+CLOSER_PIXELS = 1024  # leaves SAM enough pixels of a product a third as wide as its photo
 MAX_COMPARED = 8  # further photos add work but no evidence
-# Patches count as the same stuff when their cosine is within about this of 1.
-LIKENESS_SPREAD = 0.15
-# A separate region this large beside the largest is part of the product: the other shoe.
-PART_SHARE = 0.3
-MIN_EVIDENCE = 0.5  # as a share of the strongest; props and stands get less
-BOX_MARGIN = 0.5 / PATCH_GRID  # thin ends, such as a strap, may not show in their patch
-
-# The neighbourhood that is judged, and the least distance between points, as shares of the
-# subject's mean side.
-DETAIL_WINDOW = 0.06
-DETAIL_SPACING = 0.3
-FRAMING_REACH = 0.28  # about what a close-up shows round its point
-# Likewise the widest gap that counts as narrow, and the distance to keep from one.
-GAP_WIDTH = 0.06
-GAP_CLEARANCE = 0.3
-GAP_WEIGHT = 0.15  # a logo beside a gap still wins; a crease does not
-# A point with less than this share of the best one's score shows nothing worth a shot.
-MIN_DETAIL_SHARE = 0.15
-MIN_DETAIL_LEVELS = 0.05  # below this there is only rounding noise
-OUTLINE_PIXELS = 6
-MIDDLE_SIGMA = 0.25  # of the subject's width and height
-PRODUCT_LIKENESS = 0.7  # this share of the greatest likeness to the middle counts in full
-# An enclosed patch of backdrop colour below this share of the subject is print or a highlight;
-# a larger one is a gap, as between legs or under a handle.
-MAX_PRINT_SHARE = 0.01
-# Skin of every tone in YCrCb (Chai and Ngan 1999), narrowed to leave out greys and vivid oranges.
-SKIN_RANGE = ((40, 138, 95), (245, 170, 125))
-# Where most of the subject's middle has that colour, it is leather, wood or clay.
-MAX_SKIN_SHARE = 0.5
-SKIN_WEIGHT = 0.1
+DETAIL_POINTS = 4
+# SigLIP's chances from which a picture is a panel of text, a detail, or may be a detail.
+TEXT_PANEL, SURE_DETAIL, LIKELY_DETAIL = 0.5, 0.85, 0.55
+SIDE_NAMES = ("left", "top", "right", "bottom")
 
 
-def locate_product(dinos: Sequence[DinoFeatures]) -> list[Box]:
-    """A box round the product in each of its photos, a little too large rather than too small.
+@dataclass(frozen=True)
+class Subject:
+    """The product in an item, and points for close-ups, as fractions of the source."""
 
-    The product is what draws DINOv2's attention and, given several photos, recurs in the others.
-    """
-    patches = [_vectors(dino) for dino in dinos]
-    salience = [_salience(dino) for dino in dinos]
-    salient = [own[_upper_class(weight)] for own, weight in zip(patches, salience, strict=True)]
-    boxes = []
-    for index, (own, evidence) in enumerate(zip(patches, salience, strict=True)):
-        steps = range(1, min(len(dinos), MAX_COMPARED + 1))
-        others = [salient[(index + step) % len(dinos)] for step in steps]
-        if others:
-            recurrence = np.mean([(own @ other.T).max(axis=1) for other in others], axis=0)
-            evidence = _stretch(recurrence) * (1 + evidence) / 2
-        boxes.append(_enclose(evidence.reshape(GRID)))
-    return boxes
+    box: Box
+    details: tuple[Box, ...]
+    textures: tuple[Floats, ...]  # what DINOv2 sees round each of the details, of unit length
+    matte: Pixels  # grey, over the whole source; with whoever wears it, if it is a garment
+    doubt: str | None  # why the matte cannot be trusted as a cut-out, in words for users
+    cut_sides: Sides  # where it runs off the content
+    face: Box | None = None  # the head of whoever wears or holds it
+    swatches: tuple[Swatch, ...] = ()  # its own colours, largest first
+    track: Track = ()  # in a clip: source seconds, and its box then
 
 
-def detail_points(
-    picture: Pixels, dino: DinoFeatures, subject: Box, count: int
-) -> list[tuple[float, float]]:
-    """Up to `count` centres (x, y) for close-ups, best first; fewer if the product is plain."""
-    small = shrink(picture, WORKING_PIXELS)
-    rows, columns = small.shape[:2]
-    side = max((subject.area * rows * columns) ** 0.5, 1.0)
-    silhouette = _silhouette(small)
-    inside = _interior(silhouette, subject)
-    product = _product_weight(small, dino, subject, inside)
-    on_product = product * inside
-    score = _blur(_fine_detail(small) * on_product, DETAIL_WINDOW * side)
-    score = score * on_product * _clearance(silhouette, side)
-    floor = max(MIN_DETAIL_SHARE * float(score.max()), MIN_DETAIL_LEVELS)
-    points: list[tuple[float, float]] = []
-    y, x = np.ogrid[:rows, :columns]
-    while len(points) < count and score.max() > floor:
-        row, column = divmod(int(score.argmax()), columns)
-        distance = np.hypot(x - column, y - row) / side
-        # A detail at the product's edge is framed from further in, or the shot is half scenery.
-        near = cv2.moments(on_product * (distance <= FRAMING_REACH))
-        points.append(
-            ((near["m10"] / near["m00"] + 0.5) / columns, (near["m01"] / near["m00"] + 0.5) / rows)
+class View(NamedTuple):
+    """One of the product's photos, as evidence of where it is in the others."""
+
+    patches: Floats
+    is_alone: bool  # whole, and on nobody
+
+
+def view_of(sample: Sample) -> View | None:
+    seen = sample.models
+    is_alone = not is_worn(sample) and seen.detail < LIKELY_DETAIL
+    return View(salient_patches(seen.dino), is_alone) if seen.text < TEXT_PANEL else None
+
+
+def photo_subject(path: Path, content: Box, sample: Sample, others: Sequence[View]) -> Subject:
+    matte = _photo_matte(path, content, sample, others)
+    figure = resized(matte.alpha, sample.preview.shape) > 127
+    weight = product_weight(sample, figure, _alone(others))
+    points = detail_points(sample.preview, figure, weight, DETAIL_POINTS)
+    sides = _cut_sides(sample, figure)
+    # A detail that spans the picture goes on beyond it, whichever of its parts the matte holds.
+    spans = sample.models.detail > LIKELY_DETAIL and (all(sides[::2]) or all(sides[1::2]))
+    face = find_face(sample, figure)
+    return Subject(
+        box=content if spans else matte.box.within(content),
+        details=tuple(Box.around(x, y, 0, 0).within(content) for x, y in points),
+        textures=tuple(texture_at(sample.models.dino, x, y) for x, y in points),
+        matte=_over_source(matte.alpha, content),
+        doubt=_unfit(sample, figure, sides) or matte.doubt,
+        cut_sides=sides,
+        face=face and face.within(content),
+        swatches=find_swatches(own_colours(sample.preview, figure, weight)),
+    )
+
+
+def window_subject(
+    path: Path, content: Box, window: Window, best_time: float, others: Sequence[View]
+) -> Subject:
+    span = SourceShot(window.start, window.end)
+    samples = dict(zip(window.times, window.samples, strict=True))
+    figures = {time: _frame_mask(path, time, sample, others) for time, sample in samples.items()}
+    track: Track = ()
+    if all(sample.backdrop for sample in window.samples):
+        track = _kept(StudioTrack, path, span, lambda: studio_track(path, span, content)).boxes
+    if not track:
+        flow = _kept(Flow, path, span, lambda: measure_flow(path, span, content))
+        track = follow(flow, list(figures.items()))
+    best, figure = samples[best_time], figures[best_time]
+    faces = [face for time in samples if (face := find_face(samples[time], figures[time]))]
+    weight = product_weight(best, figure, _alone(others))
+    return Subject(
+        box=reduce(Box.union, (box for _, box in track)).within(content),
+        details=(),
+        textures=(),
+        matte=_over_source(figure.astype(np.uint8) * 255, content),
+        doubt="it is a video",
+        cut_sides=_cut_sides(best, reduce(np.logical_or, figures.values())),
+        face=reduce(Box.union, faces).within(content) if faces else None,
+        swatches=find_swatches(own_colours(best.preview, figure, weight)),
+        track=tuple((time, box.within(content)) for time, box in track),
+    )
+
+
+def _alone(views: Sequence[View]) -> list[Floats]:
+    return [view.patches for view in views if view.is_alone][:MAX_COMPARED]
+
+
+def _kept(kind: type[T], path: Path, part: object, compute: Callable[[], T]) -> T:
+    """Cached for the file, whatever other photos it is shown with."""
+    return cached(kind, (file_key(path), part, MATTE_VERSION), compute)
+
+
+def _photo_matte(path: Path, content: Box, sample: Sample, others: Sequence[View]) -> Matte:
+    if sample.alpha is not None:
+        return Matte(sample.alpha)
+    is_text = sample.models.text >= TEXT_PANEL
+    if sample.backdrop:
+        return _kept(Matte, path, None, lambda: studio_matte(sample.preview, quick=is_text))
+    if is_text:
+        return Matte(np.full(sample.preview.shape[:2], 255, np.uint8))
+    rough, agreement = _rough_mask(path, 0, sample, others)
+
+    def closer() -> Matte:
+        picture = inside(read_still(path, longest_side=CLOSER_PIXELS).on((255, 255, 255)), content)
+        return scene_matte(picture, rough, size_within(picture.shape[:2], SCENE_MATTE_PIXELS))
+
+    matte = _kept(Matte, path, np.packbits(rough).tobytes(), closer)
+    DEBUG["ag"] = agreement
+    return matte if agreement >= MIN_AGREEMENT else Matte(matte.alpha, UNSURE)
+
+
+def _frame_mask(path: Path, time: float, sample: Sample, others: Sequence[View]) -> Flags:
+    if sample.backdrop:
+        return studio_matte(sample.preview, quick=True).mask
+    return resized(_rough_mask(path, time, sample, others)[0], sample.preview.shape) >= 0.5
+
+
+def _rough_mask(
+    path: Path, time: float, sample: Sample, others: Sequence[View]
+) -> tuple[Flags, float]:
+    """The product among a scene's objects, and how well it agrees with the evidence."""
+    dino, worn = sample.models.dino, is_worn(sample)
+    objects = _kept(Candidates, path, time, lambda: find_candidates(sample.preview, dino)).each
+    core = core_of(
+        product_evidence(
+            dino, (worn and _alone(others)) or [view.patches for view in others[:MAX_COMPARED]]
         )
-        score[distance <= DETAIL_SPACING] = 0
-    return points
+    )
+    product = choose(objects, core)
+    agreement = overlap(resized(product, GRID), core)
+    return with_wearer(product, sample, objects) if worn else product, agreement
 
 
-def _vectors(dino: DinoFeatures) -> Floats:
-    return dino.patches.reshape(PATCH_GRID**2, -1).astype(np.float32)
+def _cut_sides(sample: Sample, figure: Flags) -> Sides:
+    """A studio photo is often cropped to its product, so there a mere touch is no cut."""
+    if not sample.backdrop:
+        return bool(figure[:, 0].any()), bool(figure[0].any()), bool(figure[:, -1].any()), bool(figure[-1].any())
+    return cut_sides(figure) if sample.alpha is None else sample.backdrop.cut_sides
 
 
-def _salience(dino: DinoFeatures) -> Floats:
-    # The root tames the few background patches on which attention piles up.
-    return _stretch(_spread(np.sqrt(dino.attention.ravel()), _vectors(dino)))
+def _unfit(sample: Sample, figure: Flags, sides: Sides) -> str | None:
+    """Why even a true matte would make no cut-out."""
+    seen, head = sample.models, resized(head_patches(sample), figure.shape) > 0.9
+    if seen.text >= TEXT_PANEL:
+        return "it is a panel of text"
+    if seen.detail > (LIKELY_DETAIL if any(sides) else SURE_DETAIL):
+        return "it shows only a detail"
+    if sum(sides) > 2:
+        return f"it runs out of the photo on {'three' if sum(sides) == 3 else 'all'} sides"
+    if not is_worn(sample):
+        side = next((name for name, cut in zip(SIDE_NAMES, sides, strict=True) if cut), None)
+        return side and f"it runs out of the photo at the {side}"
+    if head[0].any() and sides[1]:
+        return "the photo cuts through the wearer's head"
+    is_whole = sample.backdrop or (head.any() and figure[head].mean() > 0.5)
+    return None if is_whole else "it is worn or held, so part of it is hidden"
 
 
-def _spread(values: Floats, patches: Floats) -> Floats:
-    """Average each patch's value over the patches like it, so that a part speaks for the whole."""
-    likeness = np.exp((patches @ patches.T - 1) / LIKENESS_SPREAD)
-    return np.asarray(likeness @ values / likeness.sum(axis=1))
-
-
-def _stretch(values: Floats) -> Floats:
-    low, high = np.percentile(values, [5, 98])
-    return np.asarray(np.clip((values - low) / max(high - low, 1e-6), 0, 1))
-
-
-def _upper_class(values: Floats) -> Flags:
-    """Otsu's split of values from 0 to 1; never empty."""
-    levels = np.rint(values * 255).astype(np.uint8)
-    threshold, _ = cv2.threshold(levels, 0, 255, cv2.THRESH_OTSU)
-    return np.asarray((levels > threshold) | (levels == levels.max()))
-
-
-def _enclose(evidence: Floats) -> Box:
-    mask = _upper_class(evidence) & (evidence >= MIN_EVIDENCE * evidence.max())
-    labels = np.asarray(cv2.connectedComponents(mask.astype(np.uint8))[1], np.int64)
-    mass = np.bincount(labels.ravel(), (evidence * mask).ravel())
-    if not mass.any():
-        return WHOLE
-    return padded(mask_box((mass >= PART_SHARE * mass.max())[labels]), BOX_MARGIN)
-
-
-def _blur(plane: Floats, sigma: float) -> Floats:
-    return np.asarray(cv2.GaussianBlur(plane.astype(np.float32), (0, 0), sigma))
-
-
-def _fine_detail(picture: Pixels) -> Floats:
-    """Contrast at the scale of a few pixels, in levels: absent from whatever is out of focus."""
-    luma = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY).astype(np.float32)
-    return np.abs(_blur(luma, 0.6) - _blur(luma, 1.5))
-
-
-def _silhouette(picture: Pixels) -> Flags:
-    """All that is not plain backdrop, white print and highlights included."""
-    found = separate(picture)
-    if found is None:
-        return np.ones(picture.shape[:2], bool)
-    mask = found[1]
-    _, labels, stats, _ = cv2.connectedComponentsWithStats((~mask).astype(np.uint8))
-    printed = stats[:, cv2.CC_STAT_AREA] < MAX_PRINT_SHARE * mask.sum()
-    return np.asarray(mask | printed[labels])
-
-
-def _interior(silhouette: Flags, subject: Box) -> Flags:
-    """The subject without its outline, which is sharp but no detail."""
-    left, top, right, bottom = subject.intersection(WHOLE).pixels(*silhouette.shape[::-1])
-    inside = np.zeros(silhouette.shape, np.uint8)
-    inside[top:bottom, left:right] = silhouette[top:bottom, left:right]
-    return cv2.erode(inside, np.ones((2 * OUTLINE_PIXELS + 1,) * 2), borderValue=0) > 0
-
-
-def _clearance(silhouette: Flags, side: float) -> Floats:
-    """Low beside a narrow gap and 1 far from any: creases gather at a crotch or an armpit."""
-    reach = np.ones((2 * round(GAP_WIDTH * side / 2) + 1,) * 2)
-    closed = cv2.morphologyEx(silhouette.astype(np.uint8), cv2.MORPH_CLOSE, reach)
-    slivers = (closed > 0) & ~silhouette
-    gaps = cv2.morphologyEx(slivers.astype(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2)))
-    distance = cv2.distanceTransform((gaps == 0).astype(np.uint8), cv2.DIST_L2, 3)
+def _over_source(alpha: Pixels, content: Box) -> Pixels:
+    rows, columns = alpha.shape
+    width, height = round(columns / content.width), round(rows / content.height)
+    left, top = content.pixels(width, height)[:2]
     return np.asarray(
-        np.interp(distance / side, (GAP_CLEARANCE / 2, GAP_CLEARANCE), (GAP_WEIGHT, 1))
+        cv2.warpAffine(alpha, np.array([[1.0, 0, left], [0, 1, top]]), (width, height))
     )
-
-
-def _product_weight(picture: Pixels, dino: DinoFeatures, subject: Box, inside: Flags) -> Floats:
-    """For each pixel, from 0 to 1, how like the stuff in the middle of the subject it is.
-
-    That is the product even when a model wears it; face, hair and background are unlike it.
-    """
-    patches = _vectors(dino)
-    centres = (np.arange(PATCH_GRID) + 0.5) / PATCH_GRID
-    across = (centres - subject.centre[0]) / max(subject.width, 1 / PATCH_GRID)
-    down = (centres - subject.centre[1]) / max(subject.height, 1 / PATCH_GRID)
-    middle = np.exp(-(across**2 + down[:, None] ** 2) / (2 * MIDDLE_SIGMA**2)).ravel() * _on_grid(
-        inside
-    )
-    colours = cv2.cvtColor(picture, cv2.COLOR_RGB2YCrCb)
-    skin = _on_grid(cv2.inRange(colours, *map(np.array, SKIN_RANGE)) > 0)
-    cloth = np.ones_like(skin)
-    if skin @ middle < MAX_SKIN_SHARE * middle.sum():
-        cloth = np.clip(1 - 2 * _spread(skin, patches), SKIN_WEIGHT, 1)
-    likeness = _spread(middle * cloth, patches) * (1 + _salience(dino))
-    weight = np.clip(likeness / max(PRODUCT_LIKENESS * float(likeness.max()), 1e-6), 0, 1) * cloth
-    # Patches beside the product resemble it too, so its rim counts for less.
-    grid = weight.reshape(GRID).astype(np.float32)
-    grid *= cv2.blur(grid, (3, 3))
-    grid /= max(grid.max(), 1e-6)
-    return np.asarray(cv2.resize(grid, picture.shape[1::-1], interpolation=cv2.INTER_LINEAR))
-
-
-def _on_grid(mask: Flags) -> Floats:
-    """The share of each patch that `mask` covers."""
-    return np.ravel(cv2.resize(mask.astype(np.float32), GRID, interpolation=cv2.INTER_AREA))

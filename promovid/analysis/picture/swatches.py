@@ -1,9 +1,10 @@
 """A product's own colours."""
 
-import cv2
 import numpy as np
 
-from promovid.arrays import Floats, Pixels
+from promovid.analysis.picture.evidence import clusters
+from promovid.analysis.picture.masks import depth
+from promovid.arrays import Flags, Floats, Pixels
 
 Swatch = tuple[tuple[int, int, int], float]  # sRGB, and its share of the product
 
@@ -15,6 +16,9 @@ FINE_CLUSTERS = 20
 # Colours this near in weighted OKLab are one. It is about twice what can just be seen.
 SAME_COLOUR = 0.035
 MIN_SHARE = 0.004
+RIM_PIXELS = 2  # these are mixed with the background
+BIN_LEVELS = 16
+OWN = 0.65
 # Ottosson's OKLab: linear sRGB to cone responses, and their cube roots to L, a and b.
 TO_CONES = np.array(
     [[0.41222, 0.53633, 0.05145], [0.21190, 0.68070, 0.10740], [0.08830, 0.28172, 0.62998]]
@@ -30,6 +34,21 @@ def oklab(colours: Pixels) -> Floats:
     return np.asarray(np.cbrt(linear[colours] @ TO_CONES.T) @ TO_OKLAB.T, np.float32)
 
 
+def own_colours(picture: Pixels, figure: Flags, weight: Floats) -> Pixels:
+    """The product's pixels, given a coarse weight for the product against its wearer.
+
+    A colour that lies mostly where the weight is low is skin, hair or other clothes, even where it
+    reaches into the product's patches.
+    """
+    inside = depth(figure)
+    figure = inside > min(RIM_PIXELS, inside.max() / 2)
+    colours, weights = picture[figure], weight[figure]
+    bins = (colours // BIN_LEVELS) @ np.array([1, 256, 256**2])
+    bins = np.unique(bins, return_inverse=True)[1]
+    typical = (np.bincount(bins, weights) / np.bincount(bins))[bins]
+    return np.asarray(colours[np.minimum(weights, typical) >= OWN * typical.max(initial=0)])
+
+
 def find_swatches(colours: Pixels) -> tuple[Swatch, ...]:
     """The main colours among (n, 3) pixels, largest first.
 
@@ -39,10 +58,8 @@ def find_swatches(colours: Pixels) -> tuple[Swatch, ...]:
         return ()
     colours = colours[:: -(-len(colours) // MAX_PIXELS)]
     points = oklab(colours) * np.float32([LIGHTNESS_WEIGHT, 1, 1])
-    cv2.setRNGSeed(0)
-    stop = (cv2.TERM_CRITERIA_MAX_ITER, 12, 0)
     count = min(FINE_CLUSTERS, len(points))
-    labels = cv2.kmeans(points, count, None, stop, 1, cv2.KMEANS_PP_CENTERS)[1].ravel()  # type: ignore[call-overload]
+    labels = clusters(points, count)
     groups = [np.flatnonzero(labels == label) for label in range(count)]
     groups = [group for group in groups if len(group) >= MIN_SHARE * len(points)]
     while len(groups) > 1:

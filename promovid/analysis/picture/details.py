@@ -1,0 +1,83 @@
+"""Which parts of a product deserve a close-up."""
+
+import cv2
+import numpy as np
+
+from promovid.analysis.picture.backdrop import mask_box
+from promovid.analysis.picture.masks import depth, grown, thick
+from promovid.analysis.picture.perception import PATCH_GRID, DinoFeatures
+from promovid.arrays import Flags, Floats, Pixels
+
+# The neighbourhood that is judged, and the least distance between points, as shares of the
+# subject's mean side.
+DETAIL_WINDOW = 0.05
+DETAIL_SPACING = 0.3
+FRAMING_REACH = 0.2  # about what a close-up shows round its point
+# Likewise the widest gap that counts as narrow, and the distance to keep from one.
+GAP_WIDTH = 0.08
+GAP_CLEARANCE = 0.3
+GAP_WEIGHT = 0.15  # a logo beside a gap still wins; a crease does not
+# A point with less than this share of the best one's score shows nothing worth a shot.
+MIN_DETAIL_SHARE = 0.3
+MIN_DETAIL_LEVELS = 0.25
+FOLD_LEVELS = 2.0  # folds, weave and noise have less contrast than this
+OUTLINE_PIXELS = 4
+OWN = 0.5  # the weight from which a pixel is the product's
+
+
+def detail_points(
+    picture: Pixels, figure: Flags, weight: Floats, count: int
+) -> list[tuple[float, float]]:
+    """Up to `count` centres (x, y) for close-ups, best first; fewer if the product is plain.
+
+    `weight` says how much each pixel of the figure is the product, and not its wearer.
+    """
+    rows, columns = figure.shape
+    side = max((mask_box(figure).area * rows * columns) ** 0.5, 1.0)
+    inside = depth(figure)
+    # The outline is sharp but no detail, unless the product is all outline, as a chain is.
+    rim = min(OUTLINE_PIXELS, float(np.median(inside[figure])) - 1) if figure.any() else 0
+    on_product = (weight * (weight > OWN) * (inside > rim)).astype(np.float32)
+    score = _blur(_fine_detail(picture) * on_product, DETAIL_WINDOW * side) * on_product
+    if weight[figure].min(initial=1) < 1:
+        score = score * _clearance(figure, side)
+    floor = max(MIN_DETAIL_SHARE * float(score.max()), MIN_DETAIL_LEVELS)
+    points: list[tuple[float, float]] = []
+    y, x = np.ogrid[:rows, :columns]
+    while len(points) < count and score.max() > floor:
+        row, column = divmod(int(score.argmax()), columns)
+        distance = np.hypot(x - column, y - row) / side
+        # A detail at the product's edge is framed from further in, or the shot is half scenery.
+        near = cv2.moments(on_product * (distance <= FRAMING_REACH))
+        points.append(
+            ((near["m10"] / near["m00"] + 0.5) / columns, (near["m01"] / near["m00"] + 0.5) / rows)
+        )
+        score[distance <= DETAIL_SPACING] = 0
+    return points
+
+
+def texture_at(dino: DinoFeatures, x: float, y: float) -> Floats:
+    column, row = int(x * PATCH_GRID), int(y * PATCH_GRID)
+    around = dino.patches[max(row - 1, 0) : row + 2, max(column - 1, 0) : column + 2]
+    mean = around.mean(axis=(0, 1), dtype=np.float32)
+    return np.asarray(mean / np.linalg.norm(mean))
+
+
+def _blur(plane: Floats, sigma: float) -> Floats:
+    return np.asarray(cv2.GaussianBlur(plane.astype(np.float32), (0, 0), sigma))
+
+
+def _fine_detail(picture: Pixels) -> Floats:
+    """Contrast at the scale of a few pixels, in levels: absent from whatever is out of focus."""
+    luma = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY).astype(np.float32)
+    return np.maximum(np.abs(_blur(luma, 0.6) - _blur(luma, 1.5)) - FOLD_LEVELS, 0)
+
+
+def _clearance(figure: Flags, side: float) -> Floats:
+    """Low beside a narrow gap and 1 far from any: creases gather at a crotch or an armpit."""
+    slivers = ~figure & ~thick(~figure, round(GAP_WIDTH * side / 2))
+    gaps = grown(cv2.blur(slivers.astype(np.float32), (3, 3)) > 0.6, 1)
+    distance = cv2.distanceTransform((~gaps).astype(np.uint8), cv2.DIST_L2, 3)
+    return np.asarray(
+        np.interp(distance / side, (GAP_CLEARANCE / 2, GAP_CLEARANCE), (GAP_WEIGHT, 1))
+    )

@@ -1,0 +1,88 @@
+"""What DINOv2's patches say about where a product is. It is too coarse to be more than a hint."""
+
+from collections.abc import Iterator, Sequence
+
+import cv2
+import numpy as np
+
+from promovid.analysis.picture.masks import piece_sums, pieces
+from promovid.analysis.picture.perception import PATCH_GRID, DinoFeatures
+from promovid.arrays import Flags, Floats, Ints
+
+GRID = (PATCH_GRID, PATCH_GRID)
+# Patches count as the same stuff when their cosine is within about this of 1.
+LIKENESS_SPREAD = 0.15
+# A separate region this large beside the largest is part of the product: the other shoe.
+PART_SHARE = 0.3
+MIN_EVIDENCE = 0.5  # as a share of the strongest; props and stands get less
+KINDS_OF_STUFF = (3, 8)  # into which a picture is split, for whole things and for small ones
+MAX_REGIONS = 10
+
+
+def salience(dino: DinoFeatures) -> Floats:
+    """From 0 to 1 for each patch: how much it draws attention."""
+    # The root tames the few background patches on which attention piles up.
+    return _stretch(spread(np.sqrt(dino.attention), dino))
+
+
+def salient_patches(dino: DinoFeatures) -> Floats:
+    return dino.patches[_upper_class(salience(dino))].astype(np.float32)
+
+
+def product_evidence(dino: DinoFeatures, elsewhere: Sequence[Floats]) -> Floats:
+    """The product draws attention, and recurs among the `salient_patches` of its other photos."""
+    if not elsewhere:
+        return salience(dino)
+    recurrence = np.mean([(_vectors(dino) @ other.T).max(axis=1) for other in elsewhere], axis=0)
+    return _stretch(recurrence).reshape(GRID) * (1 + salience(dino)) / 2
+
+
+def core_of(evidence: Floats) -> Flags:
+    """The patches with strong evidence, without strays; all of them if there is none."""
+    mask = _upper_class(evidence) & (evidence >= MIN_EVIDENCE * evidence.max())
+    mass = piece_sums(mask, evidence)
+    return np.asarray(mass >= PART_SHARE * mass.max())
+
+
+def likely_regions(dino: DinoFeatures) -> list[Flags]:
+    """Connected patches of one kind of stuff, the most salient first."""
+
+    def regions() -> Iterator[Flags]:
+        for count in KINDS_OF_STUFF:
+            kinds = clusters(_vectors(dino), count).reshape(GRID)
+            for labels in (pieces(kinds == kind) for kind in range(count)):
+                yield from (labels == label for label in range(1, labels.max() + 1))
+
+    weight = salience(dino)
+    found = {region.tobytes(): region for region in regions() if region.sum() > 1}
+    return sorted(found.values(), key=lambda region: -weight[region].mean())[:MAX_REGIONS]
+
+
+def clusters(points: Floats, count: int) -> Ints:
+    """Each point's cluster by k-means, the same on every run."""
+    cv2.setRNGSeed(0)
+    stop = (cv2.TERM_CRITERIA_MAX_ITER, 12, 0)
+    return np.ravel(cv2.kmeans(points, count, np.empty(0), stop, 1, cv2.KMEANS_PP_CENTERS)[1])
+
+
+def spread(values: Floats, dino: DinoFeatures) -> Floats:
+    """Average each patch's value over the patches like it, so that a part speaks for the whole."""
+    patches = _vectors(dino)
+    likeness = np.exp((patches @ patches.T - 1) / LIKENESS_SPREAD)
+    return np.asarray(likeness @ values.ravel() / likeness.sum(axis=1)).reshape(GRID)
+
+
+def _vectors(dino: DinoFeatures) -> Floats:
+    return dino.patches.reshape(PATCH_GRID**2, -1).astype(np.float32)
+
+
+def _stretch(values: Floats) -> Floats:
+    low, high = np.percentile(values, [5, 98])
+    return np.asarray(np.clip((values - low) / max(high - low, 1e-6), 0, 1))
+
+
+def _upper_class(values: Floats) -> Flags:
+    """Otsu's split of values from 0 to 1; never empty."""
+    levels = np.rint(values * 255).astype(np.uint8)
+    threshold, _ = cv2.threshold(levels, 0, 255, cv2.THRESH_OTSU)
+    return np.asarray((levels > threshold) | (levels == levels.max()))
