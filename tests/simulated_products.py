@@ -57,7 +57,7 @@ def simulated(rng, name, *, seconds=None):
         embedding=unit(rng.normal(size=384)),
         meaning=unit(rng.normal(size=768)),
         thumbnail=rng.integers(0, 255, (64, 64, 3), np.uint8),
-        backdrop=Backdrop((250, 250, 250), box, (False,) * 4) if is_studio else None,
+        backdrop=Backdrop((250, 250, 250), (False,) * 4) if is_studio else None,
         is_cutout=False,
     )
     count = 0 if seconds else rng.integers(4)

@@ -79,5 +79,5 @@ def _clearance(figure: Flags, side: float) -> Floats:
     gaps = grown(cv2.blur(slivers.astype(np.float32), (3, 3)) > 0.6, 1)
     distance = cv2.distanceTransform((~gaps).astype(np.uint8), cv2.DIST_L2, 3)
     return np.asarray(
-        np.interp(distance / side, (GAP_CLEARANCE / 2, GAP_CLEARANCE), (GAP_WEIGHT, 1))
+        np.interp(distance, (side * GAP_CLEARANCE / 2, side * GAP_CLEARANCE), (GAP_WEIGHT, 1))
     )

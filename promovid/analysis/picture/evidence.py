@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import cv2
 import numpy as np
 
-from promovid.analysis.picture.masks import piece_sums, pieces
+from promovid.analysis.picture.masks import grown, piece_sums, pieces, resized
 from promovid.analysis.picture.perception import PATCH_GRID, DinoFeatures
 from promovid.arrays import Flags, Floats, Ints
 
@@ -17,6 +17,8 @@ PART_SHARE = 0.3
 MIN_EVIDENCE = 0.5  # as a share of the strongest; props and stands get less
 KINDS_OF_STUFF = (3, 8)  # into which a picture is split, for whole things and for small ones
 MAX_REGIONS = 10
+STRONG_EVIDENCE = 0.6
+REACH_CELLS = 7  # to a patch
 
 
 def salience(dino: DinoFeatures) -> Floats:
@@ -42,6 +44,30 @@ def core_of(evidence: Floats) -> Flags:
     mask = _upper_class(evidence) & (evidence >= MIN_EVIDENCE * evidence.max())
     mass = piece_sums(mask, evidence)
     return np.asarray(mass >= PART_SHARE * mass.max())
+
+
+def fit(mask: Flags, evidence: Floats) -> float:
+    """From 0 to 1: the evidence within a mask, times the share of the strong evidence it reaches.
+
+    Evidence spills a patch beyond a product, and a strap fills little of its patches, so the two
+    cannot be compared by overlap.
+    """
+    cover, strong = resized(mask, GRID) ** 2, core_of(evidence) * evidence**3
+    within = (cover * evidence).sum() / max(cover.sum() * evidence.max(), 1e-6)
+    return float(within * (strong * _reach(mask)).sum() / max(strong.sum(), 1e-6))
+
+
+def unreached(mask: Flags, evidence: Floats) -> Flags:
+    """Strong evidence that goes on from a mask to well beyond it, as an aerial's would."""
+    near, core = _reach(mask), core_of(evidence)
+    joined = piece_sums(core, near) > 0
+    return joined & (evidence > STRONG_EVIDENCE * evidence.max()) & ~grown(near, 1)
+
+
+def _reach(mask: Flags) -> Flags:
+    """The patches that a mask touches or comes near."""
+    cells = resized(mask, (REACH_CELLS * PATCH_GRID,) * 2) > 0.2
+    return resized(grown(cells, REACH_CELLS // 2), GRID) > 0
 
 
 def likely_regions(dino: DinoFeatures) -> list[Flags]:

@@ -5,8 +5,10 @@ import numpy as np
 
 from promovid.arrays import Flags, Floats, Ints, Pixels
 
+CRUMB_SHARE = 0.003  # of a mask
 
-def resized(plane: Floats | Flags | Pixels, shape: tuple[int, ...]) -> Floats:
+
+def resized(plane: Floats | Flags | Ints, shape: tuple[int, ...]) -> Floats:
     """At so many rows and columns. A shrunken mask holds the share of each cell that it covers."""
     method = cv2.INTER_AREA if shape[0] < len(plane) else cv2.INTER_LINEAR
     return np.asarray(cv2.resize(plane.astype(np.float32), shape[1::-1], interpolation=method))
@@ -49,6 +51,12 @@ def holes(mask: Flags) -> Flags:
     """What the mask encloses."""
     outside = pieces(np.pad(~mask, 1, constant_values=True))
     return np.asarray(outside[1:-1, 1:-1] > 1)
+
+
+def tidied(mask: Flags) -> Flags:
+    """Without crumbs and pinholes."""
+    least, gaps = CRUMB_SHARE * mask.sum(), holes(mask)
+    return np.asarray((piece_sums(mask, mask) > least) | gaps & (piece_sums(gaps, gaps) < least))
 
 
 def overlap(one: Flags | Floats, other: Flags | Floats) -> float:

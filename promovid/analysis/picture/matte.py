@@ -12,7 +12,7 @@ from promovid.analysis.picture.backdrop import (
     separate,
     without_specks,
 )
-from promovid.analysis.picture.evidence import GRID
+from promovid.analysis.picture.evidence import GRID, core_of, fit
 from promovid.analysis.picture.masks import (
     depth,
     grown,
@@ -22,13 +22,16 @@ from promovid.analysis.picture.masks import (
     resized,
     steepness,
     thick,
+    tidied,
 )
 from promovid.analysis.picture.segments import Segment, Segmenter
 from promovid.arrays import Flags, Floats, Pixels
-from promovid.geometry import Box
+from promovid.geometry import WHOLE, Box, size_within
+from promovid.models.registry import SAM_CELLS
 
 UNCLEAR = "its outline is unclear, or part of it is hidden"
 UNSURE = "it cannot be told from what lies round it"
+INCOMPLETE = "a thin part of it would be lost"
 MERGED = "a reflection or a shadow merges with it"
 
 MARGIN = 0.005  # of the picture, round a matte's box
@@ -43,20 +46,23 @@ SURE_LOGIT = 2.5  # SAM gives more than nine chances in ten
 # Of the product: what SAM leaves out, though it is solid and touches the product.
 MAX_DISPUTED_SHARE = 0.04
 CONTEXT = 1.3  # SAM is shown this much round a product, or it may outline the ground instead
-# A further object belongs to the product if it adds this much to the overlap with the evidence.
-PART_GAIN = 0.08
-MIN_AGREEMENT = 0.45  # the patches are coarse, so even a perfect matte scores only about 0.7
-MIN_REPEATABILITY = 0.9  # IoU of the outlines from the whole picture and from close by
+MAX_REACH = 2.2  # how much larger than the rest of a product its thin parts make its box
+PART_GAIN = 0.15  # a second object that improves the fit this much is the other shoe
+MIN_FIT = 0.5
+SCENE_MATTE_PIXELS = 512
+MIN_REPEATABILITY = 0.75  # IoU of the outlines from the whole picture and from close by
 MIN_EXPECTED_IOU = 0.95
 MAX_VAGUE_SHARE = 0.04
+LOOSE_SHARE = 0.03  # a piece this small that floats beside the product has lost its stem
 EDGE_CELLS = 2
-DEBUG = {}
+DEBUG: dict[str, object] = {}
 
 
 @dataclass(frozen=True)
 class Matte:
     alpha: Pixels  # over a picture's content
     doubt: str | None = None
+    missed: Box | None = None  # where there seems to be more of the product
 
     @property
     def mask(self) -> Flags:
@@ -64,7 +70,8 @@ class Matte:
 
     @property
     def box(self) -> Box:
-        return padded(mask_box(self.alpha > self.alpha.max() // 8), MARGIN)
+        own = padded(mask_box(self.alpha > self.alpha.max() // 8), MARGIN)
+        return own.union(self.missed or own)
 
 
 def studio_matte(picture: Pixels, *, quick: bool = False) -> Matte:
@@ -91,37 +98,42 @@ def studio_matte(picture: Pixels, *, quick: bool = False) -> Matte:
     return matte
 
 
-def choose(candidates: Sequence[Segment], core: Flags) -> Flags:
-    """The candidate, or the few, that best explain the evidence; failing that, the evidence."""
-    covers = [resized(candidate.mask, GRID) for candidate in candidates]
-    shape = candidates[0].mask.shape if candidates else GRID
-    chosen, cover, merit = np.zeros(shape, bool), np.zeros(GRID), 0.0
-    while candidates:
-        merits = [
-            (overlap(np.maximum(cover, own), core) - overlap(cover, core)) * candidate.confidence
-            for candidate, own in zip(candidates, covers, strict=True)
-        ]
-        best = int(np.argmax(merits))
-        if merits[best] < PART_GAIN:
-            break
-        chosen, cover = chosen | candidates[best].mask, np.maximum(cover, covers[best])
-        merit += merits[best]
-    return chosen if merit >= MIN_AGREEMENT / 1.5 else resized(core, shape) >= 0.5
+def choose(candidates: Sequence[Segment], evidence: Floats) -> Flags:
+    """The candidate, or the pair, that best fits the evidence; failing that, the evidence."""
+    core = resized(core_of(evidence), (SAM_CELLS, SAM_CELLS)) >= 0.5
+    if not candidates:
+        return core
+    best = max(candidates, key=lambda each: each.confidence * fit(each.mask, evidence))
+    mask, alone = best.mask, fit(best.mask, evidence)
+    gains = [(fit(mask | each.mask, evidence) - alone) * each.confidence for each in candidates]
+    if max(gains) > PART_GAIN:
+        mask = mask | candidates[int(np.argmax(gains))].mask
+    return tidied(mask) if fit(mask, evidence) >= MIN_FIT else core
 
 
-def scene_matte(picture: Pixels, rough: Flags, shape: tuple[int, int]) -> Matte:
-    """A closer look at a rough mask, which is clearer for a small product, and a second opinion."""
-    left, top, right, bottom = _around(mask_box(rough), picture.shape)
-    left, top = max(left, 0), max(top, 0)
-    window = np.s_[top:bottom, left:right]
+def scene_matte(picture: Pixels, rough: Flags, salient: Flags) -> Matte:
+    """A closer look at a rough mask, which is clearer for a small product, and a second opinion.
+
+    Thin parts that the rough mask lacks are sought as far as the `salient` patches go.
+    """
+    box, touched = mask_box(rough), resized(rough, GRID) > 0
+    far = mask_box((piece_sums(salient, touched) > 0) | touched).intersection(box.scaled(MAX_REACH))
+    left, top, right, bottom = _around(box.union(far.scaled(0.9)), picture.shape)
+    window = np.s_[max(top, 0) : bottom, max(left, 0) : right]
     expected = resized(rough, picture.shape)[window] >= 0.5
-    segment = Segmenter(picture[window]).outline(expected)
+    rows, columns = picture.shape[:2]
+    shown = Box(left / columns, top / rows, right / columns, bottom / rows).intersection(WHOLE)
+    extents = [box.toward(far, share).relative_to(shown) for share in (0.5, 1)]
+    segment = Segmenter(picture[window]).outline(expected, extents)
+    shape = size_within(picture.shape[:2], SCENE_MATTE_PIXELS)
     # SAM fades out in the cells at a picture's edge, even where the product runs on.
-    logits = np.pad(segment.logits[EDGE_CELLS:-EDGE_CELLS, EDGE_CELLS:-EDGE_CELLS], EDGE_CELLS, "edge")
-    found = _tidied(resized(logits, expected.shape) > 0)
+    logits = np.pad(
+        segment.logits[EDGE_CELLS:-EDGE_CELLS, EDGE_CELLS:-EDGE_CELLS], EDGE_CELLS, "edge"
+    )
+    found = tidied(resized(logits, expected.shape) > 0)
     repeatability = overlap(found, expected)
     whole = np.zeros(picture.shape[:2], bool)
-    whole[window] = found if repeatability >= MIN_AGREEMENT else expected
+    whole[window] = found if repeatability >= 0.5 else expected
     DEBUG.update(
         rep=repeatability,
         iou=segment.expected_iou,
@@ -133,6 +145,8 @@ def scene_matte(picture: Pixels, rough: Flags, shape: tuple[int, int]) -> Matte:
         doubt = UNSURE
     elif segment.expected_iou < MIN_EXPECTED_IOU or _vague_share(segment) > MAX_VAGUE_SHARE:
         doubt = UNCLEAR
+    elif (found & (piece_sums(found, found) < LOOSE_SHARE * found.sum())).any():
+        doubt = INCOMPLETE
     return Matte(_alpha(resized(whole, shape)), doubt)
 
 
@@ -159,7 +173,9 @@ def _without_pinholes(mask: Flags) -> Flags:
 def _on_paper(picture: Pixels, colour: tuple[int, int, int], box: Box) -> Callable[[Flags], Floats]:
     """From a rough mask to SAM's logits for each pixel. The paper continues round a tight crop."""
     margin = max(picture.shape)
-    paper = cv2.copyMakeBorder(picture, *[margin] * 4, cv2.BORDER_CONSTANT, value=colour)
+    paper = cv2.copyMakeBorder(
+        picture, margin, margin, margin, margin, cv2.BORDER_CONSTANT, value=colour
+    )
     left, top, right, bottom = (edge + margin for edge in _around(box, picture.shape))
     window = np.s_[top:bottom, left:right]
     segmenter = Segmenter(np.asarray(paper[window]))
@@ -192,15 +208,6 @@ def _reconciled(logits: Floats, unlike: Flags, firm: Flags, contrast: Floats) ->
         MERGED if disputed > MAX_DISPUTED_SHARE else UNCLEAR if vague > MAX_VAGUE_SHARE else None
     )
     return Matte(_alpha(mask), doubt) if mask.any() else Matte(_alpha(unlike), UNSURE)
-
-
-def _tidied(mask: Flags) -> Flags:
-    """Without crumbs and pinholes."""
-    least = 0.002 * mask.sum()
-    gaps = holes(mask)
-    return np.asarray(
-        (piece_sums(mask, mask) > 5 * least) | gaps & (piece_sums(gaps, gaps) < least)
-    )
 
 
 def _vague_share(segment: Segment) -> float:

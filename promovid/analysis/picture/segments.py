@@ -1,6 +1,6 @@
 """Objects in a picture, as SAM outlines them when it is shown roughly where they are."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -8,7 +8,7 @@ import numpy as np
 
 from promovid.analysis.picture.backdrop import mask_box
 from promovid.analysis.picture.evidence import core_of, likely_regions, salience
-from promovid.analysis.picture.masks import depth, overlap, resized
+from promovid.analysis.picture.masks import depth, grown, overlap, resized, tidied
 from promovid.analysis.picture.perception import DinoFeatures, squash
 from promovid.arrays import Flags, Floats, Pixels
 from promovid.geometry import Box
@@ -19,7 +19,8 @@ INSIDE, TOP_LEFT, BOTTOM_RIGHT = 1, 2, 3
 POINTS = 4
 MAX_CANDIDATES = 24
 SAME_OBJECT = 0.9  # IoU
-REFINEMENTS = 2
+REFINEMENTS = 1
+NEARLY = 0.88
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,18 +72,25 @@ class Segmenter:
         )
         return [Segment(own, float(iou)) for own, iou in zip(logits, ious, strict=True)]
 
-    def outline(self, rough: Flags) -> Segment:
-        """The object that is most like a rough mask of it."""
+    def outline(self, rough: Flags, extents: Sequence[Box] = ()) -> Segment:
+        """The object that is most like a rough mask of it, with any thin parts within `extents`."""
         cover, points = resized(rough, (SAM_CELLS, SAM_CELLS)), deep_points(rough)
 
         def merit(segment: Segment) -> float:
             return segment.confidence * overlap(segment.mask, cover)
 
-        box = mask_box(rough)
-        best = max(self.ask(points, box) + self.ask(points[:0], box), key=merit)
-        for _ in range(REFINEMENTS):
-            best = max([best, *self.ask(points, box, best.logits)], key=merit)
-        return best
+        def within(box: Box) -> Segment:
+            best = max(self.ask(points, box) + self.ask(points[:0], box), key=merit)
+            for _ in range(REFINEMENTS):
+                best = max(self.ask(points, box, best.logits), key=merit)
+            return best
+
+        found = [within(box) for box in (mask_box(rough), *extents)]
+        # Of readings that are nearly as good, the one that reaches furthest has the strap.
+        good = [each for each in found if merit(each) >= NEARLY * max(map(merit, found))]
+        return max(
+            good, key=lambda each: merit(each) * grown(tidied(each.mask), SAM_CELLS // 10).sum()
+        )
 
 
 def find_candidates(picture: Pixels, dino: DinoFeatures) -> Candidates:
@@ -114,4 +122,4 @@ def deep_points(mask: Flags) -> Floats:
         )
         points.append((column + 0.5, row + 0.5))
         apart = np.minimum(apart, np.hypot(rows - row, columns - column))
-    return np.array(points) / mask.shape[::-1]
+    return np.divide(points, mask.shape[::-1])

@@ -1,7 +1,7 @@
 """What design needs to know of the product in one picture or window, all from its matte."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -12,22 +12,30 @@ import numpy as np
 from promovid.analysis.cache import cached
 from promovid.analysis.film.frame_condition import inside
 from promovid.analysis.film.shots import SourceShot
-from promovid.analysis.picture.backdrop import Sides, cut_sides
+from promovid.analysis.picture.backdrop import Sides, cut_sides, mask_box
 from promovid.analysis.picture.clips import Window
 from promovid.analysis.picture.details import detail_points, texture_at
-from promovid.analysis.picture.evidence import GRID, core_of, product_evidence, salient_patches
-from promovid.analysis.picture.masks import overlap, resized
+from promovid.analysis.picture.evidence import (
+    core_of,
+    fit,
+    product_evidence,
+    salience,
+    salient_patches,
+    unreached,
+)
+from promovid.analysis.picture.masks import resized
 from promovid.analysis.picture.matte import (
     DEBUG,
-    MIN_AGREEMENT,
+    INCOMPLETE,
+    MIN_FIT,
     UNSURE,
     Matte,
     choose,
     scene_matte,
     studio_matte,
 )
-from promovid.analysis.picture.perception import PERCEPTION_VERSION
-from promovid.analysis.picture.sample import Sample
+from promovid.analysis.picture.perception import PERCEPTION_VERSION, chance
+from promovid.analysis.picture.sample import WHITE, Sample
 from promovid.analysis.picture.segments import Candidates, find_candidates
 from promovid.analysis.picture.swatches import Swatch, find_swatches, own_colours
 from promovid.analysis.picture.tracking import (
@@ -47,18 +55,18 @@ from promovid.analysis.picture.wearer import (
 )
 from promovid.arrays import Flags, Floats, Pixels
 from promovid.files.digest import file_key
-from promovid.geometry import Box, size_within
+from promovid.geometry import Box
 from promovid.media.stills import read_still
 
 T = TypeVar("T")
 
 MATTE_VERSION = (1, PERCEPTION_VERSION)  # part of cache keys
-SCENE_MATTE_PIXELS = 512
 CLOSER_PIXELS = 1024  # leaves SAM enough pixels of a product a third as wide as its photo
 MAX_COMPARED = 8  # further photos add work but no evidence
 DETAIL_POINTS = 4
 # SigLIP's chances from which a picture is a panel of text, a detail, or may be a detail.
 TEXT_PANEL, SURE_DETAIL, LIKELY_DETAIL = 0.5, 0.85, 0.55
+SEE_THROUGH = 0.5
 SIDE_NAMES = ("left", "top", "right", "bottom")
 
 
@@ -156,43 +164,50 @@ def _photo_matte(path: Path, content: Box, sample: Sample, others: Sequence[View
         return _kept(Matte, path, None, lambda: studio_matte(sample.preview, quick=is_text))
     if is_text:
         return Matte(np.full(sample.preview.shape[:2], 255, np.uint8))
-    rough, agreement = _rough_mask(path, 0, sample, others)
+    evidence = _evidence(sample, others)
+    rough = _rough_mask(path, 0, sample, evidence)
 
     def closer() -> Matte:
-        picture = inside(read_still(path, longest_side=CLOSER_PIXELS).on((255, 255, 255)), content)
-        return scene_matte(picture, rough, size_within(picture.shape[:2], SCENE_MATTE_PIXELS))
+        picture = inside(read_still(path, longest_side=CLOSER_PIXELS).on(WHITE), content)
+        return scene_matte(picture, rough, core_of(salience(sample.models.dino)))
 
     matte = _kept(Matte, path, np.packbits(rough).tobytes(), closer)
-    DEBUG["ag"] = agreement
-    return matte if agreement >= MIN_AGREEMENT else Matte(matte.alpha, UNSURE)
+    DEBUG["fit"] = fit(matte.mask, evidence)
+    if fit(matte.mask, evidence) < MIN_FIT:
+        return replace(matte, doubt=UNSURE, missed=mask_box(core_of(evidence)))
+    if (missed := unreached(matte.mask, evidence)).any():
+        return replace(matte, doubt=matte.doubt or INCOMPLETE, missed=mask_box(missed))
+    return matte
 
 
 def _frame_mask(path: Path, time: float, sample: Sample, others: Sequence[View]) -> Flags:
     if sample.backdrop:
         return studio_matte(sample.preview, quick=True).mask
-    return resized(_rough_mask(path, time, sample, others)[0], sample.preview.shape) >= 0.5
+    rough = _rough_mask(path, time, sample, _evidence(sample, others))
+    return resized(rough, sample.preview.shape) >= 0.5
 
 
-def _rough_mask(
-    path: Path, time: float, sample: Sample, others: Sequence[View]
-) -> tuple[Flags, float]:
-    """The product among a scene's objects, and how well it agrees with the evidence."""
-    dino, worn = sample.models.dino, is_worn(sample)
+def _evidence(sample: Sample, others: Sequence[View]) -> Floats:
+    alone = _alone(others) if is_worn(sample) else []
+    return product_evidence(sample.models.dino, alone or [v.patches for v in others[:MAX_COMPARED]])
+
+
+def _rough_mask(path: Path, time: float, sample: Sample, evidence: Floats) -> Flags:
+    """The product among a scene's objects."""
+    dino = sample.models.dino
     objects = _kept(Candidates, path, time, lambda: find_candidates(sample.preview, dino)).each
-    core = core_of(
-        product_evidence(
-            dino, (worn and _alone(others)) or [view.patches for view in others[:MAX_COMPARED]]
-        )
-    )
-    product = choose(objects, core)
-    agreement = overlap(resized(product, GRID), core)
-    return with_wearer(product, sample, objects) if worn else product, agreement
+    return with_wearer(choose(objects, evidence), sample, objects)
 
 
 def _cut_sides(sample: Sample, figure: Flags) -> Sides:
     """A studio photo is often cropped to its product, so there a mere touch is no cut."""
     if not sample.backdrop:
-        return bool(figure[:, 0].any()), bool(figure[0].any()), bool(figure[:, -1].any()), bool(figure[-1].any())
+        return (
+            bool(figure[:, 0].any()),
+            bool(figure[0].any()),
+            bool(figure[:, -1].any()),
+            bool(figure[-1].any()),
+        )
     return cut_sides(figure) if sample.alpha is None else sample.backdrop.cut_sides
 
 
@@ -205,6 +220,8 @@ def _unfit(sample: Sample, figure: Flags, sides: Sides) -> str | None:
         return "it shows only a detail"
     if sum(sides) > 2:
         return f"it runs out of the photo on {'three' if sum(sides) == 3 else 'all'} sides"
+    if not sample.backdrop and chance(seen.meaning, "clear") > SEE_THROUGH:
+        return "the scene behind it shows through it"
     if not is_worn(sample):
         side = next((name for name, cut in zip(SIDE_NAMES, sides, strict=True) if cut), None)
         return side and f"it runs out of the photo at the {side}"

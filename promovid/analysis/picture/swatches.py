@@ -57,7 +57,7 @@ def find_swatches(colours: Pixels) -> tuple[Swatch, ...]:
     if not len(colours):
         return ()
     colours = colours[:: -(-len(colours) // MAX_PIXELS)]
-    points = oklab(colours) * np.float32([LIGHTNESS_WEIGHT, 1, 1])
+    points = oklab(colours) * np.array([LIGHTNESS_WEIGHT, 1, 1], np.float32)
     count = min(FINE_CLUSTERS, len(points))
     labels = clusters(points, count)
     groups = [np.flatnonzero(labels == label) for label in range(count)]

@@ -173,7 +173,7 @@ def test_the_paper_preset_is_eight_items_of_a_second_and_a_half():
 def test_a_loose_close_up_of_a_model_keeps_the_head(height, shows_head):
     figure = Box(0.35, 0.05, 0.65, 0.95)
     item, _ = simulated(np.random.default_rng(0), "model.jpg")
-    backdrop = Backdrop((255, 255, 255), figure, (False,) * 4)
+    backdrop = Backdrop((255, 255, 255), (False,) * 4)
     item = Item(
         item.source, replace(item.features, width=800, height=800, person=1, backdrop=backdrop)
     )
