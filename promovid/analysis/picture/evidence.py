@@ -86,6 +86,8 @@ def likely_regions(dino: DinoFeatures) -> list[Flags]:
 
 def clusters(points: Floats, count: int) -> Ints:
     """Each point's cluster by k-means, the same on every run."""
+    if len(points) <= count:
+        return np.arange(len(points))
     cv2.setRNGSeed(0)
     stop = (cv2.TERM_CRITERIA_MAX_ITER, 12, 0)
     return np.ravel(cv2.kmeans(points, count, np.empty(0), stop, 1, cv2.KMEANS_PP_CENTERS)[1])

@@ -55,7 +55,6 @@ MIN_EXPECTED_IOU = 0.95
 MAX_VAGUE_SHARE = 0.04
 LOOSE_SHARE = 0.03  # a piece this small that floats beside the product has lost its stem
 EDGE_CELLS = 2
-DEBUG: dict[str, object] = {}
 
 
 @dataclass(frozen=True)
@@ -85,7 +84,6 @@ def studio_matte(picture: Pixels, *, quick: bool = False) -> Matte:
     # Faint parts that firm ones enclose are the product's own, and so is its blurred rim.
     ambiguous = thick(unlike & ~firm & ~holes(firm), 1) | holes(unlike)
     if quick or ambiguous.sum() <= MAX_AMBIGUOUS_SHARE * unlike.sum():
-        DEBUG["studio"] = "pixels"
         return Matte(_alpha(_without_rim(rough, contrast)))
     outline = _on_paper(picture, found[0].colour, mask_box(rough))
     unlike = _without_rim(unlike, contrast)
@@ -134,12 +132,6 @@ def scene_matte(picture: Pixels, rough: Flags, salient: Flags) -> Matte:
     repeatability = overlap(found, expected)
     whole = np.zeros(picture.shape[:2], bool)
     whole[window] = found if repeatability >= 0.5 else expected
-    DEBUG.update(
-        rep=repeatability,
-        iou=segment.expected_iou,
-        st=segment.stability,
-        vague=_vague_share(segment),
-    )
     doubt = None
     if repeatability < MIN_REPEATABILITY:
         doubt = UNSURE
@@ -203,7 +195,6 @@ def _reconciled(logits: Floats, unlike: Flags, firm: Flags, contrast: Floats) ->
     solid = thick(parts, 3)
     disputed = (piece_sums(solid, grown(body, 2)) > 0).sum() / max(mask.sum(), 1)
     vague = thick(unlike & ~firm & (abs(logits) < SURE_LOGIT), 2).sum() / max(mask.sum(), 1)
-    DEBUG.update(disp=disputed, vague=vague)
     doubt = (
         MERGED if disputed > MAX_DISPUTED_SHARE else UNCLEAR if vague > MAX_VAGUE_SHARE else None
     )

@@ -25,7 +25,6 @@ from promovid.analysis.picture.evidence import (
 )
 from promovid.analysis.picture.masks import resized
 from promovid.analysis.picture.matte import (
-    DEBUG,
     INCOMPLETE,
     MIN_FIT,
     UNSURE,
@@ -34,7 +33,7 @@ from promovid.analysis.picture.matte import (
     scene_matte,
     studio_matte,
 )
-from promovid.analysis.picture.perception import PERCEPTION_VERSION, chance
+from promovid.analysis.picture.perception import PERCEPTION_VERSION
 from promovid.analysis.picture.sample import WHITE, Sample
 from promovid.analysis.picture.segments import Candidates, find_candidates
 from promovid.analysis.picture.swatches import Swatch, find_swatches, own_colours
@@ -172,7 +171,6 @@ def _photo_matte(path: Path, content: Box, sample: Sample, others: Sequence[View
         return scene_matte(picture, rough, core_of(salience(sample.models.dino)))
 
     matte = _kept(Matte, path, np.packbits(rough).tobytes(), closer)
-    DEBUG["fit"] = fit(matte.mask, evidence)
     if fit(matte.mask, evidence) < MIN_FIT:
         return replace(matte, doubt=UNSURE, missed=mask_box(core_of(evidence)))
     if (missed := unreached(matte.mask, evidence)).any():
@@ -220,8 +218,6 @@ def _unfit(sample: Sample, figure: Flags, sides: Sides) -> str | None:
         return "it shows only a detail"
     if sum(sides) > 2:
         return f"it runs out of the photo on {'three' if sum(sides) == 3 else 'all'} sides"
-    if not sample.backdrop and chance(seen.meaning, "clear") > SEE_THROUGH:
-        return "the scene behind it shows through it"
     if not is_worn(sample):
         side = next((name for name, cut in zip(SIDE_NAMES, sides, strict=True) if cut), None)
         return side and f"it runs out of the photo at the {side}"

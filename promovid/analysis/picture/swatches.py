@@ -58,9 +58,8 @@ def find_swatches(colours: Pixels) -> tuple[Swatch, ...]:
         return ()
     colours = colours[:: -(-len(colours) // MAX_PIXELS)]
     points = oklab(colours) * np.array([LIGHTNESS_WEIGHT, 1, 1], np.float32)
-    count = min(FINE_CLUSTERS, len(points))
-    labels = clusters(points, count)
-    groups = [np.flatnonzero(labels == label) for label in range(count)]
+    labels = clusters(points, FINE_CLUSTERS)
+    groups = [np.flatnonzero(labels == label) for label in range(FINE_CLUSTERS)]
     groups = [group for group in groups if len(group) >= MIN_SHARE * len(points)]
     while len(groups) > 1:
         centres = np.array([points[group].mean(axis=0) for group in groups])

@@ -3,7 +3,6 @@ import numpy as np
 import pytest
 
 from promovid.analysis.picture.backdrop import find_backdrop
-from promovid.geometry import Box
 
 RED = (180, 30, 40)
 
@@ -19,24 +18,16 @@ def with_ball(picture, colour=RED, radius=200):
 @pytest.mark.parametrize(
     ("backdrop", "ball"), [((255,) * 3, RED), ((255,) * 3, (247,) * 3), ((20, 60, 120), RED)]
 )
-def test_finds_the_colour_and_the_subject(backdrop, ball):
+def test_finds_the_colour(backdrop, ball):
     found = find_backdrop(with_ball(paper(backdrop), ball))
     assert found.colour == backdrop
-    assert found.subject == pytest.approx(Box(0.3, 0.25, 0.7, 0.75), abs=0.012)
     assert not any(found.cut_sides)
-
-
-def test_the_subject_holds_a_thin_strap_but_no_dust():
-    picture = cv2.line(with_ball(paper()), (500, 200), (500, 60), (90, 90, 90), 1)
-    picture[700:703, 50:53] = 0
-    assert find_backdrop(picture).subject == pytest.approx(Box(0.3, 0.075, 0.7, 0.75), abs=0.012)
 
 
 def test_shaded_noisy_paper_is_a_backdrop():
     noise = np.random.default_rng(0).normal(0, 2, (800, 1000, 3))
     picture = (np.linspace(190, 215, 800)[:, None, None] + noise).astype(np.uint8)
-    found = find_backdrop(with_ball(picture))
-    assert found.subject == pytest.approx(Box(0.3, 0.25, 0.7, 0.75), abs=0.012)
+    assert find_backdrop(with_ball(picture)).colour == pytest.approx((202,) * 3, abs=3)
 
 
 @pytest.mark.parametrize(("turns", "side"), [(0, 3), (1, 2), (2, 1), (3, 0)])

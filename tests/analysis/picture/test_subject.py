@@ -1,86 +1,175 @@
 import math
+import shutil
+from functools import cache
 
 import cv2
 import numpy as np
 import pytest
+from PIL import Image
 
-from promovid.analysis.picture.backdrop import find_backdrop
-from promovid.analysis.picture.perception import DinoFeatures, dino_features
-from promovid.analysis.picture.subject import detail_points, locate_product
-from promovid.geometry import WHOLE, Box
-from promovid.media.stills import read_still
+from promovid.analysis.picture import segments
+from promovid.analysis.picture.items import analyse_file, find_subjects
+from promovid.analysis.picture.masks import overlap, resized
+from promovid.geometry import Box
+from promovid.models.registry import SAM_ENCODER
 
-BLUE, SKIN = (40, 70, 150), (224, 172, 140)
-
-
-def planted(*things):
-    """A look with (kind, cells) things that draw attention equally. Kind 0 is the background."""
-    kinds = np.zeros((16, 16), int)
-    for kind, cells in things:
-        kinds[cells] = kind
-    attention = 0.1 + (kinds > 0)
-    return DinoFeatures(np.ones(8), np.eye(8, dtype=np.float16)[kinds], attention / attention.sum())
+RED, BLUE, MINT = (180, 30, 40), (40, 70, 150), (140, 235, 200)
+BALL = Box(0.3, 0.25, 0.7, 0.75)
 
 
-def test_one_photo_goes_by_attention():
-    (box,) = locate_product([planted((1, np.s_[4:12, 2:8]))])
-    product = Box(2 / 16, 4 / 16, 8 / 16, 12 / 16)
-    assert box.contains(product)
-    assert box.area < 1.5 * product.area
+def paper(colour=(255, 255, 255)):
+    return np.full((800, 1000, len(colour)), colour, np.uint8)
 
 
-def test_several_photos_tell_the_product_from_props():
-    dinos = [planted((1, np.s_[2:7, 2:7]), (prop, np.s_[9:15, 9:15])) for prop in (2, 3, 4)]
-    for box in locate_product(dinos):
-        assert box.contains(Box(2 / 16, 2 / 16, 7 / 16, 7 / 16))
-        assert box.right < 0.5
+def with_ball(picture, colour=RED):
+    return cv2.circle(picture, (500, 400), 200, colour, -1)
 
 
-def test_a_pair_is_one_product():
-    (box,) = locate_product([planted((1, np.s_[4:12, 1:5]), (1, np.s_[4:12, 11:15]))])
-    assert box.contains(Box(1 / 16, 4 / 16, 15 / 16, 12 / 16))
+def truth():
+    return with_ball(paper((0, 0, 0)), (1, 1, 1))[..., 0] > 0
 
 
-def test_without_evidence_the_box_is_the_whole_photo():
-    assert locate_product([planted(), planted()]) == [WHOLE, WHOLE]
-    assert locate_product([]) == []
+def iou(subject, mask):
+    return overlap(resized(subject.matte, mask.shape) > 127, mask)
 
 
-def dressed_model():
-    picture = np.full((640, 640, 3), 255, np.uint8)
-    picture[40:200, 240:400] = SKIN
-    picture[200:600, 160:480] = BLUE
-    picture[80:160:8, 270:370] = 0  # a face has the sharpest detail of all
-    return picture, planted((2, np.s_[1:5, 6:10]), (1, np.s_[5:15, 4:12]))
+@pytest.fixture
+def subject_of(tmp_path):
+    def find(picture):
+        Image.fromarray(picture).save(path := tmp_path / "photo.png")
+        (subject,) = find_subjects(analyse_file(path)).values()
+        return subject
+
+    return find
 
 
-def test_close_ups_go_to_the_prints_best_first_and_not_to_the_face():
-    picture, appearance = dressed_model()
-    picture[290:350:8, 250:310] = 230
-    picture[460:520:8, 330:390] = 160
-    points = detail_points(picture, appearance, find_backdrop(picture).subject, 2)
-    assert math.dist(points[0], (280 / 640, 320 / 640)) < 0.04
-    assert math.dist(points[1], (360 / 640, 490 / 640)) < 0.04
+@pytest.fixture
+def encoded(monkeypatch):
+    """The pictures that SAM's encoder is given."""
+    pictures, infer = [], segments.infer
+
+    def counting(model, **inputs):
+        pictures.extend([inputs["pixels"]] if model is SAM_ENCODER else [])
+        return infer(model, **inputs)
+
+    monkeypatch.setattr(segments, "infer", counting)
+    return pictures
 
 
-def test_a_plain_product_has_no_detail():
-    picture = cv2.circle(np.full((640, 640, 3), 255, np.uint8), (320, 320), 200, BLUE, -1)
-    assert detail_points(picture, planted((1, np.s_[3:13, 3:13])), WHOLE, 3) == []
+@pytest.fixture(scope="module")
+def product(shared_media):
+    @cache
+    def subjects(name):
+        paths = sorted((shared_media / "products" / name).glob("*.jpg"))
+        found = find_subjects([item for path in paths for item in analyse_file(path)])
+        return {item.source.stem: subject for item, subject in found.items()}
+
+    return subjects
 
 
-@pytest.mark.parametrize("shape", [(1, 1), (2, 900)])
-def test_a_sliver_has_no_detail(shape):
-    assert detail_points(np.zeros((*shape, 3), np.uint8), planted(), WHOLE, 3) == []
+@pytest.mark.parametrize("backdrop", [(255, 255, 255), (20, 160, 120)])
+def test_pixels_alone_find_a_product_on_paper(subject_of, encoded, backdrop):
+    subject = subject_of(with_ball(paper(backdrop)))
+    assert iou(subject, truth()) > 0.98
+    assert subject.box == pytest.approx(BALL, abs=0.012)
+    assert (subject.doubt, subject.face, subject.track) == (None, None, ())
+    assert subject.swatches == ((RED, 1),)
+    assert subject.details == ()
+    assert not encoded
 
 
-def test_finds_a_real_shoe_and_its_details(shared_media):
-    paths = sorted((shared_media / "products" / "sneaker").iterdir())[:3]
-    pictures = [read_still(path, longest_side=512).rgb for path in paths]
-    dinos = dino_features(pictures)
-    shoe = Box(0.13, 0.44, 0.66, 0.71)  # model-labelled
-    box = locate_product(dinos)[0]
-    assert box.contains(shoe)
-    assert box.area < 0.4
-    points = detail_points(pictures[0], dinos[0], box, 3)
-    assert points
-    assert all(shoe.contains(Box(x, y, x, y)) for x, y in points)
+def test_white_on_white_is_found(subject_of):
+    assert iou(subject_of(with_ball(paper(), (244,) * 3)), truth()) > 0.97
+
+
+def test_a_soft_shadow_is_no_part_of_the_product(subject_of):
+    floor = cv2.ellipse(paper(), (560, 610), (260, 45), 0, 0, 360, (170,) * 3, -1)
+    subject = subject_of(with_ball(cv2.GaussianBlur(floor, (0, 0), 22)))
+    assert iou(subject, truth()) > 0.97
+    assert subject.box == pytest.approx(BALL, abs=0.015)
+
+
+def test_the_box_holds_a_thin_strap_but_no_dust(subject_of):
+    picture = cv2.line(with_ball(paper()), (500, 200), (500, 60), (90, 90, 90), 2)
+    picture[700:703, 50:53] = 0
+    assert subject_of(picture).box == pytest.approx(BALL._replace(top=0.075), abs=0.012)
+
+
+@pytest.mark.parametrize("end", [(235, 235, 235), (20, 20, 20)])
+@pytest.mark.parametrize("left", [0, 30])
+def test_a_long_product_keeps_both_ends(subject_of, left, end):
+    picture = cv2.line(paper(), (left + 30, 400), (970 - left, 400), end, 60)
+    picture[360:440, 200:700] = BLUE
+    subject = subject_of(picture)
+    assert subject.box.contains(Box(left / 1000, 0.45, 1 - left / 1000, 0.55), slack=0.004)
+
+
+def test_a_product_that_runs_out_of_the_photo_is_doubted(subject_of):
+    subject = subject_of(with_ball(paper())[:, :620])
+    assert subject.cut_sides == (False, False, True, False)
+    assert subject.doubt
+
+
+def test_a_transparent_picture_is_its_own_matte_without_its_shadow(subject_of, encoded):
+    shadow = cv2.ellipse(paper((0, 0, 0, 0)), (500, 700), (300, 40), 0, 0, 360, (0, 0, 0, 130), -1)
+    subject = subject_of(with_ball(cv2.GaussianBlur(shadow, (0, 0), 15), (*RED, 255)))
+    assert iou(subject, truth()) > 0.98
+    assert subject.box == pytest.approx(BALL, abs=0.012)
+    assert not encoded
+
+
+def test_the_matte_covers_the_bars_too(subject_of):
+    picture = with_ball(paper())
+    picture[:120] = picture[-60:] = 0
+    assert iou(subject_of(picture), truth()) > 0.97
+
+
+def test_a_small_accent_is_a_swatch_and_a_print_is_a_detail(subject_of):
+    shading = np.linspace(0.6, 1.3, 1000)[:, None] * BLUE
+    picture = np.where(truth()[..., None], shading, 255).astype(np.uint8)
+    picture[480:520, 400:450] = MINT
+    picture[300:360:8, 520:580] = 230
+    subject = subject_of(picture)
+    assert math.dist(subject.swatches[0][0], BLUE) < 35
+    assert dict(subject.swatches)[MINT] == pytest.approx(0.016, abs=0.005)
+    assert math.dist(subject.details[0].centre, (0.55, 0.41)) < 0.03
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (2, 900), (300, 300)])
+def test_a_blank_picture_is_doubted(subject_of, shape):
+    subject = subject_of(np.full((*shape, 3), 90, np.uint8))
+    assert subject.doubt
+    assert subject.box.area > 0
+    assert subject.details == ()
+
+
+def test_a_shoe_is_cut_from_the_street_but_not_from_the_grass(product):
+    street, grass = product("sneaker")["00"], product("sneaker")["02"]
+    assert street.box == pytest.approx(Box(0.13, 0.44, 0.66, 0.71), abs=0.025)  # model-labelled
+    assert street.doubt is None
+    assert street.details
+    assert "hidden" in grass.doubt
+
+
+def test_a_model_has_a_face_and_lends_no_colour(product):
+    subject = product("dress")["image_22"]
+    assert subject.doubt is None
+    assert subject.face.contains(Box(0.47, 0.1, 0.52, 0.17))  # model-labelled
+    assert subject.face.bottom < 0.32
+    red, green, _ = subject.swatches[0][0]
+    assert green > red
+    assert all(point.top > subject.face.bottom for point in subject.details)
+
+
+def test_fewer_photos_need_no_new_encoding(shared_media, tmp_path, monkeypatch, encoded):
+    monkeypatch.setenv("PROMOVID_CACHE", str(tmp_path / "cache"))
+    paths = [shared_media / f"products/sneaker/0{number}.jpg" for number in (0, 1, 3)]
+    items = [item for path in paths for item in analyse_file(path)]
+    every = find_subjects(items)
+    assert len(encoded) == 2 * len(items)
+    fewer = find_subjects(items[:2])
+    assert len(encoded) == 2 * len(items)
+    shutil.rmtree(tmp_path / "cache")
+    for item, subject in find_subjects(items[:2]).items():
+        assert np.array_equal(subject.matte, fewer[item].matte)
+        assert subject.box == every[item].box
