@@ -61,7 +61,7 @@ def unreached(mask: Flags, evidence: Floats) -> Flags:
     """Strong evidence that goes on from a mask to well beyond it, as an aerial's would."""
     near, core = _reach(mask), core_of(evidence)
     joined = piece_sums(core, near) > 0
-    return joined & (evidence > STRONG_EVIDENCE * evidence.max()) & ~grown(near, 1)
+    return np.asarray(joined & (evidence > STRONG_EVIDENCE * evidence.max()) & ~grown(near, 1))
 
 
 def _reach(mask: Flags) -> Flags:

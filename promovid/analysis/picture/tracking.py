@@ -49,7 +49,7 @@ def measure_flow(path: Path, window: SourceShot, content: Box) -> Flow:
     size, cells = (FLOW_PIXELS, FLOW_PIXELS), (FLOW_CELLS, FLOW_CELLS)
     greys = [cv2.resize(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), size) for rgb in frames.values()]
     finder = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_MEDIUM)
-    steps = [resized(finder.calc(*pair, np.empty(0)), cells) for pair in pairwise(greys)]
+    steps = [cv2.resize(finder.calc(*pair, np.empty(0)), cells) for pair in pairwise(greys)]
     return Flow(tuple(frames), (np.array(steps) * FLOW_CELLS / FLOW_PIXELS).astype(np.float16))
 
 
