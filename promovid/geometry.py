@@ -34,6 +34,12 @@ class Box(NamedTuple):
     def scaled(self, factor: float) -> "Box":
         return Box.around(*self.centre, self.width * factor, self.height * factor)
 
+    def moved(self, x: float, y: float) -> "Box":
+        return Box(self.left + x, self.top + y, self.right + x, self.bottom + y)
+
+    def grown(self, margin: float) -> "Box":
+        return Box(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
+
     def widened(self, shape: float) -> "Box":
         """The smallest box round this one whose width is `shape` times its height."""
         width = max(self.width, self.height * shape)

@@ -27,13 +27,37 @@ motions:
   rise: {seconds: 0.35, easing: snap, opacity: 0, y: 0.025}
   appear: {seconds: 0.35, easing: snap, opacity: 0}
   fade: {seconds: 0.2, opacity: 0}
+  # The rest serve the looks that have layouts.
+  lift: {seconds: 0.4, easing: snap, y: 1.3, clipped: true}
+  pop: {seconds: 0.3, easing: back, scale: 0.5, opacity: 0}
+  land: {seconds: 0.4, easing: back, scale: 0.8}
+  swing: {seconds: 0.4, easing: back, x: 0.3, rotation: 12}
+  glide: {seconds: 0.45, easing: snap, y: 0.08}
+  grow: {seconds: 0.45, easing: snap, scale: 0.4}
+  draw: {seconds: 0.35, easing: smooth, reveal: left}
+  mark: {seconds: 0.25, easing: back, scale: 0}
+  swell: {scale: 1.03}
+  sway: {scale: 1.02, rotation: 3}
+  slip: {x: -0.18}
+  turn: {rotation: 24}
+  kick: {seconds: 0.3, easing: smooth, scale: 1.02}
+  thump: {seconds: 0.3, easing: smooth, scale: 0.95}
+  pulse: {seconds: 0.3, easing: smooth, scale: 1.06}
+  ping: {seconds: 0.4, easing: smooth, scale: 1.35}
 
 styles:
   logo: {size: 0.105, enter: rise, leave: fade}
+  hook: {size: 0.088, enter: rise, leave: fade}
+  name: {size: 0.052, weight: regular, enter: rise, leave: fade}
   title: {size: 0.088, enter: rise, leave: fade}
   text: {size: 0.074, enter: rise, leave: fade}
   caption: {size: 0.052, weight: regular, enter: rise, leave: fade}
   price: {size: 0.074, weight: regular, enter: rise, leave: fade}
+  offer price: {size: 0.13, enter: rise, leave: fade}
+  old_price: {size: 0.052, weight: regular, struck: true, enter: rise, leave: fade}
+  badge: {size: 0.054, button: true, enter: rise, leave: fade}
+  code: {size: 0.054, capitals_tracking: 0.08, enter: rise, leave: fade}
+  small_print: {size: 0.028, weight: regular, lines: 6, enter: rise, leave: fade}
   cta: {size: 0.054, button: true, enter: rise, leave: fade}
   card: {size: 0.085, capitals_tracking: 0.12, leave: fade}
   film title: {size: 0.16, capitals_tracking: 0.12}
@@ -44,12 +68,22 @@ scenes:
   promo:
     hook:
       camera: push
-      rows: [{shows: logo}, {shows: title}]
+      rows:
+        - {shows: logo}
+        - {shows: title, style: name}
+        - {shows: hook, otherwise: title}
+        - {shows: badge, otherwise: saving}
+    offer:
+      calm: true
+      rows:
+        - {shows: badge, otherwise: saving}
+        - {shows: old_price}
+        - {shows: price, style: offer price}
+        - {shows: code}
+        - {shows: small_print}
     claim: {}
     callout: {}
     grid: {}
-    offer:
-      rows: [{shows: price}]
     detail: {picture: detail}
     colourways: {camera: push, easing: linear}
     card: {}
@@ -65,8 +99,12 @@ scenes:
         - {shows: card}
         - {shows: caption}
         - {shows: text}
-        - {shows: price}
-        - {shows: cta}
+        - {shows: badge, otherwise: saving}
+        - {shows: old_price}
+        - {shows: price, joins: true}
+        - {shows: code}
+        - {shows: cta, joins: true}
+        - {shows: small_print}
   trailer:
     film:
       rows: [{shows: text, style: film text}, {shows: caption, style: film text}]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import cycle, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +15,9 @@ from promovid.design.sound import Soundtrack
 from promovid.design.stage import Leeway, Staged, Stager
 from promovid.design.timing import Timer, Timing
 from promovid.design.type import Typesetter
+from promovid.files.drawn import BRAND_WORDS
+from promovid.formats.prices import saving
+from promovid.formats.layouts import Join
 from promovid.formats.look import Look
 from promovid.formats.plan import VERSION, Clip, Music, Plan, Transition
 from promovid.formats.settings import PromoSettings, Settings
@@ -54,7 +58,8 @@ def design(
     is_promo, fps = isinstance(settings, PromoSettings), float(target.fps)
     brand: Brand = {"logo": settings.logo, "cta": settings.cta}
     if isinstance(settings, PromoSettings):
-        brand = {**brand, "title": settings.title, "price": settings.price}
+        words: Brand = {role: getattr(settings, role) for role in BRAND_WORDS}
+        brand = {**brand, **words, "saving": saving(settings.price, settings.old_price)}
     bookings = book(shots, "promo" if is_promo else "trailer", look, brand)
     timer = Timer(materials.music, settings, target, materials.stager)
     if timed_as:
@@ -88,21 +93,21 @@ def _clips(
     staged = materials.stager.stage(bookings, typesetter)
     stages = [staged.get(booking) or Staged((), accent, ground=accent) for booking in bookings]
     spare = [_spare_frames(*pair, fps) for pair in zip(bookings, timing.leeways, strict=True)]
-    topics = [stage.topic for stage in stages]
-    joins = motion.transitions(bookings, topics, spare, _transition(settings, look, fps))
+    wanted = _wanted_joins(stages, settings, look, fps)
+    joins = motion.transitions(bookings, wanted, spare, in_a_row=bool(look.transitions))
     handles = [join.handle if join else 0 for join in (*joins, None)]
     dips = motion.dips(bookings, timing.timeline.bars, look, fps)
     clips = []
     for index, (booking, stage) in enumerate(zip(bookings, stages, strict=True)):
         before, after = handles[index : index + 2]
         stays = (stage.has_panel and not after) or booking is bookings[-1]
-        words = typesetter.layers(
+        words = [] if stage.paints else typesetter.layers(
             booking, stage.words_area, stage.ground, handles=(before, after), stays=stays
         )
         clip = Clip(
             frames=booking.frames,
             background=stage.background,
-            layers=(*stage.pictures, *words),
+            layers=(*stage.layers, *words),
             sounds=materials.soundtrack.sounds(booking, fps) if materials.soundtrack else (),
             transition=joins[index],
             fade_out=dips.get(booking, 0),
@@ -117,11 +122,22 @@ def _clips(
     return clips
 
 
-def _transition(settings: Settings, look: Look, fps: float) -> Transition | None:
-    if not isinstance(settings, PromoSettings) or settings.transition == "cut":
-        return None
-    frames = 2 * max(round(look.transition_seconds * fps / 2), 1)
-    return Transition(kind=settings.transition, frames=frames)
+def _wanted_joins(
+    stages: Sequence[Staged], settings: Settings, look: Look, fps: float
+) -> list[Transition | None]:
+    """Into each shot but the first: the look's own in turn, or else the setting's between topics."""
+    frames, found = 2 * max(round(look.transition_seconds * fps / 2), 1), list[Transition | None]()
+    if not isinstance(settings, PromoSettings):
+        return [None] * (len(stages) - 1)
+    for (last, stage), own in zip(pairwise(stages), cycle(look.transitions or [None])):
+        join = own or Join(kind="cut" if last.topic == stage.topic else settings.transition)
+        colour = getattr(stage.paints, join.paint) if stage.paints and join.paint else None
+        found.append(
+            None
+            if join.kind == "cut"
+            else Transition(kind=join.kind, frames=frames, towards=join.towards, colour=colour)
+        )
+    return found
 
 
 def _spare_frames(booking: Booking, leeway: Leeway | None, fps: float) -> tuple[float, float]:

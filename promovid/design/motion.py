@@ -39,26 +39,25 @@ def keys(
 
 def transitions(
     bookings: Sequence[Booking],
-    topics: Sequence[int | None],
+    wanted: Sequence[Transition | None],
     spare: Sequence[tuple[float, float]],
-    wanted: Transition | None,
+    *,
+    in_a_row: bool,
 ) -> list[Transition | None]:
-    """Cuts within a topic, and `wanted` between topics.
+    """Into each shot: what is `wanted` after the one before, if there is time for it.
 
-    `spare` are the frames that each shot's footage has before and after it.
+    `spare` are the frames that each shot's footage has before and after it. Transitions that mark
+    topics do not come `in_a_row`, or they would mark nothing.
     """
     found: list[Transition | None] = [None]
-    for one, other in pairwise(range(len(bookings))):
-        # One after another they stop marking anything.
+    for one, join in enumerate(wanted):
         is_due = (
-            wanted
-            and topics[one] != topics[other]
-            and not found[-1]
-            and min(bookings[one].frames, bookings[other].frames)
-            >= MIN_TRANSITIONS_A_SHOT * wanted.frames
-            and min(spare[one][1], spare[other][0]) >= wanted.handle
+            join
+            and (in_a_row or not found[-1])
+            and min(b.frames for b in bookings[one : one + 2]) >= MIN_TRANSITIONS_A_SHOT * join.frames
+            and min(spare[one][1], spare[one + 1][0]) >= join.handle
         )
-        found.append(wanted if is_due else None)
+        found.append(join if is_due else None)
     return found
 
 

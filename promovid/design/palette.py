@@ -4,6 +4,7 @@ import colorsys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -30,6 +31,16 @@ SKIN_BINS, SKIN_WEIGHT = slice(0, 3), 0.25
 
 # For each logo, the dark and the light colour along its outline, if it has transparency.
 LogoInks = Mapping[Path, tuple[str, ...]]
+
+
+class Paints(NamedTuple):
+    """The colours of one of a look's schemes."""
+
+    ground: str
+    ink: str
+    emphasis: str
+    plate: str
+    shape: str
 
 
 @dataclass(frozen=True)

@@ -1,19 +1,20 @@
 """Which of the look's scenes each shot is, and so which words it carries. Nothing is invented."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
 from promovid.errors import did_you_mean
 from promovid.formats import storyboard
-from promovid.formats.look import Look, Role, Scene, SceneRow, Style
+from promovid.formats.look import Look, Scene, SceneRow, Shown, Style
 from promovid.formats.settings import Kind
 from promovid.formats.storyboard import Shot
 from promovid.planning.rhythm.pacing import reading_seconds
 
 # What the settings give a scene to show: words, or a logo.
-Brand = Mapping[Role, str | Path | None]
+Brand = Mapping[Shown, str | Path | None]
+OFFER_ROLES = ("old_price", "badge", "saving", "code")
 
 
 class Wording(NamedTuple):
@@ -70,7 +71,7 @@ def book(shots: Sequence[Shot], kind: Kind, look: Look, brand: Brand) -> list[Bo
             picture = {"picture": scene.picture} if shot.scene else {}
             name, scene = ends[number], scenes[ends[number]].model_copy(update=picture)
         bookings.append(Booking(shot, name, scene, tuple(_wordings(shot, scene, look, brand))))
-    return bookings
+    return _with_early_offer(bookings, look, brand) if kind == "promo" else bookings
 
 
 def unshown(bookings: Sequence[Booking], brand: Brand) -> list[str]:
@@ -78,8 +79,19 @@ def unshown(bookings: Sequence[Booking], brand: Brand) -> list[str]:
     return [
         f"The {role} is not shown, since no shot has a scene with a place for it."
         for role, content in brand.items()
-        if _shows(content) and role not in shown
+        if _shows(content) and role not in (*shown, "saving")
     ]
+
+
+def _with_early_offer(bookings: list[Booking], look: Look, brand: Brand) -> list[Booking]:
+    """If only the last shot would tell of an offer, the first says its heart too."""
+    early = {wording.row.shows for booking in bookings[:-1] for wording in booking.wordings}
+    if len(bookings) < 2 or not early.isdisjoint(OFFER_ROLES):
+        return bookings
+    first, heart = bookings[0], {"old_price", "price"} if brand.get("old_price") else {"code"}
+    offer = _wordings(first.shot, look.scenes["promo"][storyboard.OFFER], look, brand)
+    told = (wording for wording in offer if wording.row.shows in heart)
+    return [replace(first, wordings=(*first.wordings, *told)), *bookings[1:]]
 
 
 def _own_scene(shot: Shot, kind: Kind) -> str:
@@ -105,15 +117,19 @@ def _ends(shots: Sequence[Shot]) -> dict[int, str]:
 
 def _wordings(shot: Shot, scene: Scene, look: Look, brand: Brand) -> Iterator[Wording]:
     """A shot's own words always show, after the scene's rows if it has none for them."""
-    own: dict[Role, Sequence[str | Path | None]] = {
+    own: dict[Shown, Sequence[str | Path | None]] = {
         "logo": [shot.logo],
         "card": [shot.card],
         "text": shot.text,
         "caption": [shot.caption],
     }
     own = {role: given for role, contents in own.items() if (given := [*filter(_shows, contents)])}
-    placed = {row.shows for row in scene.rows}
-    for row in (*scene.rows, *(SceneRow(shows=role) for role in own if role not in placed)):
+    given = {role for role, content in brand.items() if _shows(content)} | own.keys()
+    rows = [_filled(row, given) for row in scene.rows]
+    borrowed = {new.shows for old, new in zip(scene.rows, rows, strict=True) if new is not old}
+    rows = [row for row in rows if row.shows not in borrowed or row not in scene.rows]
+    placed = {row.shows for row in rows}
+    for row in (*rows, *(SceneRow(shows=role) for role in own if role not in placed)):
         contents = own.get(row.shows) or [brand.get(row.shows)]
         if row.box and len(contents) > 1:
             contents = ["\n".join(map(str, contents))]
@@ -121,6 +137,13 @@ def _wordings(shot: Shot, scene: Scene, look: Look, brand: Brand) -> Iterator[Wo
         yield from (
             Wording(row, style, content) for content in contents if content and _shows(content)
         )
+
+
+def _filled(row: SceneRow, given: Collection[Shown]) -> SceneRow:
+    """The row as it is, or showing in its own style the first thing that there is to show."""
+    role = next((role for role in (row.shows, *row.otherwise) if role in given), row.shows)
+    borrowing = {"shows": role, "style": row.style or row.shows}
+    return row if role == row.shows else row.model_copy(update=borrowing)
 
 
 def _shows(content: str | Path | None) -> bool:

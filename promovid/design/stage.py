@@ -6,9 +6,10 @@ from itertools import pairwise
 from typing import NamedTuple, Protocol
 
 from promovid.arrays import Floats
+from promovid.design.palette import Paints
 from promovid.design.scenes import Booking
 from promovid.design.type import Typesetter
-from promovid.formats.layers import Picture
+from promovid.formats.layers import Layer
 from promovid.formats.storyboard import Shot
 from promovid.geometry import Box
 from promovid.planning.rhythm.pacing import MIN_SHOT_SECONDS
@@ -28,7 +29,7 @@ class Leeway(NamedTuple):
 class Staged(NamedTuple):
     """A shot's pictures, and the place that they leave for its words."""
 
-    pictures: Sequence[Picture]
+    layers: Sequence[Layer]
     background: str = "#000000"
     words_area: Box | None = None
     ground: str | None = None
@@ -36,6 +37,8 @@ class Staged(NamedTuple):
     has_panel: bool = False
     topic: int | None = None
     close_up: Box | None = None
+    paints: Paints | None = None
+    """Those of a shot with a layout, whose words are among its layers already."""
 
 
 class Stager(Protocol):

@@ -159,6 +159,7 @@ class Typesetter:
             anchor=anchor,
             plate=plate,
             shadow=shadow,
+            struck=style.struck,
         )
 
     def _measured(

@@ -62,7 +62,7 @@ Align = Literal["left", "centre", "right"]
 Anchor = Literal["top", "middle", "bottom"]
 Edge = Literal["left", "top", "right", "bottom"]
 Role = Literal[
-    "title", "hook", "price", "old_price", "badge", "code", "small_print", "cta", "card", "caption",
+    "title", "hook", "price", "old_price", "badge", "saving", "code", "small_print", "cta", "card", "caption",
     "text",
 ]  # fmt: skip
 

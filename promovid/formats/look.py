@@ -11,9 +11,10 @@ from promovid.errors import InputError, did_you_mean
 from promovid.files.documents import read_yaml
 from promovid.files.names import find_path
 from promovid.files.validation import Strict, validated
-from promovid.formats.layers import MAX_SCALE, Anchor, Easing, InnerRegion, Shadow, Share
-from promovid.formats.settings import Kind, Move
-from promovid.formats.storyboard import SceneName
+from promovid.formats.layers import MAX_SCALE, Anchor, Easing, Edge, InnerRegion, Role, Shadow, Share
+from promovid.formats.layouts import Hues, Join, Layout, Moves, Scheme, Tone
+from promovid.formats.settings import Kind, Many, Move
+from promovid.formats.storyboard import CLAIM, SceneName
 from promovid.geometry import Box
 from promovid.values import PRESETS, Colour, File
 
@@ -29,24 +30,28 @@ def _roomy(box: Box) -> Box:
 
 
 RowBox = Annotated[InnerRegion, AfterValidator(_roomy)]
-Role = Literal["logo", "title", "price", "cta", "card", "caption", "text"]
+Shown = Literal["logo", Role]
 Extent = Annotated[float, Field(ge=0.005, le=1)]
 Pause = Annotated[float, Field(ge=0, le=5)]
 
 
 class Motion(Strict):
-    """Where a layer comes from as it enters, or goes to as it leaves."""
+    """Where a layer comes from as it enters, or goes to as it leaves, drifts or beats."""
 
-    seconds: Annotated[Pause, Field(gt=0)]
+    seconds: Annotated[Pause, Field(gt=0)] = 0.35
     easing: Easing = "linear"
     x: Annotated[float, Field(ge=-4, le=4)] | None = None
     y: Annotated[float, Field(ge=-4, le=4)] | None = None
     scale: Annotated[float, Field(ge=0, le=MAX_SCALE)] | None = None
     rotation: float | None = None
     opacity: Share | None = None
+    reveal: Edge | None = None
+    """The edge from which it is uncovered."""
+    clipped: bool = False
+    """Whether words come from behind their own edge. `x` and `y` are then in ems."""
 
 
-class Style(Strict):
+class Style(Moves):
     size: Extent
     """Of the type, or a logo's height."""
     font: File | None = None
@@ -57,14 +62,37 @@ class Style(Strict):
     button: bool = False
     on_picture: Literal["plate", "shadow"] = "plate"
     """What sets the words off where they do not stand on one colour."""
-    enter: str | None = None
     leave: str | None = None
+
+    # The rest is for scenes with layouts.
+    least: Extent | None = None
+    """The size below which it shrinks only as a last resort. By default the look's least."""
+    lines: Annotated[int, Field(ge=1, le=20)] = 3
+    leading: Annotated[float, Field(ge=0, le=2)] = 0.3
+    capitals: bool = False
+    stacked: bool = False
+    struck: bool = False
+    paint: Literal["ink", "emphasis"] = "ink"
+    """Of the words; or, for `emphasis`, of a button's plate."""
+    two_tone: bool = False
+    """Whether the last line or word has the scheme's emphasis."""
+    emphasis_font: File | None = None
+    plate_radius: Annotated[float, Field(ge=0, le=10)] = 0.45
+    plate_hugs: bool = False
+    stagger: Literal["line", "word"] | None = None
+    sticker: Literal["ellipse", "burst"] | None = None
+    """A short text stands on this form beside the product, if there is room."""
+    tilt: Annotated[float, Field(ge=-45, le=45)] = 0
 
 
 class SceneRow(Strict):
     """Rows without a box are stacked in one block, which is kept clear of the product."""
 
-    shows: Role
+    shows: Shown
+    otherwise: Many[Shown] = ()
+    """What it shows if it has nothing of its own, and which no other row then shows."""
+    joins: bool = False
+    """Whether it shares a line with the row before, where both fit."""
     style: str | None = None
     """By default the style named like what it shows."""
     box: RowBox | None = None
@@ -82,6 +110,10 @@ class Scene(Strict):
     calm: bool = False
     """Whether its words stand on one colour, and never over a photo's scenery."""
     rows: tuple[SceneRow, ...] = ()
+    points: bool = False
+    """Whether a line leads from its words to the shot's focus. It needs layouts."""
+    layouts: Many[str] = ()
+    """To choose among, the best liked first. Without any, the picture itself is the ground."""
 
 
 class Spacing(Strict):
@@ -122,21 +154,44 @@ class Look(Strict):
     transition_seconds: Annotated[float, Field(gt=0, le=2)]
     dip_seconds: Annotated[float, Field(ge=0, le=1)]
     """A trailer sinks to black for this long at the end of an act."""
+    transitions: tuple[Join, ...] = ()
+    """Taken in turn. Without any, the setting `transition` joins topics."""
+    hues: Hues = Hues()
+    tones: dict[str, Tone] = Field(default={})
+    schemes: dict[str, Scheme] = Field(default={})
     motions: dict[str, Motion]
     styles: dict[str, Style]
+    layouts: dict[str, Layout] = Field(default={})
     scenes: dict[Kind, dict[SceneName, Scene]]
+
+    @property
+    def restages(self) -> bool:
+        """Whether a photo looks new when it comes back in another shot."""
+        return bool(self.scenes["promo"][CLAIM].layouts)
+
+    @property
+    def used_styles(self) -> set[str]:
+        rows = (row for own in self.scenes.values() for s in own.values() for row in s.rows)
+        swaps = (pair for layout in self.layouts.values() for pair in layout.styles.items())
+        return {row.style or row.shows for row in rows}.union(*swaps)
 
     @model_validator(mode="after")
     def _names_are_known(self) -> Self:
-        rows = (row for own in self.scenes.values() for s in own.values() for row in s.rows)
-        moves = (name for style in self.styles.values() for name in (style.enter, style.leave))
+        layouts, styles = self.layouts.values(), self.styles.values()
+        movers: list[Moves] = [*styles, *layouts, *(d for one in layouts for d in one.decor)]
+        moves = [name for mover in movers for name in (mover.enter, mover.drift, mover.beat)]
         for what, names, known in (
-            ("style", [row.style or row.shows for row in rows], self.styles),
-            ("motion", filter(None, moves), self.motions),
+            ("style", sorted(self.used_styles), self.styles),
+            ("motion", filter(None, [*moves, *(style.leave for style in styles)]), self.motions),
+            ("layout", (n for s in self.scenes["promo"].values() for n in s.layouts), self.layouts),
+            ("scheme", (name for one in layouts for name in one.schemes), self.schemes),
+            ("tone", (name for scheme in self.schemes.values() for _, name in scheme), self.tones),
         ):
             for name in names:
                 if name not in known:
                     raise ValueError(f"has no {what} '{name}'. {did_you_mean(name, known)}")
+        if any(scene.layouts for scene in self.scenes["trailer"].values()):
+            raise ValueError("layouts are for a promo's scenes. Remove them from the trailer's")
         return self
 
 
@@ -180,8 +235,7 @@ def _load(path: Path, children: list[Path]) -> tuple[Look, list[Path]]:
         look, files = _load(parent, [*children, path])
         base = look.model_dump(mode="json", context=path.parent)
     look = validated(Look, _merged(base, values), origin=path, context=path.parent)
-    used = {row.style for scenes in look.scenes.values() for s in scenes.values() for row in s.rows}
-    for name in look.styles.keys() - used - {*base.get("styles", look.styles)}:
+    for name in look.styles.keys() - look.used_styles - {*base.get("styles", look.styles)}:
         raise InputError(
             f"{path}: no row has the style '{name}'. {did_you_mean(name, base['styles'])}"
         )

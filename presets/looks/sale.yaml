@@ -1,0 +1,123 @@
+description: The offer first; heavy capitals, red and yellow, stickers, hard hits on the beat
+
+tones:
+  red: {colour: "#d80f22", brand: colour}
+  yellow: {colour: "#ffe14d", brand: accent}
+  black: {colour: "#17161b"}
+  white: {colour: "#ffffff"}
+schemes:
+  red: {ground: red, ink: white, emphasis: yellow, plate: black, shape: yellow}
+  yellow: {ground: yellow, ink: black, emphasis: red, plate: black, shape: white}
+  black: {ground: black, ink: white, emphasis: yellow, plate: red, shape: yellow}
+
+spacing: {gap: 0.034, least_size: 0.048, logo_width: 0.36, stagger: 0.07}
+transition_seconds: 0.2
+transitions:
+  - {kind: zoom}
+  - {kind: wipe, towards: right, paint: emphasis}
+  - {kind: cut}
+  - {kind: whip}
+  - {kind: cut}
+  - {kind: iris, paint: emphasis}
+
+styles:
+  logo: {size: 0.09}
+  large logo: {size: 0.3, enter: pop}
+  hook: {font: builtin:archivo-black, size: 0.32, least: 0.105, capitals: true, stacked: true, leading: 0.14, lines: 4, two_tone: true}
+  name: {font: builtin:archivo-black, size: 0.062, capitals: true, lines: 2, leading: 0.2}
+  text: {font: builtin:archivo-black, size: 0.135, least: 0.06, capitals: true, leading: 0.2, lines: 4, two_tone: true, stagger: word, enter: pop}
+  label: {font: builtin:archivo-black, size: 0.09, least: 0.055, capitals: true, leading: 0.22, button: true, plate_radius: 0.04, tilt: -3, enter: pop, beat: pulse}
+  caption: {font: builtin:archivo-black, size: 0.07, capitals: true, leading: 0.24, enter: pop}
+  title: {font: builtin:archivo-black, size: 0.11, least: 0.055, capitals: true, leading: 0.2, stagger: word, enter: lift}
+  price: {font: builtin:archivo-black, size: 0.2, least: 0.08, lines: 1, paint: emphasis, enter: pop}
+  offer price: {font: builtin:archivo-black, size: 0.34, least: 0.12, lines: 1, paint: emphasis, enter: pop, beat: kick}
+  old_price: {font: builtin:archivo-black, size: 0.08, lines: 1}
+  badge: {font: builtin:archivo-black, size: 0.08, capitals: true, leading: 0.18, sticker: burst, plate_radius: 0.04, tilt: 10, enter: pop, beat: pulse}
+  code: {font: builtin:archivo-black, size: 0.06, capitals_tracking: 0.05, lines: 2}
+  coupon: {font: builtin:archivo-black, size: 0.072, capitals_tracking: 0.06, lines: 2, button: true, plate_radius: 0.04, enter: pop}
+  cta: {font: builtin:archivo-black, size: 0.06, capitals: true, lines: 2, plate_radius: 0.04, enter: pop, beat: pulse}
+
+layouts:
+  poster:
+    picture: cutout
+    schemes: [red, yellow, black]
+    words: {tall: [top, left]}
+    overlap: true
+    tilt: -6
+    margin: 0.025
+    shadow: &shadow {opacity: 0.35, blur: 0.02, y: 0.025}
+    enter: land
+    drift: sway
+    beat: kick
+  burst:
+    picture: cutout
+    schemes: [red, black, yellow]
+    words: {tall: [top, left]}
+    margin: 0.025
+    shadow: *shadow
+    decor: [{form: burst, enter: grow, drift: turn, beat: thump}]
+    enter: land
+    drift: swell
+  shelf:
+    picture: cutout
+    schemes: [yellow, red, black]
+    styles: {text: label}
+    tilt: 7
+    shadow: *shadow
+    decor: [{form: pattern, paint: ink, opacity: 0.08, size: 0.8, drift: slip}]
+    enter: swing
+    drift: swell
+    beat: kick
+  split:
+    picture: bleed
+    schemes: [yellow, black, red]
+    words: {tall: [top], square: [top, left, bottom], wide: [left, right]}
+    punch: 0.8
+  frame:
+    picture: window
+    schemes: [red, yellow, black]
+    margin: 0.05
+    mask: {radius: 0.015}
+    decor: [{form: pattern, paint: plate, opacity: 0.08, size: 0.8, drift: slip}]
+    punch: 0.8
+    enter: land
+  full:
+    picture: full
+    schemes: yellow
+    words: {tall: [top, bottom], square: [top, bottom], wide: [left, right]}
+    styles: {text: label}
+    punch: 0.8
+  tiles: {picture: grid, schemes: [red, yellow], margin: 0.025, mask: {radius: 0.015}, enter: pop}
+  row: {picture: lineup, schemes: [yellow, black], words: {wide: [top, left]}, margin: 0.03, shadow: *shadow, enter: land, beat: kick}
+  swap:
+    picture: swap
+    schemes: [yellow, black, red]
+    shadow: *shadow
+    decor: [{form: burst, enter: grow, drift: turn, beat: thump}]
+    drift: swell
+
+scenes:
+  promo:
+    hook:
+      layouts: [poster, split, frame, burst]
+      rows:
+        - {shows: logo}
+        - {shows: title, style: name}
+        - {shows: hook, otherwise: [badge, saving, title]}
+        - {shows: badge, otherwise: saving}
+    offer:
+      layouts: [burst, poster, split, frame]
+      rows:
+        - {shows: badge, otherwise: saving}
+        - {shows: old_price}
+        - {shows: price, style: offer price}
+        - {shows: code, style: coupon}
+        - {shows: small_print}
+    claim: {layouts: [split, shelf, burst, full, frame, poster]}
+    callout: {layouts: [burst, split, frame], points: true}
+    detail: {layouts: [split, full, frame]}
+    grid: {layouts: [tiles, frame]}
+    colourways: {layouts: [row, swap, tiles]}
+    card: {layouts: [shelf, burst], rows: [{shows: card, style: text}]}
+    logo: {layouts: [burst], rows: [{shows: logo, style: large logo}]}
+    end card: {layouts: [burst, frame, split]}

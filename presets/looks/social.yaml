@@ -1,0 +1,79 @@
+description: Like a post; pictures that fill the frame, under captions like an app's own
+
+hues: {first: 20, turn: 70}
+tones:
+  pastel: {lightness: 0.87, chroma: 0.07, vivid: 0.15}
+  other: {hue: second, lightness: 0.91, chroma: 0.06, brand: accent}
+  pop: {lightness: 0.53, chroma: 0.2, vivid: 0.45, brand: colour}
+  black: {colour: "#121214"}
+  white: {colour: "#ffffff"}
+schemes:
+  pastel: {ground: pastel, ink: black, emphasis: pop, plate: white, shape: pastel}
+  other: {ground: other, ink: black, emphasis: pop, plate: white, shape: other}
+  white: {ground: white, ink: black, emphasis: pop, plate: white, shape: pastel}
+
+spacing: {gap: 0.02, least_size: 0.048, logo_width: 0.3, stagger: 0.1}
+transition_seconds: 0.2
+transitions:
+  - {kind: cut}
+  - {kind: whip, towards: top}
+  - {kind: cut}
+  - {kind: zoom}
+
+motions:
+  pop: {seconds: 0.25, scale: 0.75}
+
+styles:
+  logo: {size: 0.08}
+  large logo: {size: 0.3, enter: pop}
+  hook: {size: 0.125, least: 0.105, lines: 4, leading: 0.5, button: true, plate_hugs: true, plate_radius: 0.25}
+  name: {size: 0.056, weight: bold, lines: 2, leading: 0.5, button: true, plate_hugs: true, plate_radius: 0.3, paint: emphasis}
+  text: {size: 0.088, least: 0.055, lines: 4, leading: 0.55, button: true, plate_hugs: true, plate_radius: 0.28, stagger: line, enter: pop}
+  caption: {size: 0.064, weight: bold, leading: 0.55, button: true, plate_hugs: true, plate_radius: 0.28, enter: pop}
+  title: {size: 0.1, least: 0.055, leading: 0.5, button: true, plate_hugs: true, plate_radius: 0.28, stagger: line, enter: pop}
+  price: {size: 0.09, least: 0.06, weight: bold, lines: 1, button: true, plate_radius: 0.28, enter: pop}
+  offer price: {size: 0.2, least: 0.11, lines: 1, button: true, plate_radius: 0.2, paint: emphasis, enter: pop, beat: kick}
+  old_price: {size: 0.06, weight: bold, lines: 1, button: true, plate_radius: 0.28, enter: pop}
+  badge: {size: 0.075, sticker: ellipse, plate_radius: 0.3, paint: emphasis, tilt: 8, enter: pop, beat: pulse}
+  code: {size: 0.058, lines: 2, button: true, plate_radius: 0.28, enter: pop}
+  cta: {size: 0.062, lines: 2, plate_radius: 3, paint: emphasis, enter: pop, beat: pulse}
+
+layouts:
+  full:
+    picture: full
+    schemes: [pastel, other]
+    words: {tall: [top, bottom], square: [top, bottom, left], wide: [left, right, top]}
+    punch: 0.8
+  post:
+    picture: bleed
+    schemes: [other, pastel]
+    words: {tall: [top], square: [top, left, bottom], wide: [left, right]}
+    punch: 0.8
+  sticker:
+    picture: cutout
+    schemes: [pastel, other]
+    words: {tall: [top, left]}
+    tilt: -5
+    margin: 0.03
+    shadow: &shadow {opacity: 0.28, blur: 0.02, y: 0.02}
+    decor: [{form: glow, paint: plate, opacity: 0.6, size: 1.5}]
+    enter: land
+    drift: sway
+    beat: kick
+  card: {picture: window, schemes: [pastel, other], mask: {radius: 0.05}, margin: 0.035, punch: 0.8, enter: land}
+  duet: {picture: grid, schemes: [other, pastel], margin: 0.006, enter: pop}
+  row: {picture: lineup, schemes: [other, pastel], words: {wide: [top, left]}, margin: 0.03, shadow: *shadow, enter: land, beat: kick}
+  swap: {picture: swap, schemes: [pastel, other], shadow: *shadow, drift: swell, beat: kick}
+
+scenes:
+  promo:
+    hook: {layouts: [full, sticker, post, card]}
+    offer: {layouts: [full, sticker, post, card]}
+    claim: {layouts: [full, post, sticker, card]}
+    callout: {layouts: [full, sticker, post], points: true}
+    detail: {layouts: [full, post, card]}
+    grid: {layouts: [duet, card]}
+    colourways: {layouts: [row, swap, duet]}
+    card: {layouts: [card, post], rows: [{shows: card, style: text}]}
+    logo: {layouts: [card], rows: [{shows: logo, style: large logo}]}
+    end card: {layouts: [full, sticker, post, card]}

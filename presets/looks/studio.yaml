@@ -1,0 +1,110 @@
+description: A launch in the dark; the product in a glow of its own colour, precise type, callouts
+
+hues: {first: 255, turn: 0}
+tones:
+  night: {lightness: 0.16, chroma: 0.03}
+  glow: {lightness: 0.44, chroma: 0.12}
+  neon: {lightness: 0.76, chroma: 0.16, vivid: 0.2, brand: colour}
+  mist: {lightness: 0.9, chroma: 0.025}
+  white: {colour: "#ffffff"}
+  button: {colour: "#ffffff", brand: accent}
+schemes:
+  night: {ground: night, ink: white, emphasis: neon, plate: button, shape: glow}
+  day: {ground: mist, ink: night, emphasis: glow, plate: night, shape: white}
+
+spacing: {gap: 0.036, least_size: 0.048, logo_width: 0.32, stagger: 0.08}
+transition_seconds: 0.27
+transitions:
+  - {kind: zoom}
+  - {kind: cut}
+  - {kind: whip, towards: top}
+  - {kind: cut}
+
+motions:
+  approach: {seconds: 0.45, easing: snap, scale: 0.86}
+  flare: {seconds: 0.45, easing: smooth, opacity: 0.6}
+  swell: {scale: 1.04}
+
+styles:
+  logo: {size: 0.08}
+  large logo: {size: 0.3, enter: rise}
+  hook: {font: builtin:space-grotesk, size: 0.24, least: 0.105, leading: 0.24, lines: 3, two_tone: true}
+  name: {font: builtin:space-grotesk-medium, size: 0.052, capitals: true, capitals_tracking: 0.08, lines: 2}
+  text: {font: builtin:space-grotesk, size: 0.125, least: 0.062, leading: 0.32, lines: 4, two_tone: true, stagger: line, enter: lift}
+  caption: {font: builtin:space-grotesk-medium, size: 0.07, leading: 0.4}
+  title: {font: builtin:space-grotesk, size: 0.125, least: 0.06, leading: 0.3, stagger: line, enter: lift}
+  price: {font: builtin:space-grotesk, size: 0.1, least: 0.06, lines: 1, paint: emphasis}
+  offer price: {font: builtin:space-grotesk, size: 0.28, least: 0.12, lines: 1, paint: emphasis, enter: lift}
+  old_price: {font: builtin:space-grotesk-medium, size: 0.07, lines: 1}
+  badge: {font: builtin:space-grotesk, size: 0.075, leading: 0.28, sticker: ellipse, plate_radius: 3, paint: emphasis, enter: pop, beat: pulse}
+  code: {font: builtin:space-grotesk-medium, size: 0.056, lines: 2}
+  coupon: {font: builtin:space-grotesk, size: 0.062, capitals_tracking: 0.1, lines: 2, button: true, plate_radius: 0.25, enter: rise}
+  cta: {font: builtin:space-grotesk, size: 0.058, lines: 2, plate_radius: 3, beat: pulse}
+
+layouts:
+  spotlight:
+    picture: cutout
+    schemes: [night, day]
+    overlap: true
+    margin: 0.035
+    shadow: &shadow {opacity: 0.5, blur: 0.03, y: 0.03}
+    decor: [&glow {form: glow, size: 1.75, beat: flare}]
+    enter: approach
+    drift: swell
+  halo:
+    picture: cutout
+    schemes: [night, day]
+    words: {tall: [top, left]}
+    align: left
+    tilt: -6
+    fill: 0.94
+    shadow: *shadow
+    decor: [*glow, {form: ring, paint: emphasis, enter: grow, beat: thump}]
+    enter: glide
+    drift: sway
+  stage:
+    picture: cutout
+    schemes: [night, day]
+    words: {tall: [top, left]}
+    shadow: *shadow
+    decor: [*glow]
+    enter: approach
+    drift: swell
+  melt:
+    picture: bleed
+    schemes: night
+    words: {tall: [top], square: [top, left, bottom], wide: [left, right]}
+    align: left
+    melt: 0.16
+    punch: 0.5
+  screen: {picture: window, schemes: night, mask: {radius: 0.05}, margin: 0.05, decor: [*glow], punch: 0.5, enter: approach}
+  full:
+    picture: full
+    schemes: night
+    words: {tall: [top, bottom], square: [top, bottom], wide: [left, right]}
+    align: left
+    scrim: 0.78
+    punch: 0.5
+  tiles: {picture: grid, schemes: night, mask: {radius: 0.04}, margin: 0.03, enter: rise}
+  row: {picture: lineup, schemes: night, words: {wide: [top, left]}, mask: {radius: 0.04}, shadow: *shadow, enter: approach, beat: kick}
+  swap: {picture: swap, schemes: [night, day], shadow: *shadow, decor: [*glow], drift: swell}
+
+scenes:
+  promo:
+    hook: {layouts: [spotlight, melt, screen]}
+    offer:
+      layouts: [halo, melt, screen]
+      rows:
+        - {shows: badge, otherwise: saving}
+        - {shows: old_price}
+        - {shows: price, style: offer price}
+        - {shows: code, style: coupon}
+        - {shows: small_print}
+    claim: {layouts: [melt, halo, full, stage, screen]}
+    callout: {layouts: [stage, melt, screen], points: true}
+    detail: {layouts: [melt, full, screen]}
+    grid: {layouts: [tiles, screen]}
+    colourways: {layouts: [row, swap, tiles]}
+    card: {layouts: [stage, screen], rows: [{shows: card, style: text}]}
+    logo: {layouts: [stage], rows: [{shows: logo, style: large logo}]}
+    end card: {layouts: [stage, screen, melt]}

@@ -1,0 +1,1 @@
+"""Shots laid out as ads: words, a picture and decor on a coloured ground, moving on the beat."""

@@ -1,0 +1,141 @@
+"""A look's tones for one product and brand, worked out in OKLCH."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from promovid.analysis.picture.swatches import TO_CONES, TO_OKLAB, Swatch, oklab
+from promovid.design.palette import Paints, contrast
+from promovid.formats.layouts import Tone
+from promovid.formats.look import Look
+from promovid.formats.settings import PromoSettings
+from promovid.values import to_hex, to_rgb
+
+# WCAG's 4.5 for words and 3 for a plate, with some to lose in encoding.
+WORDS_CONTRAST, PLATE_CONTRAST = 4.9, 3.0
+# A colour that must move further than this to be read goes from dark to light instead, or back.
+MAX_NUDGE, LIGHTEST, DARKEST = 0.14, 0.98, 0.2
+MIN_CHROMA, MIN_HUE_GAP = 0.03, 45
+# A product is lost on a colour that is this near, in OKLab, to this share of it.
+NEAR, LOST_SHARE = 0.15, 0.3
+TINT_CHROMA = 0.06
+FROM_OKLAB, FROM_CONES = np.linalg.inv(TO_OKLAB), np.linalg.inv(TO_CONES)
+
+
+class Lch(NamedTuple):
+    lightness: float
+    chroma: float
+    hue: float
+
+
+def scheme_paints(
+    look: Look, settings: PromoSettings, swatches: Sequence[Swatch]
+) -> dict[str, Paints]:
+    hues = _hues(look, settings, swatches)
+    tones = {
+        name: (tone.brand and getattr(settings, tone.brand)) or toned(tone, hues[tone.hue])
+        for name, tone in look.tones.items()
+    }
+    given = {"ink": settings.text_colour} if settings.text_colour else {}
+    return {
+        name: Paints(**{paint: tones[tone] for paint, tone in scheme} | given)
+        for name, scheme in look.schemes.items()
+    }
+
+
+def toned(tone: Tone, hue: float) -> str:
+    lightness = tone.lightness + tone.vivid * (_purest_lightness(round(hue)) - tone.lightness)
+    return tone.colour or _colour(Lch(lightness, tone.chroma, hue))
+
+
+def own_hues(swatches: Sequence[Swatch]) -> list[float]:
+    """The product's, the most telling first. A small vivid part tells more than a large dull one."""
+    found = [(_lch(to_hex(rgb)), share) for rgb, share in swatches]
+    found.sort(key=lambda pair: -pair[0].chroma * math.sqrt(pair[1]))
+    return [colour.hue for colour, _ in found if colour.chroma >= MIN_CHROMA]
+
+
+@lru_cache(maxsize=1024)
+def readable(colour: str, grounds: tuple[str, ...], least: float = WORDS_CONTRAST) -> str:
+    """The colour, or the nearest of its hue that stands out from all the grounds."""
+
+    def worst(candidate: str) -> float:
+        return min(contrast(candidate, ground) for ground in grounds)
+
+    own = _lch(colour)
+    extreme = max("#000000", "#ffffff", key=worst)
+    step, end = (0.02, LIGHTEST) if extreme == "#ffffff" else (-0.02, DARKEST)
+    levels = [*(own.lightness + step * np.arange(1, MAX_NUDGE / abs(step))), end]
+    tried = (_colour(own._replace(lightness=level)) for level in levels)
+    if worst(colour) >= least:
+        return colour
+    return next((candidate for candidate in tried if worst(candidate) >= least), extreme)
+
+
+def loses(colour: str, swatches: Sequence[Swatch]) -> bool:
+    """Whether the product would sink into the colour."""
+    if not swatches:
+        return False
+    points = oklab(np.array([to_rgb(colour), *(rgb for rgb, _ in swatches)], np.uint8))
+    near = np.linalg.norm(points[1:] - points[0], axis=1) < NEAR
+    return bool(near @ np.array([share for _, share in swatches]) > LOST_SHARE)
+
+
+def behind(colour: str, swatches: Sequence[Swatch]) -> str:
+    """The colour, or the nearest of its hue on which the product stands out."""
+    own = _lch(colour)
+    steps = (sign * step for step in np.arange(0.04, 0.4, 0.04) for sign in (1, -1))
+    levels = (own.lightness + step for step in steps if 0.12 <= own.lightness + step <= LIGHTEST)
+    tried = (_colour(own._replace(lightness=level)) for level in levels)
+    if not loses(colour, swatches):
+        return colour
+    return next((candidate for candidate in tried if not loses(candidate, swatches)), colour)
+
+
+def tint_for(swatches: Sequence[Swatch], like: str, all_colours: Sequence[Sequence[Swatch]]) -> str:
+    """As light as `like`, in the hue that sets one colourway apart from the rest."""
+    others = [own for own in all_colours if own is not swatches]
+    apart = [(rgb, share) for rgb, share in swatches if not all(loses(to_hex(rgb), o) for o in others)]
+    hues, base = own_hues(apart or swatches), _lch(like)
+    tint = _colour(Lch(base.lightness, max(base.chroma, TINT_CHROMA), hues[0])) if hues else like
+    return behind(tint, swatches)
+
+
+def mixed(under: str, over: str, opacity: float) -> str:
+    return to_hex(np.array(to_rgb(under)) * (1 - opacity) + np.array(to_rgb(over)) * opacity)
+
+
+def _hues(look: Look, settings: PromoSettings, swatches: Sequence[Swatch]) -> dict[str, float]:
+    """A brand of one colour gets no second hue that it did not ask for."""
+    brand, accent = (
+        own_hues([(to_rgb(colour), 1)] if colour else [])
+        for colour in (settings.colour, settings.accent)
+    )
+    own = own_hues(swatches)
+    first = [*brand, *accent, *own, look.hues.first][0]
+    others = [hue for hue in own if abs((hue - first + 180) % 360 - 180) >= MIN_HUE_GAP]
+    return {"first": first, "second": [*accent, *brand, *others, first + look.hues.turn][0]}
+
+
+def _lch(colour: str) -> Lch:
+    lightness, a, b = oklab(np.array(to_rgb(colour), np.uint8)).tolist()
+    return Lch(lightness, math.hypot(a, b), math.degrees(math.atan2(b, a)) % 360)
+
+
+def _colour(wanted: Lch) -> str:
+    """With as much of its chroma as sRGB can show."""
+    chromas, angle = np.linspace(wanted.chroma, 0, 32), math.radians(wanted.hue)
+    lightness = np.full_like(chromas, min(max(wanted.lightness, 0), 1))
+    lab = np.column_stack([lightness, chromas * math.cos(angle), chromas * math.sin(angle)])
+    linear = (lab @ FROM_OKLAB.T) ** 3 @ FROM_CONES.T
+    best = linear[(np.abs(linear - 0.5) <= 0.501).all(axis=1).argmax()].clip(0, 1)
+    return to_hex(255 * np.where(best <= 0.0031308, 12.92 * best, 1.055 * best ** (1 / 2.4) - 0.055))
+
+
+@lru_cache(maxsize=16)
+def _purest_lightness(hue: int) -> float:
+    tried = (_lch(_colour(Lch(level, 0.33, hue))) for level in np.arange(0.45, 0.96, 0.05))
+    return max(tried, key=lambda colour: colour.chroma).lightness

@@ -1,0 +1,60 @@
+"""What stands behind a picture: a disc, an arch, a glow or a pattern of the product's name."""
+
+from functools import reduce
+
+from promovid.design.ads.placing import Room
+from promovid.design.ads.views import Placed
+from promovid.formats.layers import Fade, Mask, Shape
+from promovid.formats.layouts import Decor
+from promovid.geometry import Box
+
+SOFT_FORMS = ("glow", "pattern")
+RING_STROKE, CARD_RADIUS = 0.006, 0.05
+# A disc is this much wider than the product's longer side, and at least this wide.
+DISC_SHARE, LEAST_DISC = 1.08, 0.7
+# The bounds of an arch's or a card's width, as a share of its height.
+PANEL_SHAPES = (0.6, 0.85)
+MASKS = {
+    "disc": Mask(form="ellipse"),
+    "ring": Mask(form="ellipse", stroke=RING_STROKE),
+    "burst": Mask(form="burst"),
+    "arch": Mask(form="arch"),
+    "card": Mask(radius=CARD_RADIUS),
+}
+
+
+def figure_box(placed: Placed, room: Room) -> Box:
+    """A picture with the solid decor round it."""
+    solid = (decor for decor in room.layout.decor if decor.form not in SOFT_FORMS)
+    return reduce(Box.union, (_box(decor, placed, room) for decor in solid), placed.box)
+
+
+def decor_shape(decor: Decor, placed: Placed, room: Room, colour: str) -> Shape:
+    box = room.sheet.fractions(_box(decor, placed, room))
+    if decor.form == "glow":
+        return Shape(box=box, colour=colour, fades=(Fade(edge="round"),))
+    return Shape(box=box, colour=colour, mask=MASKS[decor.form])
+
+
+def _box(decor: Decor, placed: Placed, room: Room) -> Box:
+    """A solid form keeps to the picture's room, and so clear of the words."""
+    picture, inner, fill = placed.box, room.inner, room.layout.fill
+    cuts = placed.view.cut_sides if placed.is_cutout else set()
+    if decor.form in ("arch", "card"):
+        width = min(max(picture.width, PANEL_SHAPES[0] * picture.height) / fill, inner.width)
+        height = min(max(picture.height / fill, width / PANEL_SHAPES[1]), inner.height)
+        box = Box.around(*picture.centre, width, height).scaled(min(decor.size, 1))
+        if decor.form == "arch":
+            box = box.narrowed(min(box.width / box.height, 1))
+        for side in cuts:
+            inward = getattr(inner, side) - getattr(box, side)
+            box = box.moved(*((inward, 0) if side in ("left", "right") else (0, inward)))
+            box = box._replace(**{side: getattr(room.sheet.frame.grown(CARD_RADIUS), side)})
+        return box
+    side = max(DISC_SHARE * max(picture.width, picture.height) / fill, LEAST_DISC)
+    if decor.form == "glow":
+        side = min(decor.size * side, 2 * min(room.sheet.frame.width, room.sheet.frame.height))
+        return Box.around(*picture.centre, side, side)
+    side = min(decor.size, 1) * min(side, inner.width, inner.height)
+    disc = Box.around(*picture.centre, side, side)
+    return disc.moved_into(inner) if cuts else disc

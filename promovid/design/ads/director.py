@@ -1,0 +1,206 @@
+"""Which of its scene's layouts and schemes each shot gets: what suits it, and is not yet worn."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from promovid.analysis.picture.cutout import Cutout
+from promovid.analysis.picture.items import Item
+from promovid.arrays import Floats
+from promovid.design.ads import colours
+from promovid.design.ads.animation import Animator
+from promovid.design.ads.block import BlockSetter
+from promovid.design.palette import Paints
+from promovid.design.ads.drafts import Draft, Drafter
+from promovid.design.ads.pointers import with_sticker
+from promovid.design.ads.sheet import Sheet
+from promovid.design.ads.stack import Stack
+from promovid.design.ads.views import View
+from promovid.design.product import ProductStager
+from promovid.design.scenes import Booking, Wording
+from promovid.design.stage import Leeway, Staged
+from promovid.design.type import Typesetter
+from promovid.formats.layers import Text
+from promovid.formats.layouts import Layout
+from promovid.formats.storyboard import END_CARD, HOOK, Shot
+from promovid.planning.promo.sights import Spot, close_up_region, spots
+from promovid.geometry import Box
+
+# In a draft's merit: each place down a scene's list, each earlier use of a layout, that use being
+# the last shot's, and showing a picture again in the same way.
+RANK_COST, USE_COST, ECHO_COST, REPEAT_COST = 0.14, 0.16, 0.5, 0.35
+# A longer name makes no pattern.
+MAX_PATTERN_LETTERS = 32
+SPARE_CLOSE_UPS = 4
+
+
+class _Choice(NamedTuple):
+    layout_name: str
+    draft: Draft
+    ground: str
+
+
+@dataclass(frozen=True)
+class Director:
+    """The stager of shots whose scenes have layouts. `plain` stages the others."""
+
+    plain: ProductStager
+    photos: Mapping[Path, Item]
+    """Those that are shown beside a shot's own."""
+    cutouts: Mapping[Item, Cutout]
+
+    def longest(self, shot: Shot) -> float:
+        return self.plain.longest(shot)
+
+    def leeways(
+        self, bookings: Sequence[Booking], claims: Floats, stretch: float
+    ) -> list[Leeway | None]:
+        return self.plain.leeways(bookings, claims, stretch)
+
+    def stage(self, bookings: Sequence[Booking], typesetter: Typesetter) -> dict[Booking, Staged]:
+        staged = self.plain.stage([b for b in bookings if not b.scene.layouts], typesetter)
+        look, settings, sheet = typesetter.look, self.plain.settings, Sheet(typesetter.target)
+        setter = BlockSetter(sheet, look.spacing, typesetter.font)
+        first = next((self.plain.items[b.shot] for b in bookings if b.shot.source), None)
+        swatches = self.plain.subjects[first].swatches if first else ()
+        schemes = colours.scheme_paints(look, settings, swatches)
+        earlier: list[_Choice] = []
+        for booking in (booking for booking in bookings if booking.scene.layouts):
+            is_hero = booking.scene_name in (HOOK, END_CARD)
+            drafter = Drafter(sheet, setter, self._views(booking), is_hero)
+            name, draft = self._drafted(booking, drafter, typesetter, earlier)
+            paints = self._painted(draft, schemes, [] if is_hero else earlier)
+            earlier.append(_Choice(name, draft, paints.ground))
+            animator = Animator(look, sheet.target, booking)
+            pattern = self._pattern(typesetter)
+            stack = Stack(draft, paints, animator, settings, typesetter.palette, pattern)
+            staged[booking] = Staged(
+                stack.layers(),
+                paints.ground,
+                paints=paints,
+                topic=self.plain.topics.get(booking.shot),
+                close_up=_close_up(drafter.views, sheet),
+            )
+        return staged
+
+    def _views(self, booking: Booking) -> list[View]:
+        """The shot's own, those beside it, and then close-ups that can stand in for any."""
+        shot, subjects = booking.shot, self.plain.subjects
+        if not shot.source:
+            return []
+        items = [self.plain.items[shot], *(self.photos[path] for path in shot.beside)]
+        views = {item: View(item, subjects[item], self.cutouts.get(item)) for item in items}
+        own, others = views[items[0]], [*views.values()][1:]
+        points = spots(items, subjects, {})
+        closer = [replace(views[s.item], focus=s.point, is_close_up=True) for s in points]
+        if booking.scene.picture == "detail" and own.is_whole:
+            focus = shot.focus or next((v.focus for v in closer if v.item is own.item), None)
+            own = replace(own, focus=focus, is_close_up=bool(focus))
+        else:
+            own = replace(own, focus=shot.focus)
+        spare = [view for view in closer if view.focus != own.focus][:SPARE_CLOSE_UPS]
+        return [own, *others, *(replace(view, is_spare=True) for view in spare)]
+
+    def _drafted(
+        self, booking: Booking, drafter: Drafter, typesetter: Typesetter, earlier: list[_Choice]
+    ) -> tuple[str, Draft]:
+        look, names = typesetter.look, booking.scene.layouts
+        found = {}
+        for name in names if drafter.views else ():
+            layout = look.layouts[name]
+            wordings = _styled(booking.wordings, layout, typesetter)
+            if draft := _with_its_sticker(drafter, layout, wordings):
+                found[name] = draft
+        if found:
+            merits = self._merits(found, names, drafter, earlier)
+            return max(found.items(), key=lambda pair: merits[pair[0]])
+        if drafter.views and drafter.views[0].is_close_up:  # the photo is too small for one
+            whole = [replace(drafter.views[0], is_close_up=False), *drafter.views[1:]]
+            return self._drafted(booking, replace(drafter, views=whole), typesetter, earlier)
+        layout = look.layouts[names[0]]
+        return names[0], drafter.last_resort(layout, _styled(booking.wordings, layout, typesetter))
+
+    def _merits(
+        self, drafts: dict[str, Draft], names: Sequence[str], drafter: Drafter, earlier: list[_Choice]
+    ) -> dict[str, float]:
+        own = drafter.views[0]
+        seen = [
+            one.is_cutout
+            for choice in earlier
+            for one in choice.draft.placed[:1]
+            if one.view.item is own.item and one.view.is_whole and own.is_whole
+        ]
+        uses = [choice.layout_name for choice in earlier]
+        return {
+            name: drafter.merit(draft)
+            - RANK_COST * names.index(name)
+            - USE_COST * uses.count(name)
+            - ECHO_COST * (name in uses[-1:])
+            - REPEAT_COST * (not drafter.is_hero) * (draft.placed[0].is_cutout in seen)
+            + _aptness(draft, drafter.is_hero)
+            for name, draft in drafts.items()
+        }
+
+    def _painted(self, draft: Draft, schemes: dict[str, Paints], earlier: list[_Choice]) -> Paints:
+        """Not a ground that the product sinks into; and, if it can be, not the last shot's."""
+        cutouts = [one.view for one in draft.placed if one.is_cutout and not one.cell]
+        grounds = [choice.ground for choice in earlier]
+
+        def cost(paints: Paints) -> tuple[bool, bool, int]:
+            is_lost = any(colours.loses(paints.ground, view.subject.swatches) for view in cutouts)
+            return is_lost, paints.ground in grounds[-1:], grounds.count(paints.ground)
+
+        paints = min((schemes[name] for name in draft.layout.schemes), key=cost)
+        if not cutouts:
+            return paints
+        given = self.plain.settings.backdrop if cutouts[0].item.features.is_cutout else None
+        ground = given or colours.behind(paints.ground, cutouts[0].subject.swatches)
+        return paints._replace(ground=ground)
+
+    def _pattern(self, typesetter: Typesetter) -> Text | None:
+        title, style = (self.plain.settings.title or "").strip(), typesetter.look.styles["hook"]
+        if not 0 < len(title) <= MAX_PATTERN_LETTERS:
+            return None
+        font = typesetter.font or style.font
+        return Text(text=title, font=font, size=0.25, capitals=style.capitals, leading=0.14, tiled=True)
+
+
+def _close_up(views: Sequence[View], sheet: Sheet) -> Box | None:
+    if not (views and views[0].is_close_up and (focus := views[0].focus)):
+        return None
+    return close_up_region(Spot(views[0].item, focus), views[0].subject, sheet.target.short_side)
+
+
+def _aptness(draft: Draft, is_hero: bool) -> float:
+    """A studio's product is best cut out. A good photo of it in a scene is worth seeing whole."""
+    first = draft.placed[0]
+    if is_hero or not first.view.cutout or not first.view.is_whole:
+        return 0
+    wants_cutout = first.view.is_studio or first.view.item.features.aesthetics < POOR_PHOTO
+    return APT * (first.is_cutout == wants_cutout)
+
+
+APT, POOR_PHOTO = 0.4, 0.25
+
+
+def _styled(wordings: Sequence[Wording], layout: Layout, typesetter: Typesetter) -> list[Wording]:
+    """In the layout's styles. Words that stand straight on a picture get a plate."""
+    found = []
+    for row, style, content in wordings:
+        name = layout.styles.get(row.style or row.shows)
+        style = typesetter.look.styles[name] if name else style
+        if layout.picture == "full" and not layout.scrim:
+            style = style.model_copy(update={"button": True})
+        found.append(Wording(row, style, content))
+    return found
+
+
+def _with_its_sticker(drafter: Drafter, layout: Layout, wordings: list[Wording]) -> Draft | None:
+    """A sticker that finds no room is a row like any other."""
+    if sticker := next((w for w in wordings if w.style.sticker and isinstance(w.content, str)), None):
+        draft = drafter.best(layout, [wording for wording in wordings if wording is not sticker])
+        bare = sticker._replace(style=sticker.style.model_copy(update={"button": False}))
+        if not draft or (draft := with_sticker(draft, bare, drafter.setter)):
+            return draft
+    return drafter.best(layout, wordings)

@@ -1,0 +1,206 @@
+"""The ways in which a layout can divide a frame between words and picture, and the best of them."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+
+from promovid.design.ads.block import Block, BlockSetter, SetRow
+from promovid.design.ads.decor import figure_box
+from promovid.design.ads.placing import SWELL, Room, fitted, place
+from promovid.design.ads.sheet import Sheet, is_beside, opposite
+from promovid.design.ads.views import Placed, View
+from promovid.design.scenes import Wording
+from promovid.formats.layers import Align, Edge
+from promovid.formats.layouts import Layout
+from promovid.geometry import Box
+
+TYPE_SCALES = (1, 0.85, 0.72, 0.6, 0.5, 0.4, 0.3)
+# The width of words beside a picture, as shares of the safe area.
+COLUMNS = (0.34, 0.42, 0.52)
+GAP = 0.045
+# A cut-out rises this far into the last line, in its ems, if it hides no more than these shares of
+# the words and of any letter.
+OVERLAPS, MAX_HIDDEN, MAX_HIDDEN_LETTER = (0.5, 0.3, 0.15), 0.07, 0.25
+# A camera move brings the product this much nearer to words on its picture.
+CAMERA_ROOM, MAX_COVERED = 0.03, 0.01
+# Of the room that is left over, this share goes between words and picture.
+BREATH = 0.12
+# The least length of the product: in the first and the last shot, and in any other.
+HERO_LENGTH, LEAST_LENGTH = 0.63, 0.5
+# Beyond this, as the side of a square, a larger product is no better.
+AMPLE_PRODUCT = 0.8
+MAX_BARE_SHARE = 0.4
+# What a fault costs, beside a gain of about 0.4 for doubling the product or the type.
+SMALL_TYPE, SMALL_HERO, SMALL_PRODUCT, UNSAFE_HERO, UNSAFE_PRODUCT, BARE = 8, 5, 1.5, 12, 1.5, 3
+
+
+@dataclass(frozen=True)
+class Draft:
+    room: Room
+    block: Block
+    placed: Sequence[Placed]
+    overlaps: bool = False
+    sticker: SetRow | None = None
+
+    @property
+    def layout(self) -> Layout:
+        return self.room.layout
+
+
+@dataclass(frozen=True)
+class Drafter:
+    """For one shot."""
+
+    sheet: Sheet
+    setter: BlockSetter
+    views: Sequence[View]
+    is_hero: bool
+
+    def best(self, layout: Layout, wordings: Sequence[Wording]) -> Draft | None:
+        return max(self._drafts(layout, wordings), key=self.merit, default=None)
+
+    def last_resort(self, layout: Layout, wordings: Sequence[Wording]) -> Draft:
+        """Words alone, or above the whole picture. Too many words are set too small."""
+        sheet, safe = self.sheet, self.sheet.centred
+        area = safe._replace(bottom=safe.centre[1]) if self.views else safe
+        block = self.setter.squeezed(wordings, area)
+        window = layout.model_copy(update={"picture": "window", "mask": None})
+        if not self.views:
+            block = block.moved(0, (area.bottom - block.box.bottom) / 2) if wordings else block
+            return Draft(Room(sheet, window, sheet.frame, None), block, [])
+        box = sheet.frame._replace(top=block.box.bottom + GAP) if wordings else sheet.frame
+        room = Room(sheet, window, box, "top" if wordings else None)
+        return Draft(room, block, [fitted(self.views[0], room.inner)])
+
+    def merit(self, draft: Draft) -> float:
+        rows = [row for row in draft.block.rows if row.text]
+        sizes = [row.wording.style.size for row in rows]
+        merit = sum(
+            0.6 * size / sum(sizes) * math.log(row.em / size)
+            - SMALL_TYPE * max(math.log(self.setter.least(row.wording) / row.em) - 0.01, 0)
+            for row, size in zip(rows, sizes, strict=True)
+        )
+        return merit + self._picture_merit(draft) + 0.15 * draft.overlaps
+
+    def _picture_merit(self, draft: Draft) -> float:
+        first, kind, safe = draft.placed[0], draft.layout.picture, self.sheet.safe
+        product = first.product if first.view.is_whole else first.box.scaled(0.7)
+        if kind in ("grid", "lineup"):
+            product = product.scaled(math.sqrt(len(draft.placed)))
+        length, (x, y) = max(product.width, product.height, 0.01), product.centre
+        merit = 0.6 * math.log(min(max(math.sqrt(product.area), 0.01), AMPLE_PRODUCT))
+        outside = max(safe.left - x, x - safe.right, safe.top - y, y - safe.bottom, -0.02) + 0.02
+        if self.is_hero:
+            merit -= SMALL_HERO * max(math.log(HERO_LENGTH / length), 0) + UNSAFE_HERO * outside
+        else:
+            merit -= SMALL_PRODUCT * max(math.log(LEAST_LENGTH / length), 0)
+            merit -= UNSAFE_PRODUCT * outside * first.view.is_whole
+        if not first.is_cutout:
+            used = sum(one.box.area for one in draft.placed)
+            used += 2 * draft.block.box.area if draft.block.rows else 0
+            merit -= BARE * max(1 - used / self.sheet.frame.area - MAX_BARE_SHARE, 0)
+        return merit
+
+    def _drafts(self, layout: Layout, wordings: Sequence[Wording]) -> Iterator[Draft]:
+        sheet = self.sheet
+        if not wordings:
+            room = Room(sheet, layout, sheet.frame, None)
+            if placed := place(self.views, room):
+                yield self._gathered(Draft(room, Block(), placed))
+            return
+        is_cutout = layout.picture in ("cutout", "lineup", "swap")
+        cuts = self.views[0].cut_sides if is_cutout else set()
+        for side in sheet.sides(layout.words):
+            side = opposite(side) if side in cuts else side
+            for block in self._blocks(layout, wordings, side):
+                drafts = (self._draft(layout, block, side, gap) for gap in _gaps(layout, block, side))
+                if draft := next(filter(None, drafts), None):
+                    yield draft
+
+    def _blocks(self, layout: Layout, wordings: Sequence[Wording], side: Edge) -> Iterator[Block]:
+        """At each size, against that side of the safe area."""
+        safe = self.sheet.safe
+        align: Align = "left" if is_beside(side) else layout.align or "centre"
+        areas = [self.sheet.centred if align == "centre" else safe]
+        if is_beside(side):
+            areas = [safe._replace(right=safe.left + share * safe.width) for share in COLUMNS]
+        for area in areas:
+            blocks = (self.setter.block(wordings, area, scale, align) for scale in TYPE_SCALES)
+            for box, block in {block.box: block for block in blocks}.items():
+                spare = safe.bottom - box.bottom
+                down = {"top": 0, "bottom": spare}.get(side, spare / 2)
+                if spare >= 0:
+                    yield block.moved((safe.right - box.right) * (side == "right"), down)
+
+    def _draft(self, layout: Layout, block: Block, side: Edge, gap: float) -> Draft | None:
+        edge = getattr(block.box.grown(gap), opposite(side))
+        room = Room(self.sheet, layout, self.sheet.frame._replace(**{side: edge}), side)
+        if not (placed := place(self.views, room)):
+            return None
+        draft = self._gathered(Draft(room, block, placed, overlaps=gap < 0))
+        if draft.overlaps and not _is_legible(draft.block.rows[-1], draft.placed[0]):
+            return None
+        rows = (row.box.grown(CAMERA_ROOM) for row in draft.block.rows if layout.picture == "full")
+        return None if any(placed[0].covered(box) > MAX_COVERED for box in rows) else draft
+
+    def _gathered(self, draft: Draft) -> Draft:
+        """Words and picture drawn together, and the two centred as one."""
+        room, placed, sheet = draft.room, draft.placed, self.sheet
+        side, kind = room.side, room.layout.picture
+        if kind in ("full", "grid", "lineup"):
+            return draft
+        figure = reduce(Box.union, (figure_box(one, room) for one in placed))
+        fixed = placed[0].view.cut_sides if placed[0].is_cutout else set()
+        rise = 0.0
+        if kind != "bleed" and fixed.isdisjoint(("top", "bottom")):
+            rise = _clamp(sheet.middle - figure.centre[1], room.inner.top - figure.top, 0)
+        if side is None:
+            return replace(draft, placed=[one.moved(0, rise) for one in placed])
+        axis, toward = (0 if is_beside(side) else 1), (1 if side in ("left", "top") else -1)
+        words, safe = draft.block.box, sheet.safe
+        slack = max(toward * (getattr(figure, side) - getattr(room.box, side)), 0)
+        closing = toward * slack * (1 if draft.overlaps else 1 - 2 * BREATH)
+        if kind == "bleed":
+            middle = (getattr(sheet.frame, side) + getattr(figure, side)) / 2
+            shift, closing = middle - words.centre[axis], 0
+        elif opposite(side) in fixed:
+            shift, closing = closing, 0
+        else:
+            ends = getattr(words, side), getattr(figure, opposite(side)) - closing
+            shift = (sheet.frame.centre[0], sheet.middle)[axis] - sum(ends) / 2
+            spare = toward * (getattr(room.inner, opposite(side)) - ends[1])
+            shift = toward * min(toward * shift, max(spare, 0))
+        shift = _clamp(shift, safe[axis] - words[axis], safe[axis + 2] - words[axis + 2])
+        carried = 0 if kind == "bleed" or opposite(side) in fixed else shift - closing
+        if axis:
+            return replace(
+                draft, block=draft.block.moved(0, shift), placed=[p.moved(0, carried) for p in placed]
+            )
+        return replace(
+            draft, block=draft.block.moved(shift, 0), placed=[p.moved(carried, rise) for p in placed]
+        )
+
+
+def _gaps(layout: Layout, block: Block, side: Edge) -> list[float]:
+    """Between words and picture, the boldest first. Only large words can spare a part."""
+    last = block.rows[-1]
+    is_headline = last.text and not last.text.plate and last.em > 2 * GAP
+    overlaps = OVERLAPS if layout.overlap and side == "top" and is_headline else ()
+    return [*(-share * last.em for share in overlaps), GAP]
+
+
+def _is_legible(row: SetRow, placed: Placed) -> bool:
+    if not (row.measured and placed.is_cutout):
+        return False
+    swollen = replace(placed, box=placed.box.scaled(SWELL))
+    whole = Box(0, 0, *row.measured.size)
+    letters = [letter.relative_to(whole).within(row.box) for letter in row.measured.letters]
+    shares = [swollen.covered(letter) for letter in letters]
+    hidden = sum(share * letter.area for share, letter in zip(shares, letters, strict=True))
+    total = sum(letter.area for letter in letters)
+    return max(shares, default=0) <= MAX_HIDDEN_LETTER and hidden <= MAX_HIDDEN * total
+
+
+def _clamp(value: float, least: float, most: float) -> float:
+    return max(min(value, most), least)

@@ -1,0 +1,84 @@
+"""A photo or a clip in its box: what lies under it, and how the camera moves over it."""
+
+from typing import Any
+
+from promovid.design.ads import colours
+from promovid.design.ads.animation import Animator
+from promovid.design.palette import Paints
+from promovid.design.ads.drafts import Draft
+from promovid.design.ads.sheet import is_beside
+from promovid.design.ads.views import Placed
+from promovid.formats.layers import Fade, Picture, Waypoint
+from promovid.formats.settings import PromoSettings
+from promovid.geometry import Box
+from promovid.values import to_hex
+
+PUNCH_SECONDS = 0.17
+
+
+def photo_layer(
+    placed: Placed,
+    draft: Draft,
+    paints: Paints,
+    animator: Animator,
+    settings: PromoSettings,
+    number: int,
+) -> Picture:
+    layout, side, view = draft.layout, draft.room.side, placed.view
+    fades = []
+    if side and layout.melt and layout.picture == "bleed":
+        extent = placed.box.width if is_beside(side) else placed.box.height
+        fades = [Fade(edge=side, depth=round(min(layout.melt / extent, 1), 3))]
+    return Picture(
+        source=view.item.source,
+        source_start=round(animator.booking.source_start, 6) if view.item.features.window else 0,
+        box=draft.room.sheet.fractions(placed.box),
+        content=view.item.features.content,
+        mask=layout.mask if layout.picture in ("window", "grid") else None,
+        fades=tuple(fades),
+        easing="linear",
+        **_paper(placed, paints.ground if fades else paints.shape, settings),
+        **_camera(placed, draft, animator, settings, number),
+    )
+
+
+def _paper(placed: Placed, colour: str, settings: PromoSettings) -> dict[str, Any]:
+    """A studio's paper gives way to the look's colour, wherever the product can be cut out."""
+    view, features = placed.view, placed.view.item.features
+    if features.is_cutout or (view.cutout and view.is_studio):
+        given = settings.backdrop if features.is_cutout else None
+        backdrop = given or colours.behind(colour, view.subject.swatches)
+        return {"backdrop": backdrop, "outline": view.cutout and view.cutout.outline}
+    return {"backdrop": to_hex(features.backdrop.colour), "fill": "blend"} if features.backdrop else {}
+
+
+def _camera(
+    placed: Placed, draft: Draft, animator: Animator, settings: PromoSettings, number: int
+) -> dict[str, Any]:
+    booking = animator.booking
+    if not placed.crops or placed.view.item.features.window or booking.scene.points:
+        return {"crop": placed.crop}
+    turn = booking.start_frame + number + settings.seed
+    kind: str = settings.moves[turn % len(settings.moves)]
+    if kind != "hold":
+        kind = booking.scene.camera or ("push" if draft.layout.punch else kind)
+    first, last = placed.crops.move(kind, settings.motion, reverse=turn % 2 == 1)
+    if first == last:
+        return {"crop": first}
+    return {"crop": first, "crop_end": last, "path": _punches(first, last, draft, animator)}
+
+
+def _punches(first: Box, last: Box, draft: Draft, animator: Animator) -> tuple[Waypoint, ...]:
+    """Part of the move is made in steps, one on each strong beat."""
+    frames, share = animator.booking.frames, draft.layout.punch
+    length = max(round(PUNCH_SECONDS * animator.fps), 1)
+    beats = [beat for beat in animator.accents if share and length < beat < frames - 2 * length]
+    beats = [beat for last, beat in zip([0, *beats], beats, strict=False) if beat - last > length]
+    return tuple(
+        Waypoint(
+            frame=frame,
+            crop=first.toward(last, (1 - share) * frame / frames + share * steps / len(beats)),
+        )
+        for number, beat in enumerate(beats)
+        for frame, steps in ((beat - 1, number), (beat - 1 + length, number + 1))
+    )

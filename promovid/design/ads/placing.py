@@ -1,0 +1,222 @@
+"""A layout's pictures in the room that its words leave. Each kind gives None if it cannot be."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+
+from promovid.design.ads.sheet import EDGES, Sheet, is_beside, opposite
+from promovid.design.ads.views import Placed, View
+from promovid.design.pictures import MAX_WHOLE_ENLARGEMENT
+from promovid.formats.layers import Edge
+from promovid.formats.layouts import Layout
+from promovid.geometry import WHOLE, Box
+
+# A cut-out grows by up to this much as it drifts and beats.
+SWELL = 1.05
+# Where the product runs off its photo, it runs this far off the frame.
+BLEED = 0.012
+# The shares to which a photo's box shrinks, until the product fits it whole.
+SHRINKS = (1, 0.93, 0.86, 0.79, 0.72, 0.65, 0.58, 0.51, 0.44)
+MAX_WINDOW_SHAPE = 1.45
+# The part of a window that its form leaves for the product.
+STAGES = {"arch": Box(0.05, 0.14, 0.95, 1), "ellipse": Box(0.13, 0.13, 0.87, 0.87)}
+# Of a fade into the ground, this share is clear enough for the product.
+CLEAR_MELT = 0.3
+# Upright figures in a row may overlap by this share, since they are narrower than their boxes.
+SHOULDER_SHARE, UPRIGHT_SHAPE = 0.18, 0.65
+MAX_CELL_SHAPE = 2.6
+MIN_ROOM = 0.2
+GRIDS = {
+    2: [[Box(0, 0, 1, 1 / 2), Box(0, 1 / 2, 1, 1)]],
+    3: [
+        [Box(0, 0, 1, 1 / 3), Box(0, 1 / 3, 1, 2 / 3), Box(0, 2 / 3, 1, 1)],
+        [Box(0, 0, 1, 0.56), Box(0, 0.56, 1 / 2, 1), Box(1 / 2, 0.56, 1, 1)],
+    ],
+    4: [[Box(x, y, x + 1 / 2, y + 1 / 2) for y in (0, 1 / 2) for x in (0, 1 / 2)]],
+}
+
+
+@dataclass(frozen=True)
+class Room:
+    sheet: Sheet
+    layout: Layout
+    box: Box
+    side: Edge | None
+    """On which the words stand, if there are any."""
+
+    @property
+    def inner(self) -> Box:
+        """Within the layout's margin, which the words' side has already."""
+        margins = (self.layout.margin * (edge != self.side) for edge in EDGES)
+        return Box(*(e + m * sign for e, m, sign in zip(self.box, margins, (1, 1, -1, -1), strict=True)))
+
+
+def place(views: Sequence[View], room: Room) -> list[Placed] | None:
+    if min(room.inner.width, room.inner.height) < MIN_ROOM:
+        return None
+    return _KINDS[room.layout.picture](views, room)
+
+
+def fitted(view: View, area: Box) -> Placed:
+    """The whole of a picture, which any picture allows."""
+    features = view.item.features
+    shape = features.content.width * features.width / features.content.height / features.height
+    return Placed(view, area.narrowed(shape), features.content)
+
+
+def _cutout(views: Sequence[View], room: Room) -> list[Placed] | None:
+    found = _standing(views[0], room.inner, room, room.layout.tilt)
+    return [found] if found else None
+
+
+def _standing(view: View, area: Box, room: Room, tilt: float = 0) -> Placed | None:
+    """A cut-out in the middle of `area`, or against the frame's edges where its photo cuts it."""
+    cuts, frame, features = view.cut_sides, room.sheet.frame, view.item.features
+    if not (view.cutout and view.is_whole) or any(opposite(side) in cuts for side in cuts):
+        return None
+    for side in cuts:
+        if abs(getattr(area, side) - getattr(frame, side)) > room.layout.margin + 1e-6:
+            return None
+        area = area._replace(**{side: getattr(frame.grown(BLEED), side)})
+    crop, tilt = view.cutout.box, 0 if cuts or view.is_worn else tilt
+    width, height = crop.width * features.width, crop.height * features.height
+    turned = abs(math.sin(math.radians(tilt))) / 2  # a product's corners are mostly empty
+    scale = min(area.width / (width + turned * height), area.height / (height + turned * width))
+    most = MAX_WHOLE_ENLARGEMENT / room.sheet.target.short_side
+    scale = min(scale * room.layout.fill / SWELL, most)
+    box = Box.around(*area.centre, width * scale, height * scale)
+    for side in cuts:
+        box = _against(box, area, side)
+    return Placed(view, box, crop, is_cutout=True, tilt=tilt)
+
+
+def _window(views: Sequence[View], room: Room) -> list[Placed] | None:
+    area, mask = room.inner, room.layout.mask
+    form = mask.form if mask else "rectangle"
+    widest = {"arch": 1, "ellipse": 1}.get(form, MAX_WINDOW_SHAPE)
+    area = area.narrowed(min(max(area.width / area.height, 1 / MAX_WINDOW_SHAPE), widest))
+    sizes = [(share, 1.0) for share in SHRINKS] + [(1.0, share) for share in SHRINKS[1:]]
+    sizes += [(share, share) for share in SHRINKS[1:]]
+    for across, down in sorted(sizes, key=lambda size: -size[0] * size[1]):
+        box = Box.around(*area.centre, area.width * across, area.height * down)
+        is_shapely = form == "rectangle" or box.width <= 1.1 * box.height
+        if is_shapely and (found := _photo(views[0], box, room, STAGES.get(form, WHOLE))):
+            return [found]
+    return None
+
+
+def _bleed(views: Sequence[View], room: Room) -> list[Placed] | None:
+    """To three edges of the frame, and as near to the words as the photo allows."""
+    side, melt = room.side, room.layout.melt
+    if side is None:
+        return _full(views, room)
+    far, near = (getattr(room.box, edge) for edge in (opposite(side), side))
+    for share in SHRINKS:
+        box = room.box._replace(**{side: far + share * (near - far)})
+        depth = (1 - CLEAR_MELT) * melt / (box.width if is_beside(side) else box.height)
+        stage = WHOLE._replace(**{side: depth if near < far else 1 - depth})
+        if found := _photo(views[0], box, room, stage):
+            return [found]
+    return None
+
+
+def _full(views: Sequence[View], room: Room) -> list[Placed] | None:
+    frame = room.sheet.frame
+    found = _photo(views[0], frame, room, room.box.relative_to(frame))
+    return [found] if found else None
+
+
+def _photo(view: View, box: Box, room: Room, stage: Box = WHOLE) -> Placed | None:
+    """If it can be, the product also keeps above an app's caption."""
+    clear = room.sheet.frame._replace(bottom=room.sheet.safe.bottom + room.sheet.safe.top)
+    raised = stage.intersection(clear.relative_to(box))
+    for part in (raised, stage) if stage.area else ():
+        if part.area > stage.area / 2 and (crops := view.crops(room.sheet.pixels(box), part)):
+            return Placed(view, box, crops.settled, crops)
+    return None
+
+
+def _grid(views: Sequence[View], room: Room) -> list[Placed] | None:
+    """The cells that suit the views best. One that fits no cell whole gives way to a close-up."""
+    count = min(sum(not view.is_spare for view in views), max(GRIDS))
+    found = [
+        cells
+        for number in {max(count, 2), max(count - 1, 2), max(count, 3)}
+        for grid in GRIDS[number]
+        for turned in (grid, [Box(b.top, b.left, b.bottom, b.right) for b in grid])
+        if (cells := _filled(turned, views, room))
+    ]
+
+    def merit(cells: list[Placed]) -> tuple[int, float]:
+        shown = sum(c.product.area / c.box.area if c.view.is_whole else 0.4 for c in cells)
+        return sum(not cell.view.is_spare for cell in cells), shown / math.sqrt(len(cells))
+
+    return max(found, key=merit, default=None)
+
+
+def _filled(grid: list[Box], views: Sequence[View], room: Room) -> list[Placed] | None:
+    layout, left, found = room.layout, list(views), list[Placed]()
+    for number, cell in enumerate(grid):
+        box = cell.within(room.inner.grown(layout.margin / 2)).grown(-layout.margin / 2)
+        if cell.width == 1 or cell.height == 1:
+            ends = ("right", "left") if cell.width == 1 else ("bottom", "top")
+            end, other = ends[:: -1 if number % 2 else 1]
+            moved = getattr(box, end) + layout.offset * (getattr(box, other) - getattr(box, end))
+            box = box._replace(**{end: moved})
+        if not 1 / MAX_CELL_SHAPE < box.width / box.height < MAX_CELL_SHAPE:
+            return None
+        # The shot's own picture comes first, if only as a close-up.
+        offered = (view for view in left if found or view.item is views[0].item)
+        tried = ((view, view.crops(room.sheet.pixels(box))) for view in offered)
+        view, crops = next((pair for pair in tried if pair[1]), (None, None))
+        if not (view and crops):
+            return None
+        left.remove(view)
+        found.append(Placed(view, box, crops.settled, crops))
+    return found
+
+
+def _lineup(views: Sequence[View], room: Room) -> list[Placed] | None:
+    views = [view for view in views if not view.is_spare]
+    found = [row for row in _lineups(views, room) if len(row) == len(views) > 1]
+    return max(found, key=lambda row: min(one.box.area for one in row), default=None)
+
+
+def _lineups(views: Sequence[View], room: Room) -> Iterator[list[Placed]]:
+    """For each number of columns. A last row that is short shares its width."""
+    for columns in range(1, len(views) + 1):
+        rows, found = math.ceil(len(views) / columns), list[Placed]()
+        for (row, column), view in zip(product(range(rows), range(columns)), views, strict=False):
+            count = min(columns, len(views) - row * columns)
+            share = Box(column / count, row / rows, (column + 1) / count, (row + 1) / rows)
+            area = share.within(room.inner)
+            area = Box.around(*area.centre, room.inner.width / columns, area.height)
+            one = _standing(view, area, room)
+            if one and one.box.width < UPRIGHT_SHAPE * one.box.height:
+                wider = Box.around(*area.centre, area.width / (1 - SHOULDER_SHARE), area.height)
+                one = _standing(view, wider.moved_into(room.box), room)
+            found += [replace(one, cell=share.within(room.box))] if one else []
+        yield found
+
+
+def _swap(views: Sequence[View], room: Room) -> list[Placed] | None:
+    """Each in the same place, so that only the colour changes."""
+    found = [_cutout([view], room) or [] for view in views if not view.is_spare]
+    return [one for own in found for one in own] if all(found) and len(found) > 1 else None
+
+
+def _against(box: Box, area: Box, side: Edge) -> Box:
+    shift = getattr(area, side) - getattr(box, side)
+    return box.moved(shift, 0) if is_beside(side) else box.moved(0, shift)
+
+
+_KINDS: dict[str, Callable[[Sequence[View], Room], list[Placed] | None]] = {
+    "cutout": _cutout,
+    "window": _window,
+    "bleed": _bleed,
+    "full": _full,
+    "grid": _grid,
+    "lineup": _lineup,
+    "swap": _swap,
+}
