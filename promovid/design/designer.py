@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import cycle, pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from promovid.analysis.music.features import MusicFeatures
 from promovid.design import motion
@@ -16,10 +16,10 @@ from promovid.design.stage import Leeway, Staged, Stager
 from promovid.design.timing import Timer, Timing
 from promovid.design.type import Typesetter
 from promovid.files.drawn import BRAND_WORDS
-from promovid.formats.prices import saving
 from promovid.formats.layouts import Join
 from promovid.formats.look import Look
 from promovid.formats.plan import VERSION, Clip, Music, Plan, Transition
+from promovid.formats.prices import saving
 from promovid.formats.settings import PromoSettings, Settings
 from promovid.formats.storyboard import Shot
 from promovid.planning.target import Target
@@ -58,10 +58,12 @@ def design(
     is_promo, fps = isinstance(settings, PromoSettings), float(target.fps)
     brand: Brand = {"logo": settings.logo, "cta": settings.cta}
     if isinstance(settings, PromoSettings):
-        words: Brand = {role: getattr(settings, role) for role in BRAND_WORDS}
+        words = cast(Brand, {role: getattr(settings, role) for role in BRAND_WORDS})
         brand = {**brand, **words, "saving": saving(settings.price, settings.old_price)}
     bookings = book(shots, "promo" if is_promo else "trailer", look, brand)
-    timer = Timer(materials.music, settings, target, materials.stager)
+    timer = Timer(
+        materials.music, settings, target, materials.stager, is_designed=is_promo and look.restages
+    )
     if timed_as:
         timing = timer.on_cuts(
             bookings, timed_as.music.start if timed_as.music else 0, timed_as.cuts
@@ -101,8 +103,12 @@ def _clips(
     for index, (booking, stage) in enumerate(zip(bookings, stages, strict=True)):
         before, after = handles[index : index + 2]
         stays = (stage.has_panel and not after) or booking is bookings[-1]
-        words = [] if stage.paints else typesetter.layers(
-            booking, stage.words_area, stage.ground, handles=(before, after), stays=stays
+        words = (
+            []
+            if stage.paints
+            else typesetter.layers(
+                booking, stage.words_area, stage.ground, handles=(before, after), stays=stays
+            )
         )
         clip = Clip(
             frames=booking.frames,
@@ -125,7 +131,7 @@ def _clips(
 def _wanted_joins(
     stages: Sequence[Staged], settings: Settings, look: Look, fps: float
 ) -> list[Transition | None]:
-    """Into each shot but the first: the look's own in turn, or else the setting's between topics."""
+    """Into each shot but the first: the look's own in turn, or the setting's between topics."""
     frames, found = 2 * max(round(look.transition_seconds * fps / 2), 1), list[Transition | None]()
     if not isinstance(settings, PromoSettings):
         return [None] * (len(stages) - 1)

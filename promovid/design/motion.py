@@ -1,7 +1,6 @@
 """How things move: words in and out, one clip into the next, and an act into black."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import Any
 
 from promovid.design.scenes import Booking
@@ -54,7 +53,8 @@ def transitions(
         is_due = (
             join
             and (in_a_row or not found[-1])
-            and min(b.frames for b in bookings[one : one + 2]) >= MIN_TRANSITIONS_A_SHOT * join.frames
+            and min(b.frames for b in bookings[one : one + 2])
+            >= MIN_TRANSITIONS_A_SHOT * join.frames
             and min(spare[one][1], spare[one + 1][0]) >= join.handle
         )
         found.append(join if is_due else None)

@@ -62,8 +62,8 @@ Align = Literal["left", "centre", "right"]
 Anchor = Literal["top", "middle", "bottom"]
 Edge = Literal["left", "top", "right", "bottom"]
 Role = Literal[
-    "title", "hook", "price", "old_price", "badge", "saving", "code", "small_print", "cta", "card", "caption",
-    "text",
+    "title", "hook", "price", "old_price", "badge", "saving", "code", "small_print", "cta",
+    "card", "caption", "text",
 ]  # fmt: skip
 
 

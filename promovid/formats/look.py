@@ -11,7 +11,16 @@ from promovid.errors import InputError, did_you_mean
 from promovid.files.documents import read_yaml
 from promovid.files.names import find_path
 from promovid.files.validation import Strict, validated
-from promovid.formats.layers import MAX_SCALE, Anchor, Easing, Edge, InnerRegion, Role, Shadow, Share
+from promovid.formats.layers import (
+    MAX_SCALE,
+    Anchor,
+    Easing,
+    Edge,
+    InnerRegion,
+    Role,
+    Shadow,
+    Share,
+)
 from promovid.formats.layouts import Hues, Join, Layout, Moves, Scheme, Tone
 from promovid.formats.settings import Kind, Many, Move
 from promovid.formats.storyboard import CLAIM, SceneName

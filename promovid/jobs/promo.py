@@ -1,13 +1,15 @@
 """A promo's files are read here, for its planner and for its design."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, partial
 from pathlib import Path
 
 from promovid import progress
-from promovid.analysis.picture.items import Item, analyse_file, find_subjects, item_at
+from promovid.analysis.picture.cutout import Cutout, find_cutout
+from promovid.analysis.picture.items import Item, Subject, analyse_file, find_subjects, item_at
+from promovid.design.ads.director import Director
 from promovid.design.designer import Designed, Materials, design
 from promovid.design.palette import product_palette
 from promovid.design.product import ProductStager, picture_notices, topics_of
@@ -86,6 +88,7 @@ class PromoProduction(Production[PromoSettings]):
             self._curve,
             find_subjects,
             self._place_claims,
+            is_designed=self.look.restages,
         )
 
     def served(self) -> list[list[Target]]:
@@ -120,8 +123,9 @@ class PromoProduction(Production[PromoSettings]):
         subjects = find_subjects([*items.values(), *files.values()])
         topics = topics_of(items, settings.topics)
         hero = next(reversed(items.values()), None)
+        stager = ProductStager(items, subjects, topics, durations, settings, files)
         materials = Materials(
-            ProductStager(items, subjects, topics, durations, settings, files),
+            Director(stager, self._cutouts(subjects)),
             product_palette(
                 subjects, hero, settings, self.look.colours, self.logo_inks(shots, settings)
             ),
@@ -129,7 +133,9 @@ class PromoProduction(Production[PromoSettings]):
             self.track,
             self.music,
         )
-        plan, notices = design(shots, settings, self.look, target, materials, timed_as=timed_as)
+        is_stated = "transition" in self.request.own.given
+        look = self.look.model_copy(update={"transitions": ()}) if is_stated else self.look
+        plan, notices = design(shots, settings, look, target, materials, timed_as=timed_as)
         return Designed(plan, [*bans, *notices, *picture_notices(plan, list(subjects), settings)])
 
     def scored(self, plan: Plan, shots: Sequence[Shot]) -> tuple[Notes, float]:
@@ -140,6 +146,13 @@ class PromoProduction(Production[PromoSettings]):
     @cached_property
     def _curve(self) -> WundtCurve:
         return load_curve(self.settings)
+
+    def _cutouts(self, subjects: Mapping[Item, Subject]) -> dict[Item, Cutout]:
+        if not self.look.layouts:
+            return {}
+        with worker_pool() as pool:
+            found = zip(subjects, pool.map(find_cutout, subjects, subjects.values()), strict=True)
+            return {item: cutout for item, cutout in found if isinstance(cutout, Cutout)}
 
     def _read(
         self, shots: Sequence[Shot]

@@ -52,7 +52,7 @@ def toned(tone: Tone, hue: float) -> str:
 
 
 def own_hues(swatches: Sequence[Swatch]) -> list[float]:
-    """The product's, the most telling first. A small vivid part tells more than a large dull one."""
+    """The most telling first: a small vivid part tells more than a large dull one."""
     found = [(_lch(to_hex(rgb)), share) for rgb, share in swatches]
     found.sort(key=lambda pair: -pair[0].chroma * math.sqrt(pair[1]))
     return [colour.hue for colour, _ in found if colour.chroma >= MIN_CHROMA]
@@ -98,7 +98,9 @@ def behind(colour: str, swatches: Sequence[Swatch]) -> str:
 def tint_for(swatches: Sequence[Swatch], like: str, all_colours: Sequence[Sequence[Swatch]]) -> str:
     """As light as `like`, in the hue that sets one colourway apart from the rest."""
     others = [own for own in all_colours if own is not swatches]
-    apart = [(rgb, share) for rgb, share in swatches if not all(loses(to_hex(rgb), o) for o in others)]
+    apart = [
+        (rgb, share) for rgb, share in swatches if not all(loses(to_hex(rgb), o) for o in others)
+    ]
     hues, base = own_hues(apart or swatches), _lch(like)
     tint = _colour(Lch(base.lightness, max(base.chroma, TINT_CHROMA), hues[0])) if hues else like
     return behind(tint, swatches)
@@ -132,7 +134,9 @@ def _colour(wanted: Lch) -> str:
     lab = np.column_stack([lightness, chromas * math.cos(angle), chromas * math.sin(angle)])
     linear = (lab @ FROM_OKLAB.T) ** 3 @ FROM_CONES.T
     best = linear[(np.abs(linear - 0.5) <= 0.501).all(axis=1).argmax()].clip(0, 1)
-    return to_hex(255 * np.where(best <= 0.0031308, 12.92 * best, 1.055 * best ** (1 / 2.4) - 0.055))
+    return to_hex(
+        255 * np.where(best <= 0.0031308, 12.92 * best, 1.055 * best ** (1 / 2.4) - 0.055)
+    )
 
 
 @lru_cache(maxsize=16)

@@ -51,10 +51,12 @@ def _box(decor: Decor, placed: Placed, room: Room) -> Box:
             box = box.moved(*((inward, 0) if side in ("left", "right") else (0, inward)))
             box = box._replace(**{side: getattr(room.sheet.frame.grown(CARD_RADIUS), side)})
         return box
-    side = max(DISC_SHARE * max(picture.width, picture.height) / fill, LEAST_DISC)
+    diameter = max(DISC_SHARE * max(picture.width, picture.height) / fill, LEAST_DISC)
     if decor.form == "glow":
-        side = min(decor.size * side, 2 * min(room.sheet.frame.width, room.sheet.frame.height))
-        return Box.around(*picture.centre, side, side)
-    side = min(decor.size, 1) * min(side, inner.width, inner.height)
-    disc = Box.around(*picture.centre, side, side)
+        diameter = min(
+            decor.size * diameter, 2 * min(room.sheet.frame.width, room.sheet.frame.height)
+        )
+        return Box.around(*picture.centre, diameter, diameter)
+    diameter = min(decor.size, 1) * min(diameter, inner.width, inner.height)
+    disc = Box.around(*picture.centre, diameter, diameter)
     return disc.moved_into(inner) if cuts else disc

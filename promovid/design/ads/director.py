@@ -1,8 +1,7 @@
 """Which of its scene's layouts and schemes each shot gets: what suits it, and is not yet worn."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import NamedTuple
 
 from promovid.analysis.picture.cutout import Cutout
@@ -11,12 +10,13 @@ from promovid.arrays import Floats
 from promovid.design.ads import colours
 from promovid.design.ads.animation import Animator
 from promovid.design.ads.block import BlockSetter
-from promovid.design.palette import Paints
 from promovid.design.ads.drafts import Draft, Drafter
 from promovid.design.ads.pointers import with_sticker
 from promovid.design.ads.sheet import Sheet
 from promovid.design.ads.stack import Stack
 from promovid.design.ads.views import View
+from promovid.design.follow import usual_box
+from promovid.design.palette import Paints
 from promovid.design.product import ProductStager
 from promovid.design.scenes import Booking, Wording
 from promovid.design.stage import Leeway, Staged
@@ -24,8 +24,8 @@ from promovid.design.type import Typesetter
 from promovid.formats.layers import Text
 from promovid.formats.layouts import Layout
 from promovid.formats.storyboard import END_CARD, HOOK, Shot
-from promovid.planning.promo.sights import Spot, close_up_region, spots
 from promovid.geometry import Box
+from promovid.planning.promo.sights import Spot, close_up_region, spots
 
 # In a draft's merit: each place down a scene's list, each earlier use of a layout, that use being
 # the last shot's, and showing a picture again in the same way.
@@ -46,8 +46,6 @@ class Director:
     """The stager of shots whose scenes have layouts. `plain` stages the others."""
 
     plain: ProductStager
-    photos: Mapping[Path, Item]
-    """Those that are shown beside a shot's own."""
     cutouts: Mapping[Item, Cutout]
 
     def longest(self, shot: Shot) -> float:
@@ -68,7 +66,7 @@ class Director:
         earlier: list[_Choice] = []
         for booking in (booking for booking in bookings if booking.scene.layouts):
             is_hero = booking.scene_name in (HOOK, END_CARD)
-            drafter = Drafter(sheet, setter, self._views(booking), is_hero)
+            drafter = Drafter(sheet, setter, self._views(booking, sheet), is_hero)
             name, draft = self._drafted(booking, drafter, typesetter, earlier)
             paints = self._painted(draft, schemes, [] if is_hero else earlier)
             earlier.append(_Choice(name, draft, paints.ground))
@@ -84,14 +82,18 @@ class Director:
             )
         return staged
 
-    def _views(self, booking: Booking) -> list[View]:
+    def _views(self, booking: Booking, sheet: Sheet) -> list[View]:
         """The shot's own, those beside it, and then close-ups that can stand in for any."""
         shot, subjects = booking.shot, self.plain.subjects
         if not shot.source:
             return []
-        items = [self.plain.items[shot], *(self.photos[path] for path in shot.beside)]
+        items = [self.plain.items[shot], *(self.plain.files[path] for path in shot.beside)]
         views = {item: View(item, subjects[item], self.cutouts.get(item)) for item in items}
         own, others = views[items[0]], [*views.values()][1:]
+        if track := own.subject.track:
+            start, fps = booking.source_start, float(sheet.target.fps)
+            box = usual_box(track, source_start=start, frames=booking.frames, fps=fps)
+            own = replace(own, subject=replace(own.subject, box=box))
         points = spots(items, subjects, {})
         closer = [replace(views[s.item], focus=s.point, is_close_up=True) for s in points]
         if booking.scene.picture == "detail" and own.is_whole:
@@ -122,7 +124,11 @@ class Director:
         return names[0], drafter.last_resort(layout, _styled(booking.wordings, layout, typesetter))
 
     def _merits(
-        self, drafts: dict[str, Draft], names: Sequence[str], drafter: Drafter, earlier: list[_Choice]
+        self,
+        drafts: dict[str, Draft],
+        names: Sequence[str],
+        drafter: Drafter,
+        earlier: list[_Choice],
     ) -> dict[str, float]:
         own = drafter.views[0]
         seen = [
@@ -163,7 +169,9 @@ class Director:
         if not 0 < len(title) <= MAX_PATTERN_LETTERS:
             return None
         font = typesetter.font or style.font
-        return Text(text=title, font=font, size=0.25, capitals=style.capitals, leading=0.14, tiled=True)
+        return Text(
+            text=title, font=font, size=0.25, capitals=style.capitals, leading=0.14, tiled=True
+        )
 
 
 def _close_up(views: Sequence[View], sheet: Sheet) -> Box | None:
@@ -198,7 +206,9 @@ def _styled(wordings: Sequence[Wording], layout: Layout, typesetter: Typesetter)
 
 def _with_its_sticker(drafter: Drafter, layout: Layout, wordings: list[Wording]) -> Draft | None:
     """A sticker that finds no room is a row like any other."""
-    if sticker := next((w for w in wordings if w.style.sticker and isinstance(w.content, str)), None):
+    if sticker := next(
+        (w for w in wordings if w.style.sticker and isinstance(w.content, str)), None
+    ):
         draft = drafter.best(layout, [wording for wording in wordings if wording is not sticker])
         bare = sticker._replace(style=sticker.style.model_copy(update={"button": False}))
         if not draft or (draft := with_sticker(draft, bare, drafter.setter)):

@@ -114,7 +114,9 @@ class Drafter:
         for side in sheet.sides(layout.words):
             side = opposite(side) if side in cuts else side
             for block in self._blocks(layout, wordings, side):
-                drafts = (self._draft(layout, block, side, gap) for gap in _gaps(layout, block, side))
+                drafts = (
+                    self._draft(layout, block, side, gap) for gap in _gaps(layout, block, side)
+                )
                 if draft := next(filter(None, drafts), None):
                     yield draft
 
@@ -175,10 +177,14 @@ class Drafter:
         carried = 0 if kind == "bleed" or opposite(side) in fixed else shift - closing
         if axis:
             return replace(
-                draft, block=draft.block.moved(0, shift), placed=[p.moved(0, carried) for p in placed]
+                draft,
+                block=draft.block.moved(0, shift),
+                placed=[p.moved(0, carried) for p in placed],
             )
         return replace(
-            draft, block=draft.block.moved(shift, 0), placed=[p.moved(carried, rise) for p in placed]
+            draft,
+            block=draft.block.moved(shift, 0),
+            placed=[p.moved(carried, rise) for p in placed],
         )
 
 

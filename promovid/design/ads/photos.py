@@ -4,10 +4,11 @@ from typing import Any
 
 from promovid.design.ads import colours
 from promovid.design.ads.animation import Animator
-from promovid.design.palette import Paints
 from promovid.design.ads.drafts import Draft
 from promovid.design.ads.sheet import is_beside
 from promovid.design.ads.views import Placed
+from promovid.design.follow import follow_from
+from promovid.design.palette import Paints
 from promovid.formats.layers import Fade, Picture, Waypoint
 from promovid.formats.settings import PromoSettings
 from promovid.geometry import Box
@@ -49,13 +50,26 @@ def _paper(placed: Placed, colour: str, settings: PromoSettings) -> dict[str, An
         given = settings.backdrop if features.is_cutout else None
         backdrop = given or colours.behind(colour, view.subject.swatches)
         return {"backdrop": backdrop, "outline": view.cutout and view.cutout.outline}
-    return {"backdrop": to_hex(features.backdrop.colour), "fill": "blend"} if features.backdrop else {}
+    return (
+        {"backdrop": to_hex(features.backdrop.colour), "fill": "blend"} if features.backdrop else {}
+    )
 
 
 def _camera(
     placed: Placed, draft: Draft, animator: Animator, settings: PromoSettings, number: int
 ) -> dict[str, Any]:
     booking = animator.booking
+    if placed.crops and (track := placed.view.subject.track):
+        course = follow_from(
+            track,
+            placed.crop,
+            placed.crop.union(placed.view.item.features.content),
+            placed.stage,
+            source_start=booking.source_start,
+            frames=booking.frames,
+            fps=animator.fps,
+        )
+        return {"crop": course.crop, "crop_end": course.crop_end, "path": course.path}
     if not placed.crops or placed.view.item.features.window or booking.scene.points:
         return {"crop": placed.crop}
     turn = booking.start_frame + number + settings.seed

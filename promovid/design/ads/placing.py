@@ -49,7 +49,9 @@ class Room:
     def inner(self) -> Box:
         """Within the layout's margin, which the words' side has already."""
         margins = (self.layout.margin * (edge != self.side) for edge in EDGES)
-        return Box(*(e + m * sign for e, m, sign in zip(self.box, margins, (1, 1, -1, -1), strict=True)))
+        return Box(
+            *(e + m * sign for e, m, sign in zip(self.box, margins, (1, 1, -1, -1), strict=True))
+        )
 
 
 def place(views: Sequence[View], room: Room) -> list[Placed] | None:
@@ -133,7 +135,7 @@ def _photo(view: View, box: Box, room: Room, stage: Box = WHOLE) -> Placed | Non
     raised = stage.intersection(clear.relative_to(box))
     for part in (raised, stage) if stage.area else ():
         if part.area > stage.area / 2 and (crops := view.crops(room.sheet.pixels(box), part)):
-            return Placed(view, box, crops.settled, crops)
+            return Placed(view, box, crops.settled, crops, part)
     return None
 
 

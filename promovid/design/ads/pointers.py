@@ -26,11 +26,11 @@ def with_sticker(draft: Draft, wording: Wording, setter: BlockSetter) -> Draft |
     safe, shown = draft.room.sheet.safe, draft.placed[0].product
     wanted = shown.right - 0.1 * shown.width, shown.top + 0.1 * shown.height
     for side in STICKER_SIDES:
-        row = setter.row(wording, *(side * share for share in STICKER_WORDS), 1, "centre")
+        row = setter.row(wording, side * STICKER_WORDS[0], side * STICKER_WORDS[1], 1, "centre")
         if row.em < 0.99 * setter.least(wording):
             return None
         inner = safe.grown(-side / 2)
-        spots = product(*(np.arange(*inner[axis::2], STICKER_STEP).tolist() for axis in (0, 1)))
+        spots = product(*(np.arange(inner[n], inner[n + 2], STICKER_STEP).tolist() for n in (0, 1)))
         for x, y in sorted(spots, key=lambda spot: math.dist(spot, wanted)):
             box = Box.around(x, y, side, side)
             if shown.grown(GAP).intersection(box).area and _is_free(box, draft):

@@ -7,6 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, TypeVar
 
+from promovid.analysis.picture.swatches import Swatch
 from promovid.design.ads import colours
 from promovid.design.ads.animation import Animator
 from promovid.design.ads.block import SetRow
@@ -18,12 +19,23 @@ from promovid.design.ads.pointers import STICKER_WORDS, callout
 from promovid.design.ads.sheet import is_beside, opposite
 from promovid.design.ads.views import Placed
 from promovid.design.palette import Paints, Palette, contrast
-from promovid.formats.layers import BaseLayer, Fade, Key, Layer, Mask, Picture, Shadow, Shape, Text
+from promovid.files.validation import Strict
+from promovid.formats.layers import (
+    Edge,
+    Fade,
+    Key,
+    Layer,
+    Mask,
+    Picture,
+    Shadow,
+    Shape,
+    Text,
+)
 from promovid.formats.layouts import Decor, Moves
 from promovid.formats.settings import PromoSettings
 from promovid.geometry import Box
 
-L = TypeVar("L", bound=BaseLayer)
+Part = TypeVar("Part", bound=Strict)
 
 # The seconds between a text's words or lines, and the most that all of them may take.
 PART_SECONDS, MAX_PARTS_SECONDS = 0.07, 0.3
@@ -56,14 +68,20 @@ class Stack:
         """Every colour that may lie under the words."""
         layout, ground = self.draft.layout, self.paints.ground
         if layout.picture == "full":
-            return tuple(colours.mixed(under, ground, layout.scrim) for under in ("#000000", "#ffffff"))
+            return tuple(
+                colours.mixed(under, ground, layout.scrim) for under in ("#000000", "#ffffff")
+            )
         soft = (decor for decor in layout.decor if decor.form in SOFT_FORMS)
         return ground, *(colours.mixed(ground, self._paint(d), d.opacity) for d in soft)
 
     def _paint(self, decor: Decor) -> str:
         colour: str = getattr(self.paints, decor.paint)
         is_behind = decor.form not in ("pattern", "ring") and self.draft.placed
-        return colours.behind(colour, self.draft.placed[0].view.subject.swatches) if is_behind else colour
+        return (
+            colours.behind(colour, self.draft.placed[0].view.subject.swatches)
+            if is_behind
+            else colour
+        )
 
     def _decor(self) -> Iterator[Layer]:
         draft, sheet = self.draft, self.draft.room.sheet
@@ -79,7 +97,9 @@ class Stack:
             else:
                 continue
             if decor.opacity < 1:  # as a solid colour it is quicker to draw
-                layer = _changed(layer, colour=colours.mixed(self.paints.ground, layer.colour, decor.opacity))
+                layer = _changed(
+                    layer, colour=colours.mixed(self.paints.ground, layer.colour, decor.opacity)
+                )
             yield _changed(layer, **self.animator.timed(decor))
 
     def _cells(self) -> Iterator[Shape]:
@@ -87,12 +107,14 @@ class Stack:
         look, sheet = self.animator.look, self.draft.room.sheet
         for one in self.draft.placed:
             if one.cell:
-                tint = colours.tint_for(one.view.subject.swatches, self.paints.shape, self._siblings)
+                tint = colours.tint_for(
+                    one.view.subject.swatches, self.paints.shape, self._siblings
+                )
                 box = one.cell.grown(-look.spacing.gutter * bool(self.draft.layout.mask))
                 yield Shape(box=sheet.fractions(box), colour=tint, mask=self.draft.layout.mask)
 
     @property
-    def _siblings(self) -> list[Sequence[colours.Swatch]]:
+    def _siblings(self) -> list[Sequence[Swatch]]:
         return [one.view.subject.swatches for one in self.draft.placed]
 
     def _pictures(self) -> Iterator[Picture]:
@@ -112,13 +134,20 @@ class Stack:
         placed, booking = self.draft.placed, self.animator.booking
         starts = [0]
         for beat in booking.beats:
-            if min(beat - starts[-1], booking.frames - beat) >= MIN_SWAP_SECONDS * self.animator.fps:
+            if (
+                min(beat - starts[-1], booking.frames - beat)
+                >= MIN_SWAP_SECONDS * self.animator.fps
+            ):
                 starts.append(beat)
         if len(starts) < len(placed):
-            starts = sorted({number * booking.frames // len(placed) for number in range(len(placed))})
+            starts = sorted(
+                {number * booking.frames // len(placed) for number in range(len(placed))}
+            )
         timed = self._timed(placed[0], 0)
         for number, (start, end) in enumerate(pairwise([*starts, 0])):
-            keys = tuple(key.model_copy(update={"frame": key.frame - start}) for key in timed["keys"])
+            keys = tuple(
+                key.model_copy(update={"frame": key.frame - start}) for key in timed["keys"]
+            )
             span = {"start_frame": start, "frames": end - start if end else None, "keys": keys}
             if not start and end:  # it also shows under the transition before it
                 lead = round(self.animator.fps)
@@ -175,7 +204,9 @@ class Stack:
             return _changed(self._inked(row, row.text), box=box, **timed)
         layout = self.draft.layout
         is_on_picture = layout.picture == "full" and not layout.scrim
-        plate = self.palette.logo_plate(Path(content), None if is_on_picture else self.paints.ground)
+        plate = self.palette.logo_plate(
+            Path(content), None if is_on_picture else self.paints.ground
+        )
         align = next((other.text.align for other in self.draft.block.rows if other.text), "centre")
         return Picture(source=Path(content), logo=True, box=box, align=align, plate=plate, **timed)
 
@@ -246,7 +277,7 @@ class Stack:
         )
 
 
-def _outward(key: Key, cuts: set[str] | set[Any]) -> Key:
+def _outward(key: Key, cuts: set[Edge]) -> Key:
     """The key, without what would draw a cut-out away from the edges that it stands against."""
     if not cuts:
         return key
@@ -258,6 +289,6 @@ def _outward(key: Key, cuts: set[str] | set[Any]) -> Key:
     return key.model_copy(update=values)
 
 
-def _changed(part: Any, **values: Any) -> Any:
+def _changed(part: Part, **values: Any) -> Part:
     """Validated, so that boxes are rounded as a plan's file has them."""
-    return type(part)(**dict(part) | values)
+    return part.model_validate(vars(part) | values)

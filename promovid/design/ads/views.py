@@ -64,6 +64,8 @@ class Placed:
     crop: Box
     crops: Crops | None = None
     """Among which a camera may move."""
+    stage: Box = WHOLE
+    """The part of its box to which the product keeps."""
     is_cutout: bool = False
     tilt: float = 0
     cell: Box | None = None
