@@ -1,16 +1,16 @@
 description: Poster capitals and the product cut out, on strong flat colour; quick and loud
 
-hues: {first: 55, turn: 60}
+hues: {first: 55, turn: 150}
 tones:
-  main: {lightness: 0.76, chroma: 0.13, vivid: 0.25, brand: colour}
+  main: {lightness: 0.75, chroma: 0.15, vivid: 0.85, brand: colour}
   second: {hue: second, lightness: 0.89, chroma: 0.1, brand: accent}
   deep: {lightness: 0.38, chroma: 0.15}
   dark: {lightness: 0.21, chroma: 0.06}
   light: {hue: second, lightness: 0.975, chroma: 0.018}
 schemes:
-  main: {ground: main, ink: dark, emphasis: dark, plate: dark, shape: light}
-  second: {ground: second, ink: dark, emphasis: deep, plate: dark, shape: main}
-  dark: {ground: dark, ink: light, emphasis: second, plate: second, shape: main}
+  main: {ground: main, ink: dark, emphasis: dark, plate: dark, shape: [light, second, dark]}
+  second: {ground: second, ink: dark, emphasis: deep, plate: dark, shape: [main, light]}
+  dark: {ground: dark, ink: light, emphasis: second, plate: second, shape: [main, second]}
 
 spacing: {gap: 0.035, least_size: 0.048, logo_width: 0.36, stagger: 0.08}
 transition_seconds: 0.27

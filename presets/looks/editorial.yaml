@@ -8,8 +8,8 @@ tones:
   rich: {lightness: 0.46, chroma: 0.12, brand: colour}
   dark: {lightness: 0.23, chroma: 0.025}
 schemes:
-  paper: {ground: paper, ink: dark, emphasis: rich, plate: dark, shape: tint}
-  wash: {ground: wash, ink: dark, emphasis: rich, plate: dark, shape: paper}
+  paper: {ground: paper, ink: dark, emphasis: rich, plate: dark, shape: [tint, rich]}
+  wash: {ground: wash, ink: dark, emphasis: rich, plate: dark, shape: [paper, tint, rich]}
   dark: {ground: dark, ink: paper, emphasis: tint, plate: paper, shape: tint}
 
 spacing: {gap: 0.038, least_size: 0.048, logo_width: 0.32, stagger: 0.1}

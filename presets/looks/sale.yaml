@@ -6,9 +6,9 @@ tones:
   black: {colour: "#17161b"}
   white: {colour: "#ffffff"}
 schemes:
-  red: {ground: red, ink: white, emphasis: yellow, plate: black, shape: yellow}
-  yellow: {ground: yellow, ink: black, emphasis: red, plate: black, shape: white}
-  black: {ground: black, ink: white, emphasis: yellow, plate: red, shape: yellow}
+  red: {ground: red, ink: white, emphasis: yellow, plate: black, shape: [yellow, white, black]}
+  yellow: {ground: yellow, ink: black, emphasis: red, plate: black, shape: [white, red]}
+  black: {ground: black, ink: white, emphasis: yellow, plate: red, shape: [yellow, red]}
 
 spacing: {gap: 0.034, least_size: 0.048, logo_width: 0.36, stagger: 0.07}
 transition_seconds: 0.2

@@ -4,7 +4,7 @@ hues: {first: 255, turn: 0}
 tones:
   night: {lightness: 0.16, chroma: 0.03}
   glow: {lightness: 0.44, chroma: 0.12}
-  neon: {lightness: 0.76, chroma: 0.16, vivid: 0.2, brand: colour}
+  neon: {lightness: 0.75, chroma: 0.16, vivid: 0.6, brand: colour}
   mist: {lightness: 0.9, chroma: 0.025}
   white: {colour: "#ffffff"}
   button: {colour: "#ffffff", brand: accent}

@@ -124,8 +124,8 @@ def _wordings(shot: Shot, scene: Scene, look: Look, brand: Brand) -> Iterator[Wo
         "caption": [shot.caption],
     }
     own = {role: given for role, contents in own.items() if (given := [*filter(_shows, contents)])}
-    given = {role for role, content in brand.items() if _shows(content)} | own.keys()
-    rows = [_filled(row, given) for row in scene.rows]
+    offered = {role for role, content in brand.items() if _shows(content)} | own.keys()
+    rows = [_filled(row, offered) for row in scene.rows]
     borrowed = {new.shows for old, new in zip(scene.rows, rows, strict=True) if new is not old}
     rows = [row for row in rows if row.shows not in borrowed or row not in scene.rows]
     placed = {row.shows for row in rows}

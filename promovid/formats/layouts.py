@@ -21,7 +21,7 @@ class Tone(Strict):
     lightness: Share = 0.5
     chroma: Annotated[float, Field(ge=0, le=0.4)] = 0
     vivid: Share = 0
-    """How far the lightness moves to that at which the hue is purest: a dark yellow is mud."""
+    """How far the lightness rises to that at which the hue is purest: a dark yellow is mud."""
     brand: Literal["colour", "accent"] | None = None
     """The setting that replaces it, if that is given."""
 
@@ -42,7 +42,8 @@ class Scheme(Strict):
     ink: str
     emphasis: str
     plate: str
-    shape: str
+    shape: Annotated[Many[str], Field(min_length=1)]
+    """The first on which the product stands out."""
 
 
 class Moves(Strict):

@@ -189,12 +189,17 @@ class Look(Strict):
         layouts, styles = self.layouts.values(), self.styles.values()
         movers: list[Moves] = [*styles, *layouts, *(d for one in layouts for d in one.decor)]
         moves = [name for mover in movers for name in (mover.enter, mover.drift, mover.beat)]
+        tones = [
+            name
+            for one in self.schemes.values()
+            for name in (one.ground, one.ink, one.emphasis, one.plate, *one.shape)
+        ]
         for what, names, known in (
             ("style", sorted(self.used_styles), self.styles),
             ("motion", filter(None, [*moves, *(style.leave for style in styles)]), self.motions),
             ("layout", (n for s in self.scenes["promo"].values() for n in s.layouts), self.layouts),
             ("scheme", (name for one in layouts for name in one.schemes), self.schemes),
-            ("tone", (name for scheme in self.schemes.values() for _, name in scheme), self.tones),
+            ("tone", tones, self.tones),
         ):
             for name in names:
                 if name not in known:

@@ -18,10 +18,14 @@ from promovid.values import to_hex, to_rgb
 WORDS_CONTRAST, PLATE_CONTRAST = 4.9, 3.0
 # A colour that must move further than this to be read goes from dark to light instead, or back.
 MAX_NUDGE, LIGHTEST, DARKEST = 0.14, 0.98, 0.2
-MIN_CHROMA, MIN_HUE_GAP = 0.03, 45
+GREY_CHROMA, MIN_CHROMA, MIN_HUE_GAP = 0.01, 0.03, 45
 # A product is lost on a colour that is this near, in OKLab, to this share of it.
 NEAR, LOST_SHARE = 0.15, 0.3
-TINT_CHROMA = 0.06
+# A change of hue parts two colours more than the same step in lightness.
+AXIS_WEIGHTS = (1, 1.5, 1.5)
+TINT_CHROMA = 0.07
+# Hues. A dark yellow is olive, so it turns amber; and nobody asked for lime.
+YELLOWS, OLIVE_BELOW, AMBER, LIMES, BUTTER = (62, 118), 0.68, 55, (100, 150), 95
 FROM_OKLAB, FROM_CONES = np.linalg.inv(TO_OKLAB), np.linalg.inv(TO_CONES)
 
 
@@ -32,23 +36,32 @@ class Lch(NamedTuple):
 
 
 def scheme_paints(
-    look: Look, settings: PromoSettings, swatches: Sequence[Swatch]
-) -> dict[str, Paints]:
-    hues = _hues(look, settings, swatches)
+    look: Look, settings: PromoSettings, photos: Sequence[Sequence[Swatch]]
+) -> dict[str, list[Paints]]:
+    """Each scheme with each of its shapes. The first of the `photos` that has a hue gives it."""
+    hues = _hues(look, settings, next(filter(None, map(own_hues, photos)), []))
     tones = {
-        name: (tone.brand and getattr(settings, tone.brand)) or toned(tone, hues[tone.hue])
+        name: (tone.brand and getattr(settings, tone.brand)) or _toned(tone, hues[tone.hue])
         for name, tone in look.tones.items()
     }
-    given = {"ink": settings.text_colour} if settings.text_colour else {}
     return {
-        name: Paints(**{paint: tones[tone] for paint, tone in scheme} | given)
+        name: [
+            Paints(
+                tones[scheme.ground],
+                settings.text_colour or tones[scheme.ink],
+                tones[scheme.emphasis],
+                tones[scheme.plate],
+                tones[shape],
+            )
+            for shape in scheme.shape
+        ]
         for name, scheme in look.schemes.items()
     }
 
 
-def toned(tone: Tone, hue: float) -> str:
-    lightness = tone.lightness + tone.vivid * (_purest_lightness(round(hue)) - tone.lightness)
-    return tone.colour or _colour(Lch(lightness, tone.chroma, hue))
+def _toned(tone: Tone, hue: float) -> str:
+    rise = tone.vivid * max(_purest_lightness(round(hue)) - tone.lightness, 0) if tone.vivid else 0
+    return tone.colour or _colour(Lch(tone.lightness + rise, tone.chroma, hue))
 
 
 def own_hues(swatches: Sequence[Swatch]) -> list[float]:
@@ -80,13 +93,14 @@ def loses(colour: str, swatches: Sequence[Swatch]) -> bool:
     if not swatches:
         return False
     points = oklab(np.array([to_rgb(colour), *(rgb for rgb, _ in swatches)], np.uint8))
-    near = np.linalg.norm(points[1:] - points[0], axis=1) < NEAR
+    near = np.linalg.norm((points[1:] - points[0]) * AXIS_WEIGHTS, axis=1) < NEAR
     return bool(near @ np.array([share for _, share in swatches]) > LOST_SHARE)
 
 
 def behind(colour: str, swatches: Sequence[Swatch]) -> str:
     """The colour, or the nearest of its hue on which the product stands out."""
     own = _lch(colour)
+    own = own._replace(chroma=max(own.chroma, TINT_CHROMA * (own.chroma > GREY_CHROMA)))
     steps = (sign * step for step in np.arange(0.04, 0.4, 0.04) for sign in (1, -1))
     levels = (own.lightness + step for step in steps if 0.12 <= own.lightness + step <= LIGHTEST)
     tried = (_colour(own._replace(lightness=level)) for level in levels)
@@ -110,16 +124,17 @@ def mixed(under: str, over: str, opacity: float) -> str:
     return to_hex(np.array(to_rgb(under)) * (1 - opacity) + np.array(to_rgb(over)) * opacity)
 
 
-def _hues(look: Look, settings: PromoSettings, swatches: Sequence[Swatch]) -> dict[str, float]:
+def _hues(look: Look, settings: PromoSettings, own: Sequence[float]) -> dict[str, float]:
     """A brand of one colour gets no second hue that it did not ask for."""
     brand, accent = (
         own_hues([(to_rgb(colour), 1)] if colour else [])
         for colour in (settings.colour, settings.accent)
     )
-    own = own_hues(swatches)
     first = [*brand, *accent, *own, look.hues.first][0]
     others = [hue for hue in own if abs((hue - first + 180) % 360 - 180) >= MIN_HUE_GAP]
-    return {"first": first, "second": [*accent, *brand, *others, first + look.hues.turn][0]}
+    turned = (first + look.hues.turn) % 360
+    turned = BUTTER if look.hues.turn and LIMES[0] < turned < LIMES[1] else turned
+    return {"first": first, "second": [*accent, *brand, *others, turned][0]}
 
 
 def _lch(colour: str) -> Lch:
@@ -129,7 +144,9 @@ def _lch(colour: str) -> Lch:
 
 def _colour(wanted: Lch) -> str:
     """With as much of its chroma as sRGB can show."""
-    chromas, angle = np.linspace(wanted.chroma, 0, 32), math.radians(wanted.hue)
+    is_olive = wanted.lightness < OLIVE_BELOW and YELLOWS[0] < wanted.hue < YELLOWS[1]
+    chromas = np.linspace(wanted.chroma, 0, 32)
+    angle = math.radians(AMBER if is_olive else wanted.hue)
     lightness = np.full_like(chromas, min(max(wanted.lightness, 0), 1))
     lab = np.column_stack([lightness, chromas * math.cos(angle), chromas * math.sin(angle)])
     linear = (lab @ FROM_OKLAB.T) ** 3 @ FROM_CONES.T

@@ -26,7 +26,7 @@ MASKS = {
 def figure_box(placed: Placed, room: Room) -> Box:
     """A picture with the solid decor round it."""
     solid = (decor for decor in room.layout.decor if decor.form not in SOFT_FORMS)
-    return reduce(Box.union, (_box(decor, placed, room) for decor in solid), placed.box)
+    return reduce(Box.union, (_box(decor, placed, room) for decor in solid), placed.body)
 
 
 def decor_shape(decor: Decor, placed: Placed, room: Room, colour: str) -> Shape:
@@ -38,7 +38,7 @@ def decor_shape(decor: Decor, placed: Placed, room: Room, colour: str) -> Shape:
 
 def _box(decor: Decor, placed: Placed, room: Room) -> Box:
     """A solid form keeps to the picture's room, and so clear of the words."""
-    picture, inner, fill = placed.box, room.inner, room.layout.fill
+    picture, inner, fill = placed.body, room.inner, room.layout.fill
     cuts = placed.view.cut_sides if placed.is_cutout else set()
     if decor.form in ("arch", "card"):
         width = min(max(picture.width, PANEL_SHAPES[0] * picture.height) / fill, inner.width)

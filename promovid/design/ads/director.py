@@ -30,6 +30,8 @@ from promovid.planning.promo.sights import Spot, close_up_region, spots
 # In a draft's merit: each place down a scene's list, each earlier use of a layout, that use being
 # the last shot's, and showing a picture again in the same way.
 RANK_COST, USE_COST, ECHO_COST, REPEAT_COST = 0.14, 0.16, 0.5, 0.35
+# What a layout gains by showing a photo in the way that suits it; and a poor photo's aesthetics.
+APT, POOR_PHOTO = 0.4, 0.25
 # A longer name makes no pattern.
 MAX_PATTERN_LETTERS = 32
 SPARE_CLOSE_UPS = 4
@@ -39,6 +41,12 @@ class _Choice(NamedTuple):
     layout_name: str
     draft: Draft
     ground: str
+
+
+class _History(NamedTuple):
+    used: list[_Choice]
+    near: list[_Choice]
+    """Those of the shots on either side."""
 
 
 @dataclass(frozen=True)
@@ -60,21 +68,22 @@ class Director:
         staged = self.plain.stage([b for b in bookings if not b.scene.layouts], typesetter)
         look, settings, sheet = typesetter.look, self.plain.settings, Sheet(typesetter.target)
         setter = BlockSetter(sheet, look.spacing, typesetter.font)
-        first = next((self.plain.items[b.shot] for b in bookings if b.shot.source), None)
-        swatches = self.plain.subjects[first].swatches if first else ()
-        schemes = colours.scheme_paints(look, settings, swatches)
-        earlier: list[_Choice] = []
-        for booking in (booking for booking in bookings if booking.scene.layouts):
-            is_hero = booking.scene_name in (HOOK, END_CARD)
-            drafter = Drafter(sheet, setter, self._views(booking, sheet), is_hero)
-            name, draft = self._drafted(booking, drafter, typesetter, earlier)
-            paints = self._painted(draft, schemes, [] if is_hero else earlier)
-            earlier.append(_Choice(name, draft, paints.ground))
+        photos = [self.plain.subjects[item].swatches for item in self.plain.items.values()]
+        schemes = colours.scheme_paints(look, settings, photos)
+        pattern, chosen = self._pattern(typesetter), dict[int, _Choice]()
+        # The hook and the end card choose first, and the others keep unlike them.
+        for number, booking in sorted(enumerate(bookings), key=lambda pair: not _is_hero(pair[1])):
+            if not booking.scene.layouts:
+                continue
+            drafter = Drafter(sheet, setter, self._views(booking, sheet), _is_hero(booking))
+            near = [chosen[n] for n in (number - 1, number + 1) if n in chosen]
+            history = _History([] if drafter.is_hero else [*chosen.values()], near)
+            name, draft = self._drafted(booking, drafter, typesetter, history)
+            paints = self._painted(draft, schemes, history)
+            chosen[number] = _Choice(name, draft, paints.ground)
             animator = Animator(look, sheet.target, booking)
-            pattern = self._pattern(typesetter)
-            stack = Stack(draft, paints, animator, settings, typesetter.palette, pattern)
             staged[booking] = Staged(
-                stack.layers(),
+                Stack(draft, paints, animator, settings, typesetter.palette, pattern).layers(),
                 paints.ground,
                 paints=paints,
                 topic=self.plain.topics.get(booking.shot),
@@ -105,7 +114,7 @@ class Director:
         return [own, *others, *(replace(view, is_spare=True) for view in spare)]
 
     def _drafted(
-        self, booking: Booking, drafter: Drafter, typesetter: Typesetter, earlier: list[_Choice]
+        self, booking: Booking, drafter: Drafter, typesetter: Typesetter, history: _History
     ) -> tuple[str, Draft]:
         look, names = typesetter.look, booking.scene.layouts
         found = {}
@@ -115,11 +124,11 @@ class Director:
             if draft := _with_its_sticker(drafter, layout, wordings):
                 found[name] = draft
         if found:
-            merits = self._merits(found, names, drafter, earlier)
+            merits = self._merits(found, names, drafter, history)
             return max(found.items(), key=lambda pair: merits[pair[0]])
         if drafter.views and drafter.views[0].is_close_up:  # the photo is too small for one
             whole = [replace(drafter.views[0], is_close_up=False), *drafter.views[1:]]
-            return self._drafted(booking, replace(drafter, views=whole), typesetter, earlier)
+            return self._drafted(booking, replace(drafter, views=whole), typesetter, history)
         layout = look.layouts[names[0]]
         return names[0], drafter.last_resort(layout, _styled(booking.wordings, layout, typesetter))
 
@@ -128,36 +137,41 @@ class Director:
         drafts: dict[str, Draft],
         names: Sequence[str],
         drafter: Drafter,
-        earlier: list[_Choice],
+        history: _History,
     ) -> dict[str, float]:
         own = drafter.views[0]
         seen = [
             one.is_cutout
-            for choice in earlier
+            for choice in history.used
             for one in choice.draft.placed[:1]
             if one.view.item is own.item and one.view.is_whole and own.is_whole
         ]
-        uses = [choice.layout_name for choice in earlier]
+        uses = [choice.layout_name for choice in history.used]
         return {
             name: drafter.merit(draft)
             - RANK_COST * names.index(name)
             - USE_COST * uses.count(name)
-            - ECHO_COST * (name in uses[-1:])
-            - REPEAT_COST * (not drafter.is_hero) * (draft.placed[0].is_cutout in seen)
+            - ECHO_COST * any(name == choice.layout_name for choice in history.near)
+            - REPEAT_COST * (draft.placed[0].is_cutout in seen)
             + _aptness(draft, drafter.is_hero)
             for name, draft in drafts.items()
         }
 
-    def _painted(self, draft: Draft, schemes: dict[str, Paints], earlier: list[_Choice]) -> Paints:
-        """Not a ground that the product sinks into; and, if it can be, not the last shot's."""
+    def _painted(self, draft: Draft, schemes: dict[str, list[Paints]], history: _History) -> Paints:
+        """No colour that the product sinks into; and, if it can be, not a neighbour's ground."""
         cutouts = [one.view for one in draft.placed if one.is_cutout and not one.cell]
-        grounds = [choice.ground for choice in earlier]
+        papered = [one.view for one in draft.placed if one.view.cutout]
+        grounds, near = ([choice.ground for choice in own] for own in history)
 
-        def cost(paints: Paints) -> tuple[bool, bool, int]:
-            is_lost = any(colours.loses(paints.ground, view.subject.swatches) for view in cutouts)
-            return is_lost, paints.ground in grounds[-1:], grounds.count(paints.ground)
+        def cost(paints: Paints) -> tuple[bool, bool, int, bool]:
+            return (
+                any(colours.loses(paints.ground, view.subject.swatches) for view in cutouts),
+                paints.ground in near,
+                grounds.count(paints.ground),
+                any(colours.loses(paints.shape, view.subject.swatches) for view in papered),
+            )
 
-        paints = min((schemes[name] for name in draft.layout.schemes), key=cost)
+        paints = min((own for name in draft.layout.schemes for own in schemes[name]), key=cost)
         if not cutouts:
             return paints
         given = self.plain.settings.backdrop if cutouts[0].item.features.is_cutout else None
@@ -174,6 +188,10 @@ class Director:
         )
 
 
+def _is_hero(booking: Booking) -> bool:
+    return booking.scene_name in (HOOK, END_CARD)
+
+
 def _close_up(views: Sequence[View], sheet: Sheet) -> Box | None:
     if not (views and views[0].is_close_up and (focus := views[0].focus)):
         return None
@@ -187,9 +205,6 @@ def _aptness(draft: Draft, is_hero: bool) -> float:
         return 0
     wants_cutout = first.view.is_studio or first.view.item.features.aesthetics < POOR_PHOTO
     return APT * (first.is_cutout == wants_cutout)
-
-
-APT, POOR_PHOTO = 0.4, 0.25
 
 
 def _styled(wordings: Sequence[Wording], layout: Layout, typesetter: Typesetter) -> list[Wording]:

@@ -96,8 +96,8 @@ class Drafter:
         else:
             merit -= SMALL_PRODUCT * max(math.log(LEAST_LENGTH / length), 0)
             merit -= UNSAFE_PRODUCT * outside * first.view.is_whole
-        if not first.is_cutout:
-            used = sum(one.box.area for one in draft.placed)
+        if first.cell or not first.is_cutout:
+            used = sum(one.body.area for one in draft.placed)
             used += 2 * draft.block.box.area if draft.block.rows else 0
             merit -= BARE * max(1 - used / self.sheet.frame.area - MAX_BARE_SHARE, 0)
         return merit

@@ -23,8 +23,8 @@ MAX_WINDOW_SHAPE = 1.45
 STAGES = {"arch": Box(0.05, 0.14, 0.95, 1), "ellipse": Box(0.13, 0.13, 0.87, 0.87)}
 # Of a fade into the ground, this share is clear enough for the product.
 CLEAR_MELT = 0.3
-# Upright figures in a row may overlap by this share, since they are narrower than their boxes.
-SHOULDER_SHARE, UPRIGHT_SHAPE = 0.18, 0.65
+# People in a row may stand this much in front of each other, which leaves every face clear.
+SHOULDER_SHARE = 0.4
 MAX_CELL_SHAPE = 2.6
 MIN_ROOM = 0.2
 GRIDS = {
@@ -81,8 +81,11 @@ def _standing(view: View, area: Box, room: Room, tilt: float = 0) -> Placed | No
         if abs(getattr(area, side) - getattr(frame, side)) > room.layout.margin + 1e-6:
             return None
         area = area._replace(**{side: getattr(frame.grown(BLEED), side)})
-    crop, tilt = view.cutout.box, 0 if cuts or view.is_worn else tilt
-    width, height = crop.width * features.width, crop.height * features.height
+    # A picture's own shadow takes no room from the product, and stays level.
+    crop, has_shadow = view.cutout.box, view.cutout.has_shadow
+    solid = view.subject.box.intersection(crop) if has_shadow else crop
+    tilt = 0 if cuts or view.is_worn or has_shadow else tilt
+    width, height = solid.width * features.width, solid.height * features.height
     turned = abs(math.sin(math.radians(tilt))) / 2  # a product's corners are mostly empty
     scale = min(area.width / (width + turned * height), area.height / (height + turned * width))
     most = MAX_WHOLE_ENLARGEMENT / room.sheet.target.short_side
@@ -90,7 +93,7 @@ def _standing(view: View, area: Box, room: Room, tilt: float = 0) -> Placed | No
     box = Box.around(*area.centre, width * scale, height * scale)
     for side in cuts:
         box = _against(box, area, side)
-    return Placed(view, box, crop, is_cutout=True, tilt=tilt)
+    return Placed(view, crop.relative_to(solid).within(box), crop, is_cutout=True, tilt=tilt)
 
 
 def _window(views: Sequence[View], room: Room) -> list[Placed] | None:
@@ -186,19 +189,18 @@ def _lineup(views: Sequence[View], room: Room) -> list[Placed] | None:
 
 
 def _lineups(views: Sequence[View], room: Room) -> Iterator[list[Placed]]:
-    """For each number of columns. A last row that is short shares its width."""
+    """For each number of columns. A row is filled from its ends, so that its middle is in front."""
+    overlap = SHOULDER_SHARE * all(view.is_worn for view in views)
     for columns in range(1, len(views) + 1):
         rows, found = math.ceil(len(views) / columns), list[Placed]()
-        for (row, column), view in zip(product(range(rows), range(columns)), views, strict=False):
+        width = 1 / (1 + (columns - 1) * (1 - overlap))
+        for (row, turn), view in zip(product(range(rows), range(columns)), views, strict=False):
             count = min(columns, len(views) - row * columns)
-            share = Box(column / count, row / rows, (column + 1) / count, (row + 1) / rows)
-            area = share.within(room.inner)
-            area = Box.around(*area.centre, room.inner.width / columns, area.height)
-            one = _standing(view, area, room)
-            if one and one.box.width < UPRIGHT_SHAPE * one.box.height:
-                wider = Box.around(*area.centre, area.width / (1 - SHOULDER_SHARE), area.height)
-                one = _standing(view, wider.moved_into(room.box), room)
-            found += [replace(one, cell=share.within(room.box))] if one else []
+            column = count - 1 - turn // 2 if turn % 2 else turn // 2
+            cell = Box(column / count, row / rows, (column + 1) / count, (row + 1) / rows)
+            area = Box.around(*cell.centre, width, cell.height).moved_into(WHOLE)
+            one = _standing(view, area.within(room.inner), room)
+            found += [replace(one, cell=cell.within(room.box))] if one else []
         yield found
 
 

@@ -46,7 +46,7 @@ class View:
         if self.is_close_up and self.focus:
             spot = Spot(self.item, self.focus)
             framing = close_up(spot, self.subject, pixels, MAX_CLOSE_UP_SHARE)
-            return framing and find_crops(framing, pixels, stage)
+            return find_crops(framing, pixels, stage) if framing else None
         return find_crops(self._framing, pixels, stage)
 
     @cached_property
@@ -74,6 +74,12 @@ class Placed:
     @property
     def product(self) -> Box:
         return self.onto(self.view.subject.box).intersection(self.box)
+
+    @property
+    def body(self) -> Box:
+        """What the eye takes for the picture: its box, less a cut-out's own shadow."""
+        cutout = self.view.cutout
+        return self.product if self.is_cutout and cutout and cutout.has_shadow else self.box
 
     def onto(self, part: Box) -> Box:
         """Where a part of the source lies on the sheet."""
