@@ -143,7 +143,7 @@ def resolve_path(value: Any, info: ValidationInfo) -> Path:
     text = str(value)
     if text.startswith(BUILTIN):
         name = text.removeprefix(BUILTIN)
-        is_font = info.field_name == "font"
+        is_font = str(info.field_name).endswith("font")
         sort, known = ("font", BUILTIN_FONTS) if is_font else ("track", builtin_music())
         if name not in known:
             raise ValueError(f"there is no bundled {sort} '{name}'. {did_you_mean(name, known)}")

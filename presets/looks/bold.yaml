@@ -55,7 +55,6 @@ layouts:
   disc:
     picture: cutout
     schemes: [main, dark, second]
-    words: {tall: [top, left]}
     margin: 0.03
     shadow: *shadow
     decor: [{form: disc, enter: grow, beat: thump}]

@@ -1,14 +1,15 @@
 description: The offer first; heavy capitals, red and yellow, stickers, hard hits on the beat
 
 tones:
-  red: {colour: "#d80f22", brand: colour}
-  yellow: {colour: "#ffe14d", brand: accent}
+  red: {colour: "#ca0818", brand: colour}
+  yellow: {colour: "#ffe95a", brand: accent}
   black: {colour: "#17161b"}
   white: {colour: "#ffffff"}
 schemes:
   red: {ground: red, ink: white, emphasis: yellow, plate: black, shape: [yellow, white, black]}
   yellow: {ground: yellow, ink: black, emphasis: red, plate: black, shape: [white, red]}
   black: {ground: black, ink: white, emphasis: yellow, plate: red, shape: [yellow, red]}
+  tag: {ground: black, ink: white, emphasis: red, plate: yellow, shape: [yellow, white]}
 
 spacing: {gap: 0.034, least_size: 0.048, logo_width: 0.36, stagger: 0.07}
 transition_seconds: 0.2
@@ -52,7 +53,6 @@ layouts:
   burst:
     picture: cutout
     schemes: [red, black, yellow]
-    words: {tall: [top, left]}
     margin: 0.025
     shadow: *shadow
     decor: [{form: burst, enter: grow, drift: turn, beat: thump}]
@@ -83,7 +83,7 @@ layouts:
     enter: land
   full:
     picture: full
-    schemes: yellow
+    schemes: tag
     words: {tall: [top, bottom], square: [top, bottom], wide: [left, right]}
     styles: {text: label}
     punch: 0.8

@@ -28,7 +28,7 @@ styles:
   large logo: {size: 0.3, enter: pop}
   hook: {size: 0.125, least: 0.105, lines: 4, leading: 0.5, button: true, plate_hugs: true, plate_radius: 0.25}
   name: {size: 0.056, weight: bold, lines: 2, leading: 0.5, button: true, plate_hugs: true, plate_radius: 0.3, paint: emphasis}
-  text: {size: 0.088, least: 0.055, lines: 4, leading: 0.55, button: true, plate_hugs: true, plate_radius: 0.28, stagger: line, enter: pop}
+  text: {size: 0.096, least: 0.055, lines: 4, leading: 0.55, button: true, plate_hugs: true, plate_radius: 0.28, stagger: line, enter: pop}
   caption: {size: 0.064, weight: bold, leading: 0.55, button: true, plate_hugs: true, plate_radius: 0.28, enter: pop}
   title: {size: 0.1, least: 0.055, leading: 0.5, button: true, plate_hugs: true, plate_radius: 0.28, stagger: line, enter: pop}
   price: {size: 0.09, least: 0.06, weight: bold, lines: 1, button: true, plate_radius: 0.28, enter: pop}
@@ -43,6 +43,7 @@ layouts:
     picture: full
     schemes: [pastel, other]
     words: {tall: [top, bottom], square: [top, bottom, left], wide: [left, right, top]}
+    wear: 0
     punch: 0.8
   post:
     picture: bleed

@@ -72,7 +72,7 @@ layouts:
     drift: swell
   melt:
     picture: bleed
-    schemes: night
+    schemes: [night, day]
     words: {tall: [top], square: [top, left, bottom], wide: [left, right]}
     align: left
     melt: 0.16
@@ -80,7 +80,7 @@ layouts:
   screen: {picture: window, schemes: night, mask: {radius: 0.05}, margin: 0.05, decor: [*glow], punch: 0.5, enter: approach}
   full:
     picture: full
-    schemes: night
+    schemes: [night, day]
     words: {tall: [top, bottom], square: [top, bottom], wide: [left, right]}
     align: left
     scrim: 0.78

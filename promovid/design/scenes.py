@@ -125,9 +125,11 @@ def _wordings(shot: Shot, scene: Scene, look: Look, brand: Brand) -> Iterator[Wo
     }
     own = {role: given for role, contents in own.items() if (given := [*filter(_shows, contents)])}
     offered = {role for role, content in brand.items() if _shows(content)} | own.keys()
-    rows = [_filled(row, offered) for row in scene.rows]
-    borrowed = {new.shows for old, new in zip(scene.rows, rows, strict=True) if new is not old}
-    rows = [row for row in rows if row.shows not in borrowed or row not in scene.rows]
+    rows: list[SceneRow] = []
+    for row in (_filled(row, offered) for row in scene.rows):
+        rows += [row] * all(row.shows != other.shows or not other.otherwise for other in rows)
+    lent = {row.shows for row in rows if row.shows in row.otherwise}
+    rows = [row for row in rows if row.otherwise or row.shows not in lent]
     placed = {row.shows for row in rows}
     for row in (*rows, *(SceneRow(shows=role) for role in own if role not in placed)):
         contents = own.get(row.shows) or [brand.get(row.shows)]

@@ -97,6 +97,8 @@ class Layout(Moves):
     """Degrees, for a cut-out that nobody wears."""
     overlap: bool = False
     """Whether a cut-out may stand a little in front of the last line of words."""
+    wear: Share = 1
+    """How soon it tires: at 0 it may serve shot after shot."""
     punch: Share = 0
     """The share of a camera's move that it makes in steps, on strong beats."""
     offset: Annotated[float, Field(ge=0, le=0.5)] = 0

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from promovid.formats.settings import PromoSettings
 from promovid.values import to_hex, to_rgb
 
 # WCAG's 4.5 for words and 3 for a plate, with some to lose in encoding.
-WORDS_CONTRAST, PLATE_CONTRAST = 4.9, 3.0
+WORDS_CONTRAST, PLATE_CONTRAST = 4.8, 3.0
 # A colour that must move further than this to be read goes from dark to light instead, or back.
 MAX_NUDGE, LIGHTEST, DARKEST = 0.14, 0.98, 0.2
 GREY_CHROMA, MIN_CHROMA, MIN_HUE_GAP = 0.01, 0.03, 45
@@ -38,8 +39,8 @@ class Lch(NamedTuple):
 def scheme_paints(
     look: Look, settings: PromoSettings, photos: Sequence[Sequence[Swatch]]
 ) -> dict[str, list[Paints]]:
-    """Each scheme with each of its shapes. The first of the `photos` that has a hue gives it."""
-    hues = _hues(look, settings, next(filter(None, map(own_hues, photos)), []))
+    """Each scheme with each of its shapes. The first of the `photos` counts twice for the hues."""
+    hues = _hues(look, settings, own_hues([*chain(*photos[:1], *photos)]))
     tones = {
         name: (tone.brand and getattr(settings, tone.brand)) or _toned(tone, hues[tone.hue])
         for name, tone in look.tones.items()
@@ -66,9 +67,13 @@ def _toned(tone: Tone, hue: float) -> str:
 
 def own_hues(swatches: Sequence[Swatch]) -> list[float]:
     """The most telling first: a small vivid part tells more than a large dull one."""
-    found = [(_lch(to_hex(rgb)), share) for rgb, share in swatches]
-    found.sort(key=lambda pair: -pair[0].chroma * math.sqrt(pair[1]))
-    return [colour.hue for colour, _ in found if colour.chroma >= MIN_CHROMA]
+    colours = ((_lch(to_hex(rgb)), share) for rgb, share in swatches)
+    found = [(c.hue, c.chroma * math.sqrt(share)) for c, share in colours if c.chroma >= MIN_CHROMA]
+
+    def support(pair: tuple[float, float]) -> tuple[float, float]:
+        return sum(own for hue, own in found if _gap(hue, pair[0]) < MIN_HUE_GAP / 2), pair[1]
+
+    return [hue for hue, _ in sorted(found, key=support, reverse=True)]
 
 
 @lru_cache(maxsize=1024)
@@ -131,10 +136,14 @@ def _hues(look: Look, settings: PromoSettings, own: Sequence[float]) -> dict[str
         for colour in (settings.colour, settings.accent)
     )
     first = [*brand, *accent, *own, look.hues.first][0]
-    others = [hue for hue in own if abs((hue - first + 180) % 360 - 180) >= MIN_HUE_GAP]
+    others = [hue for hue in own if _gap(hue, first) >= MIN_HUE_GAP]
     turned = (first + look.hues.turn) % 360
     turned = BUTTER if look.hues.turn and LIMES[0] < turned < LIMES[1] else turned
     return {"first": first, "second": [*accent, *brand, *others, turned][0]}
+
+
+def _gap(hue: float, other: float) -> float:
+    return abs((hue - other + 180) % 360 - 180)
 
 
 def _lch(colour: str) -> Lch:

@@ -11,12 +11,13 @@ from promovid.design.ads import colours
 from promovid.design.ads.animation import Animator
 from promovid.design.ads.block import BlockSetter
 from promovid.design.ads.drafts import Draft, Drafter
+from promovid.design.ads.photos import edge_colour
 from promovid.design.ads.pointers import with_sticker
 from promovid.design.ads.sheet import Sheet
 from promovid.design.ads.stack import Stack
 from promovid.design.ads.views import View
 from promovid.design.follow import usual_box
-from promovid.design.palette import Paints
+from promovid.design.palette import Paints, contrast
 from promovid.design.product import ProductStager
 from promovid.design.scenes import Booking, Wording
 from promovid.design.stage import Leeway, Staged
@@ -150,8 +151,10 @@ class Director:
         return {
             name: drafter.merit(draft)
             - RANK_COST * names.index(name)
-            - USE_COST * uses.count(name)
-            - ECHO_COST * any(name == choice.layout_name for choice in history.near)
+            - draft.layout.wear * USE_COST * uses.count(name)
+            - draft.layout.wear
+            * ECHO_COST
+            * any(name == choice.layout_name for choice in history.near)
             - REPEAT_COST * (draft.placed[0].is_cutout in seen)
             + _aptness(draft, drafter.is_hero)
             for name, draft in drafts.items()
@@ -171,7 +174,10 @@ class Director:
                 any(colours.loses(paints.shape, view.subject.swatches) for view in papered),
             )
 
-        paints = min((own for name in draft.layout.schemes for own in schemes[name]), key=cost)
+        offered = [own for name in draft.layout.schemes for own in schemes[name]]
+        if (draft.layout.melt or draft.layout.scrim) and (edge := edge_colour(draft)):
+            return min(offered, key=lambda paints: contrast(paints.ground, edge))
+        paints = min(offered, key=cost)
         if not cutouts:
             return paints
         given = self.plain.settings.backdrop if cutouts[0].item.features.is_cutout else None

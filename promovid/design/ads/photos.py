@@ -5,16 +5,18 @@ from typing import Any
 from promovid.design.ads import colours
 from promovid.design.ads.animation import Animator
 from promovid.design.ads.drafts import Draft
-from promovid.design.ads.sheet import is_beside
-from promovid.design.ads.views import Placed
+from promovid.design.ads.sheet import is_beside, opposite
+from promovid.design.ads.views import Placed, View
 from promovid.design.follow import follow_from
-from promovid.design.palette import Paints
+from promovid.design.palette import Paints, contrast
 from promovid.formats.layers import Fade, Picture, Waypoint
 from promovid.formats.settings import PromoSettings
-from promovid.geometry import Box
+from promovid.geometry import WHOLE, Box
 from promovid.values import to_hex
 
 PUNCH_SECONDS = 0.17
+# A light photo that fades into the dark looks smeared, and is better left its edge.
+MAX_MELT_CONTRAST, EDGE_SHARE = 3.0, 0.2
 
 
 def photo_layer(
@@ -27,7 +29,8 @@ def photo_layer(
 ) -> Picture:
     layout, side, view = draft.layout, draft.room.side, placed.view
     fades = []
-    if side and layout.melt and layout.picture == "bleed":
+    edge = edge_colour(draft) or paints.ground
+    if side and layout.melt and contrast(edge, paints.ground) < MAX_MELT_CONTRAST:
         extent = placed.box.width if is_beside(side) else placed.box.height
         fades = [Fade(edge=side, depth=round(min(layout.melt / extent, 1), 3))]
     return Picture(
@@ -43,10 +46,29 @@ def photo_layer(
     )
 
 
+def edge_colour(draft: Draft) -> str | None:
+    """The mean colour of the picture on the words' side; None where the look supplies it."""
+    if not (draft.placed and (side := draft.room.side)):
+        return None
+    view, crop = draft.placed[0].view, draft.placed[0].crop
+    if _is_papered(view):
+        return None
+    near, far = getattr(crop, side), getattr(crop, opposite(side))
+    strip = crop._replace(**{opposite(side): near + EDGE_SHARE * (far - near)})
+    thumbnail = view.item.features.thumbnail
+    inside = strip.relative_to(view.item.features.content).moved_into(WHOLE).intersection(WHOLE)
+    left, top, right, bottom = inside.pixels(*(length - 1 for length in thumbnail.shape[:2]))
+    return to_hex(thumbnail[top : bottom + 1, left : right + 1].mean(axis=(0, 1)))
+
+
+def _is_papered(view: View) -> bool:
+    return view.item.features.is_cutout or bool(view.cutout and view.is_studio)
+
+
 def _paper(placed: Placed, colour: str, settings: PromoSettings) -> dict[str, Any]:
     """A studio's paper gives way to the look's colour, wherever the product can be cut out."""
     view, features = placed.view, placed.view.item.features
-    if features.is_cutout or (view.cutout and view.is_studio):
+    if _is_papered(view):
         given = settings.backdrop if features.is_cutout else None
         backdrop = given or colours.behind(colour, view.subject.swatches)
         return {"backdrop": backdrop, "outline": view.cutout and view.cutout.outline}
