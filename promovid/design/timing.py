@@ -22,10 +22,12 @@ from promovid.planning.rhythm import passage as passages
 from promovid.planning.rhythm.cuts import MAX_TITLE_STRETCH, MIN_SLOT_SECONDS, cut_points
 from promovid.planning.rhythm.montage import Timeline, frames_of, timeline_of
 from promovid.planning.rhythm.pacing import (
+    AD_SCENES,
     BRISK_AD_SHARE,
     FOOTAGE_SHARE,
     HURRIED_SHARE,
     MAX_END_CARD_SHARE,
+    ad_timeline,
 )
 from promovid.planning.rhythm.passage import Merit, Passage
 from promovid.planning.rhythm.retime import shares, snapped
@@ -37,6 +39,8 @@ MAX_BEAT_SECONDS = 0.75
 FLASH_SECONDS = 0.2
 # Missing a firm wish costs this many times as much as another shot's length.
 WISH_WEIGHT = 20
+# In an ad, a bare picture bends before the hook, the end card or a shot with words.
+SCENE_WEIGHT = 4
 
 
 class Timing(NamedTuple):
@@ -102,7 +106,9 @@ class Timer:
         if self._is_ad and bookings[-1].scene_name == END_CARD and not asked.wishes[-1]:
             end = timeline.cuts[-1]
             most[-1] = min(most[-1], max(int(MAX_END_CARD_SHARE * end), end - most[:-1].sum(), 1))
-        cuts = self._cuts(asked, wanted, most, timeline)
+        matters = [self._is_ad and bool(b.scene_name in AD_SCENES or b.wordings) for b in bookings]
+        weights = np.where(asked.is_firm, WISH_WEIGHT, np.where(matters, SCENE_WEIGHT, 1))
+        cuts = self._cuts(asked, wanted, most, weights, timeline)
         return self._timing(bookings, replace(timeline, cuts=tuple(cuts)), leeways, notices)
 
     def _demands(self, bookings: Sequence[Booking]) -> Demands:
@@ -172,7 +178,7 @@ class Timer:
             liked = promo_slots.ad_seconds(bookings, settings, self._target)
             load = promo_slots.ad_load(liked, wanted, self._leeways(bookings), self._fps)
             length = load.length(length, settings)
-            timeline = load.timeline(self._music, length, settings, range(1, 2))
+            timeline = ad_timeline(self._music, length, settings)
             total = timeline.cuts[-1]
             wanted, notices = promo_slots.ad_frames(bookings, liked, wanted, total, self._fps)
         elif isinstance(settings, PromoSettings) and not wanted.all():
@@ -234,7 +240,9 @@ class Timer:
             f"needs {total / self._fps:.4g} s. Add photos or clips, or shots to the storyboard."
         )
 
-    def _cuts(self, asked: Demands, wanted: Floats, most: Floats, timeline: Timeline) -> list[int]:
+    def _cuts(
+        self, asked: Demands, wanted: Floats, most: Floats, weights: Floats, timeline: Timeline
+    ) -> list[int]:
         """Firm wishes yield first, then the shots' least lengths, and speech last."""
         total, firm = timeline.cuts[-1], np.minimum(asked.wishes, most)
         least = np.clip(np.ceil(asked.least), 1, most)
@@ -251,7 +259,6 @@ class Timer:
         lengths = shares(wanted, low, high, total=total)
         least = np.minimum(floor, lengths)
         marks = self._marks(Passage(timeline.music_start, total, self._target.fps))
-        weights = np.where(asked.is_firm, WISH_WEIGHT, 1)
         strong = musical_pulse(timeline, 0, total, self._fps)[1] if self._is_ad else ()
         return snapped(
             lengths,

@@ -35,13 +35,15 @@ class Ad:
     subjects: sights.Subjects
     settings: PromoSettings
     target: Target
+    seconds: float
+    """The target's length, as the music's bars round it."""
 
     def storyline(self, curve: WundtCurve, rng: np.random.Generator | None) -> list[Pick]:
         """It lacks only the claims that a fixed length has no time for."""
         supply = self.supply
         hook, *end = map(Pick.of, supply.ends)
         picks, scenes = self._essentials()
-        spare = self.target.seconds - self._seconds(picks, scenes)
+        spare = self.seconds - self._seconds(picks, scenes)
         free = max(min(round(spare / self._pace), self._most_shots - len(picks) - len(scenes)), 0)
         rota = Rota(supply.wholes, [*(s.item for s in supply.ends), *(p.sight.item for p in picks)])
         if supply.colours in picks:
@@ -55,7 +57,7 @@ class Ad:
 
     @property
     def _pace(self) -> float:
-        return pacing.pace(self.settings, self.target.seconds)
+        return pacing.ad_pace(self.settings, self.target.seconds)
 
     @property
     def _most_shots(self) -> int:
@@ -88,11 +90,11 @@ class Ad:
         grown = max(target.seconds, pacing.BRISK_AD_SHARE * self._seconds(picks, scenes))
         if has_offer(self.settings) and fits(OFFER, pacing.TIGHTEST_AD_SHARE, min(grown, longest)):
             scenes.append(OFFER)
-        if supply.colours and fits(supply.colours, pacing.BRISK_AD_SHARE, target.seconds):
+        if supply.colours and fits(supply.colours, pacing.BRISK_AD_SHARE, self.seconds):
             picks.append(supply.colours)
         # A grid straight after the hook would be in no second half.
-        has_room = picks or target.seconds > self._seconds(picks, [*scenes, GRID]) + self._pace / 2
-        if has_room and self._has_views() and fits(GRID, pacing.BRISK_AD_SHARE, target.seconds):
+        has_room = picks or self.seconds > self._seconds(picks, [*scenes, GRID]) + self._pace / 2
+        if has_room and self._has_views() and fits(GRID, pacing.BRISK_AD_SHARE, self.seconds):
             scenes.append(GRID)
         return picks, scenes
 
@@ -109,7 +111,8 @@ class Ad:
         )
 
     def _offer(self, rota: Rota) -> Pick:
-        cut_outs = (item for item, subject in self.subjects.items() if subject.doubt is None)
+        cut_outs = {item for item, subject in self.subjects.items() if subject.doubt is None}
+        rota.note(claim.sight.item for claim in self.supply.claims[:1])  # which is to follow it
         sight = rota.take(cut_outs, photo=True)
         assert sight  # an ad has a photo
         return Pick(sight, OFFER, why="shows the offer early")

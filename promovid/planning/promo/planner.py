@@ -248,7 +248,11 @@ class PromoPlanner:
         choices, seed = self._choices, self._settings.seed
         rng = np.random.default_rng([seed, variant]) if seed or variant else None
         if self._is_ad:
-            ad = Ad(supply, choices, self._subjects, self._settings, self._target)
+            seeded = self._settings.model_copy(update={"seed": seed + variant})
+            seconds = (
+                pacing.ad_timeline(self._music, self._target, seeded).cuts[-1] / self._target.fps
+            )
+            ad = Ad(supply, choices, self._subjects, self._settings, self._target, float(seconds))
             picks = ad.storyline(self._curve, rng)
         else:
             picks = self._slotted(supply, variant, rng)

@@ -32,8 +32,8 @@ AMPLE_PIXELS = 900
 # half; two details, two shots of several photos, the same photo, or two whole views running; each
 # shot before the user's first point; a point before an earlier one; and a shot that overtakes one.
 SAME_SHOT_COST, EARLY_GRID_COST = 20, 10
-DETAILS_COST, SEVERAL_COST, SAME_PHOTO_COST, WHOLES_COST = 3, 2, 2, 1
-LATE_POINT_COST, POINT_ORDER_COST, OVERTAKING_COST = 2.5, 0.4, 0.1
+DETAILS_COST, SEVERAL_COST, SAME_PHOTO_COST, WHOLES_COST = 3, 2, 3, 1
+LATE_POINT_COST, POINT_ORDER_COST, OVERTAKING_COST = 2, 0.4, 0.1
 # Orders that are kept at each step, and shots that may come next. Any usual ad is solved exactly.
 ORDERS, NEXT_SHOTS = 200, 16
 NAME_WEIGHT, FIRST_LISTED_WEIGHT, CONDITION_WEIGHT, SIZE_WEIGHT = 0.2, 0.05, 0.5, 0.15
@@ -163,7 +163,7 @@ def arranged(
 def _join_cost(one: Pick, other: Pick, subjects: Subjects) -> float:
     if one.beside or other.beside or GRID in (one.scene, other.scene):
         both = all(pick.beside or pick.scene == GRID for pick in (one, other))
-        return SEVERAL_COST * both
+        return SEVERAL_COST * both + WHOLES_COST * (not {*one.items}.isdisjoint(other.items)) / 2
     details = sum(shows_detail(pick.sight, subjects) for pick in (one, other))
     is_same_photo = one.sight.item is other.sight.item
     return (

@@ -1,7 +1,7 @@
 """What one variant of a promo is made from."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -42,16 +42,18 @@ class Rota:
     def note(self, shown: Iterable[Item]) -> None:
         self._uses.update(shown)
 
-    def take(self, liked: Iterable[Item] = (), *, photo: bool = False) -> Sight | None:
-        """A `liked` view counts as if it had been seen once less."""
-        uses = self._uses.copy()
-        uses.subtract(liked)
+    def take(self, liked: Collection[Item] = (), *, photo: bool = False) -> Sight | None:
+        """One of the `liked`, if there is any."""
+
+        def worth(sight: Sight) -> tuple[bool, float]:
+            return sight.item in liked, self._appeals[sight] - RETURN_COST * self._uses[sight.item]
+
         free = (
             sight
             for sight in self._appeals
             if not (sight.item.features.window and (photo or self._uses[sight.item]))
         )
-        best = max(free, key=lambda s: self._appeals[s] - RETURN_COST * uses[s.item], default=None)
+        best = max(free, key=worth, default=None)
         self.note([best.item] if best else [])
         return best
 

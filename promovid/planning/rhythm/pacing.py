@@ -30,6 +30,8 @@ MAX_COLOURS = 1 + MOST_BESIDE[COLOURWAYS]
 COLOUR_SECONDS = 0.7
 # An ad's words take this long to come in.
 ENTRANCE_SECONDS = 0.3
+# A shot whose layers make an entrance needs three beats or so, however quick the preset.
+MIN_AD_PACE = 1.4
 # An ad grows before its shots have less than the first share of the time that they would like. If
 # it may not grow, it leaves a selling point out before they have less than the second.
 BRISK_AD_SHARE, TIGHTEST_AD_SHARE = 0.85, 0.7
@@ -39,7 +41,7 @@ AD_SCENES = {
     HOOK: (2.0, 2.75, ()),
     OFFER: (2.0, 3.0, ("price", "old_price", "badge", "code")),
     GRID: (2.25, 2.25, ()),
-    END_CARD: (2.6, 3.0, ("title", "price", "cta")),
+    END_CARD: (2.75, 3.0, ("title", "price", "cta")),
 }
 MAX_END_CARD_SHARE = 1 / 3
 
@@ -70,6 +72,10 @@ def pace(settings: PromoSettings, seconds: float) -> float:
     return min(settings.shot_seconds, max(seconds / MIN_SHOTS, MIN_SHOT_SECONDS))
 
 
+def ad_pace(settings: PromoSettings, seconds: float) -> float:
+    return max(pace(settings, seconds), min(MIN_AD_PACE, seconds / MIN_SHOTS))
+
+
 def seeing_seconds(pictures: int) -> float:
     """What a shot of several photos needs for each to be seen."""
     return COLOUR_SECONDS * pictures if pictures > 1 else 0
@@ -86,12 +92,25 @@ def ad_seconds(
     reading = reading_seconds(words)
     if scene not in AD_SCENES:
         entering = reading and reading + ENTRANCE_SECONDS
-        return max(pace(settings, seconds), entering, seeing_seconds(pictures))
+        return max(ad_pace(settings, seconds), entering, seeing_seconds(pictures))
     least, most, names = AD_SCENES[scene]
     said = [getattr(settings, name) for name in names]
     said = [settings.hook or settings.title] if scene == HOOK else said
     own = min(max(least, reading_seconds(said)), most, MAX_END_CARD_SHARE * seconds)
     return max(own, reading) if scene == GRID else own + reading
+
+
+def ad_timeline(music: MusicFeatures | None, length: Length, settings: PromoSettings) -> Timeline:
+    """A strong passage, in which an ad's scenes will set the cuts."""
+    return promo_timeline(
+        music,
+        length,
+        shot_seconds=length.seconds,
+        max_slots=1,
+        montage=settings.montage,
+        music_start=settings.music_start,
+        rank=settings.seed,
+    )
 
 
 @dataclass(frozen=True)
