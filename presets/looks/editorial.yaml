@@ -1,15 +1,16 @@
 description: A magazine's page; serif type with an italic turn, arched windows, warm paper; unhurried
 
-hues: {first: 50, turn: 0}
+hues: {first: 50, turn: 170}
 tones:
   paper: {colour: "#f2ebe0"}
-  wash: {lightness: 0.9, chroma: 0.03}
-  tint: {lightness: 0.82, chroma: 0.055, vivid: 0.1, brand: accent}
+  wash: {lightness: 0.9, chroma: 0.02}
+  tint: {lightness: 0.83, chroma: 0.045, vivid: 0.5, brand: accent}
+  dusk: {hue: second, lightness: 0.64, chroma: 0.045}
   rich: {lightness: 0.46, chroma: 0.12, brand: colour}
   dark: {lightness: 0.23, chroma: 0.025}
 schemes:
-  paper: {ground: paper, ink: dark, emphasis: rich, plate: dark, shape: [tint, rich]}
-  wash: {ground: wash, ink: dark, emphasis: rich, plate: dark, shape: [paper, tint, rich]}
+  paper: {ground: paper, ink: dark, emphasis: rich, plate: dark, shape: [tint, dusk]}
+  wash: {ground: wash, ink: dark, emphasis: rich, plate: dark, shape: [paper, tint, dusk]}
   dark: {ground: dark, ink: paper, emphasis: tint, plate: paper, shape: tint}
 
 spacing: {gap: 0.038, least_size: 0.048, logo_width: 0.32, stagger: 0.1}
@@ -24,6 +25,7 @@ motions:
   rise: {seconds: 0.45, y: 0.03}
   lift: {seconds: 0.45}
   unveil: {seconds: 0.45, easing: snap, reveal: bottom}
+  kick: {seconds: 0.45, scale: 1.012}
   settle: {seconds: 0.45, easing: snap, scale: 0.94}
   breathe: {seconds: 0.45, easing: smooth, scale: 0.98}
   pulse: {seconds: 0.45, scale: 1.04}
@@ -58,12 +60,21 @@ layouts:
   moon:
     picture: cutout
     schemes: [wash, paper, dark]
-    words: {tall: [top, left]}
     align: left
     shadow: *shadow
-    decor: [{form: disc, size: 0.92, enter: grow, beat: breathe}]
+    decor: [{form: disc, enter: grow, beat: breathe}]
     enter: glide
     drift: swell
+  column:
+    picture: cutout
+    schemes: [dark, wash, paper]
+    words: {tall: [left, top], square: [right, top], wide: [right]}
+    align: left
+    shadow: *shadow
+    decor: [{form: glow, opacity: 0.3, size: 1.2}]
+    enter: glide
+    drift: swell
+    beat: kick
   page:
     picture: bleed
     schemes: [paper, dark, wash]
@@ -78,7 +89,7 @@ layouts:
     margin: 0.06
     punch: 0.35
     enter: settle
-  collage: {picture: grid, schemes: [paper, wash], margin: 0.045, offset: 0.16, enter: unveil}
+  collage: {picture: grid, schemes: [paper, wash], margin: 0.045, offset: 0.13, enter: unveil}
   row: {picture: lineup, schemes: [paper, wash], words: {wide: [top, left]}, mask: {radius: 0.01}, margin: 0.05, shadow: *shadow, enter: glide, beat: kick}
   swap:
     picture: swap
@@ -100,7 +111,7 @@ scenes:
         - {shows: price, style: offer price}
         - {shows: code, style: coupon}
         - {shows: small_print}
-    claim: {layouts: [page, moon, plate, arch, niche]}
+    claim: {layouts: [page, moon, plate, column, arch, niche]}
     callout: {layouts: [moon, page, plate], points: true}
     detail: {layouts: [page, plate, arch]}
     grid: {layouts: [collage, plate]}

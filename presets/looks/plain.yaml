@@ -101,9 +101,9 @@ scenes:
         - {shows: text}
         - {shows: badge, otherwise: saving}
         - {shows: old_price}
-        - {shows: price, joins: true}
+        - {shows: price, joins: old_price}
         - {shows: code}
-        - {shows: cta, joins: true}
+        - {shows: cta, joins: [price, code]}
         - {shows: small_print}
   trailer:
     film:

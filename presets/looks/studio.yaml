@@ -44,7 +44,7 @@ styles:
 layouts:
   spotlight:
     picture: cutout
-    schemes: [night, day]
+    schemes: night
     overlap: true
     margin: 0.035
     shadow: &shadow {opacity: 0.5, blur: 0.03, y: 0.03}
@@ -53,8 +53,7 @@ layouts:
     drift: swell
   halo:
     picture: cutout
-    schemes: [night, day]
-    words: {tall: [top, left]}
+    schemes: night
     align: left
     tilt: -6
     fill: 0.94
@@ -64,7 +63,7 @@ layouts:
     drift: sway
   stage:
     picture: cutout
-    schemes: [night, day]
+    schemes: night
     words: {tall: [top, left]}
     shadow: *shadow
     decor: [*glow]
@@ -87,7 +86,7 @@ layouts:
     punch: 0.5
   tiles: {picture: grid, schemes: night, mask: {radius: 0.04}, margin: 0.03, enter: rise}
   row: {picture: lineup, schemes: night, words: {wide: [top, left]}, mask: {radius: 0.04}, shadow: *shadow, enter: approach, beat: kick}
-  swap: {picture: swap, schemes: [night, day], shadow: *shadow, decor: [*glow], drift: swell}
+  swap: {picture: swap, schemes: night, shadow: *shadow, decor: [*glow], drift: swell}
 
 scenes:
   promo:

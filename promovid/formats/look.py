@@ -100,8 +100,8 @@ class SceneRow(Strict):
     shows: Shown
     otherwise: Many[Shown] = ()
     """What it shows if it has nothing of its own, and which no other row then shows."""
-    joins: bool = False
-    """Whether it shares a line with the row before, where both fit."""
+    joins: Many[Shown] = ()
+    """It shares a line with the row before, if that shows one of these and both fit."""
     style: str | None = None
     """By default the style named like what it shows."""
     box: RowBox | None = None

@@ -64,7 +64,11 @@ class BlockSetter:
             row = self.row(wording, area.width, area.height, scale, align)
             last = lines[-1][-1] if lines else None
             left = last.box.right + JOIN_GAPS * gap if last else 0
-            if wording.row.joins and last and last.text and left + row.box.width <= area.width:
+            if (
+                last
+                and last.wording.row.shows in wording.row.joins
+                and left + row.box.width <= area.width
+            ):
                 lines[-1].append(row.moved(left, 0))
             else:
                 lines.append([row])

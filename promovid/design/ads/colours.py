@@ -21,10 +21,10 @@ WORDS_CONTRAST, PLATE_CONTRAST = 4.8, 3.0
 MAX_NUDGE, LIGHTEST, DARKEST = 0.14, 0.98, 0.2
 GREY_CHROMA, MIN_CHROMA, MIN_HUE_GAP = 0.01, 0.03, 45
 # A product is lost on a colour that is this near, in OKLab, to this share of it.
-NEAR, LOST_SHARE = 0.15, 0.3
+NEAR, LOST_SHARE = 0.12, 0.3
 # A change of hue parts two colours more than the same step in lightness.
 AXIS_WEIGHTS = (1, 1.5, 1.5)
-TINT_CHROMA = 0.07
+TINT_LIGHTNESS, TINT_CHROMA = 0.9, 0.06
 # Hues. A dark yellow is olive, so it turns amber; and nobody asked for lime.
 YELLOWS, OLIVE_BELOW, AMBER, LIMES, BUTTER = (62, 118), 0.68, 55, (100, 150), 95
 FROM_OKLAB, FROM_CONES = np.linalg.inv(TO_OKLAB), np.linalg.inv(TO_CONES)
@@ -115,14 +115,15 @@ def behind(colour: str, swatches: Sequence[Swatch]) -> str:
 
 
 def tint_for(swatches: Sequence[Swatch], like: str, all_colours: Sequence[Sequence[Swatch]]) -> str:
-    """As light as `like`, in the hue that sets one colourway apart from the rest."""
+    """In place of a light colour, a pastel of the hue that sets one colourway apart."""
     others = [own for own in all_colours if own is not swatches]
     apart = [
         (rgb, share) for rgb, share in swatches if not all(loses(to_hex(rgb), o) for o in others)
     ]
     hues, base = own_hues(apart or swatches), _lch(like)
-    tint = _colour(Lch(base.lightness, max(base.chroma, TINT_CHROMA), hues[0])) if hues else like
-    return behind(tint, swatches)
+    if not hues or base.lightness < OLIVE_BELOW:  # dark tints are muddy
+        return behind(like, swatches)
+    return behind(_colour(Lch(max(base.lightness, TINT_LIGHTNESS), TINT_CHROMA, hues[0])), swatches)
 
 
 def mixed(under: str, over: str, opacity: float) -> str:

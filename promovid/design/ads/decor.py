@@ -33,7 +33,8 @@ def decor_shape(decor: Decor, placed: Placed, room: Room, colour: str) -> Shape:
     box = room.sheet.fractions(_box(decor, placed, room))
     if decor.form == "glow":
         return Shape(box=box, colour=colour, fades=(Fade(edge="round"),))
-    return Shape(box=box, colour=colour, mask=MASKS[decor.form])
+    is_hung = decor.form == "arch" and placed.is_cutout and "top" in placed.view.cut_sides
+    return Shape(box=box, colour=colour, mask=MASKS["card" if is_hung else decor.form])
 
 
 def _box(decor: Decor, placed: Placed, room: Room) -> Box:

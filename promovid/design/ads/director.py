@@ -32,7 +32,7 @@ from promovid.planning.promo.sights import Spot, close_up_region, spots
 # the last shot's, and showing a picture again in the same way.
 RANK_COST, USE_COST, ECHO_COST, REPEAT_COST = 0.14, 0.16, 0.5, 0.35
 # What a layout gains by showing a photo in the way that suits it; and a poor photo's aesthetics.
-APT, POOR_PHOTO = 0.4, 0.25
+APT, POOR_PHOTO = 0.5, 0.25
 # A longer name makes no pattern.
 MAX_PATTERN_LETTERS = 32
 SPARE_CLOSE_UPS = 4
@@ -162,13 +162,16 @@ class Director:
 
     def _painted(self, draft: Draft, schemes: dict[str, list[Paints]], history: _History) -> Paints:
         """No colour that the product sinks into; and, if it can be, not a neighbour's ground."""
-        cutouts = [one.view for one in draft.placed if one.is_cutout and not one.cell]
-        papered = [one.view for one in draft.placed if one.view.cutout]
+        is_lit = any(decor.form == "glow" and decor.opacity == 1 for decor in draft.layout.decor)
+        placed = [one for one in draft.placed if not one.cell]
+        cutouts = [one.view for one in placed if one.is_cutout]
+        grounded = [] if is_lit else cutouts
+        papered = [one.view for one in placed if one.view.cutout]
         grounds, near = ([choice.ground for choice in own] for own in history)
 
         def cost(paints: Paints) -> tuple[bool, bool, int, bool]:
             return (
-                any(colours.loses(paints.ground, view.subject.swatches) for view in cutouts),
+                any(colours.loses(paints.ground, view.subject.swatches) for view in grounded),
                 paints.ground in near,
                 grounds.count(paints.ground),
                 any(colours.loses(paints.shape, view.subject.swatches) for view in papered),
@@ -178,11 +181,10 @@ class Director:
         if (draft.layout.melt or draft.layout.scrim) and (edge := edge_colour(draft)):
             return min(offered, key=lambda paints: contrast(paints.ground, edge))
         paints = min(offered, key=cost)
-        if not cutouts:
-            return paints
-        given = self.plain.settings.backdrop if cutouts[0].item.features.is_cutout else None
-        ground = given or colours.behind(paints.ground, cutouts[0].subject.swatches)
-        return paints._replace(ground=ground)
+        if self.plain.settings.backdrop and any(view.item.features.is_cutout for view in cutouts):
+            return paints._replace(ground=self.plain.settings.backdrop)
+        swatches = grounded[0].subject.swatches if grounded else ()
+        return paints._replace(ground=colours.behind(paints.ground, swatches))
 
     def _pattern(self, typesetter: Typesetter) -> Text | None:
         title, style = (self.plain.settings.title or "").strip(), typesetter.look.styles["hook"]
@@ -207,7 +209,7 @@ def _close_up(views: Sequence[View], sheet: Sheet) -> Box | None:
 def _aptness(draft: Draft, is_hero: bool) -> float:
     """A studio's product is best cut out. A good photo of it in a scene is worth seeing whole."""
     first = draft.placed[0]
-    if is_hero or not first.view.cutout or not first.view.is_whole:
+    if (is_hero and not first.view.is_studio) or not (first.view.cutout and first.view.is_whole):
         return 0
     wants_cutout = first.view.is_studio or first.view.item.features.aesthetics < POOR_PHOTO
     return APT * (first.is_cutout == wants_cutout)

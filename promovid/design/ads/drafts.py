@@ -16,6 +16,7 @@ from promovid.formats.layouts import Layout
 from promovid.geometry import Box
 
 TYPE_SCALES = (1, 0.85, 0.72, 0.6, 0.5, 0.4, 0.3)
+WIDE_SCALE = 1.25  # a wide frame is seen smaller on a phone
 # The width of words beside a picture, as shares of the safe area.
 COLUMNS = (0.34, 0.42, 0.52)
 GAP = 0.045
@@ -127,8 +128,9 @@ class Drafter:
         areas = [self.sheet.centred if align == "centre" else safe]
         if is_beside(side):
             areas = [safe._replace(right=safe.left + share * safe.width) for share in COLUMNS]
+        scales = (WIDE_SCALE, *TYPE_SCALES) if self.sheet.target.is_wide else TYPE_SCALES
         for area in areas:
-            blocks = (self.setter.block(wordings, area, scale, align) for scale in TYPE_SCALES)
+            blocks = (self.setter.block(wordings, area, scale, align) for scale in scales)
             for box, block in {block.box: block for block in blocks}.items():
                 spare = safe.bottom - box.bottom
                 down = {"top": 0, "bottom": spare}.get(side, spare / 2)
