@@ -10,6 +10,8 @@ from pathlib import Path
 
 from promovid import cores, progress
 from promovid.analysis.picture.items import Item, analyse_file
+from promovid.analysis.picture.patches import read_patches
+from promovid.analysis.picture.wording import text_meaning
 from promovid.errors import InputError
 from promovid.files.digest import file_digest
 from promovid.files.names import matches
@@ -26,8 +28,12 @@ from promovid.media.provenance import (
     is_own_output,
     is_sound_only,
 )
-from promovid.planning.promo.claims import PlaceClaims, place_claims
+from promovid.planning.promo import claims
 from promovid.planning.promo.planner import Product
+
+place_claims: claims.PlaceClaims = partial(
+    claims.place_claims, read_text=text_meaning, read_patches=read_patches
+)
 
 # Each worker holds one decoded photo, and the models keep several cores busy by themselves.
 MAX_WORKERS = 4
@@ -90,11 +96,9 @@ def read_product(source: Path, listing: Listing, settings: PromoSettings) -> Pro
     if not items:
         raise InputError(f"{source}: none of its photos or clips can be read. Copy them again.")
     folder = source if source.is_dir() else source.parent
-    return Product(folder, with_taste(items, settings), dict(sorted(passed_over.items())))
-
-
-def claim_placer(title: str | None) -> PlaceClaims:
-    return partial(place_claims, title=title)
+    # A title alone is not worth fetching the text tower for.
+    title = partial(text_meaning, settings.title) if settings.title and settings.points else None
+    return Product(folder, with_taste(items, settings), dict(sorted(passed_over.items())), title)
 
 
 @contextmanager

@@ -67,9 +67,15 @@ def dino_features(pictures: Sequence[Pixels]) -> list[DinoFeatures]:
 
 def scores(meaning: Floats) -> dict[str, float]:
     """The scores of a `ModelFeatures`, from its SigLIP vector."""
-    grades = {name: _grade(meaning, name) for name in ("aesthetics", "arousal")}
-    chances = {name: _chance(meaning, name) for name in ("text", "detail", "character", "person")}
+    grades = {name: grade(meaning, name) for name in ("aesthetics", "arousal")}
+    chances = {name: chance(meaning, name) for name in ("text", "detail", "character", "person")}
     return grades | chances
+
+
+def examples(scale: str) -> dict[str, Floats]:
+    """The vectors of each kind that prompts.toml lists under one heading."""
+    kinds = {name.partition("."): vectors for name, vectors in _prompts().items()}
+    return {kind: vectors for (heading, _, kind), vectors in kinds.items() if heading == scale}
 
 
 def squash(picture: Pixels, side: int = INPUT_PIXELS) -> Pixels:
@@ -114,13 +120,13 @@ def _class_attention(query: Floats, keys: Floats) -> Floats:
     return np.asarray(weights / weights.sum())
 
 
-def _grade(meaning: Floats, scale: str) -> float:
+def grade(meaning: Floats, scale: str) -> float:
     """How much nearer the picture is to the first of each antonym pair, on average."""
     high, low = _cosines(meaning, scale)
     return float(_softmax(GRADE_SCALE * np.array([high.mean(), low.mean()]))[0])
 
 
-def _chance(meaning: Floats, scale: str) -> float:
+def chance(meaning: Floats, scale: str) -> float:
     """The share that the `high` prompts take when all of a scale's prompts compete."""
     high, low = _cosines(meaning, scale)
     return min(float(_softmax(LOGIT_SCALE * np.concatenate([high, low]))[: len(high)].sum()), 1.0)

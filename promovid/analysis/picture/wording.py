@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from promovid.analysis.cache import cached
-from promovid.analysis.picture.perception import unit
+from promovid.analysis.picture.perception import examples, unit
 from promovid.arrays import Floats
 from promovid.models import infer, prepare
 from promovid.models.registry import SIGLIP_TEXT
@@ -15,22 +15,42 @@ from promovid.models.registry import SIGLIP_TEXT
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
 
-VERSION = (1, SIGLIP_TEXT.version)
+VERSION = (2, SIGLIP_TEXT.version)
+RIDGE = 0.3  # examples that are left out in turn fare alike from 0.05 to 0.5
 
 
 @dataclass(frozen=True)
-class Wording:
-    meaning: Floats  # (768,) of unit length
-    pieces: int  # that the tower's English vocabulary needs to spell it
+class _Wording:
+    meaning: Floats
 
 
-def read_wording(text: str) -> Wording:
-    def read() -> Wording:
-        encoded = _tokenizer().encode(text)
-        meaning = infer(SIGLIP_TEXT, tokens=np.array(encoded.ids, np.int64))[0][0]
-        return Wording(unit(meaning), encoded.special_tokens_mask.count(0))
+def text_meaning(text: str) -> Floats:
+    """(768,) of unit length. The tower is loaded only for a text that it has never read."""
 
-    return cached(Wording, (text, VERSION), read)
+    def read() -> _Wording:
+        tokens = np.array(_tokenizer().encode(text).ids, np.int64)
+        return _Wording(unit(infer(SIGLIP_TEXT, tokens=tokens)[0][0]))
+
+    return cached(_Wording, (text, VERSION), read).meaning
+
+
+def claim_kind(meaning: Floats) -> str:
+    """The kind under `claim` in prompts.toml that a selling point is most like."""
+    weights, bias = _regression()
+    return list(examples("claim"))[int(np.argmax(meaning @ weights + bias))]
+
+
+@cache
+def _regression() -> tuple[Floats, Floats]:
+    """Ridge regression from the examples to their kinds, in its dual form."""
+    kinds = list(examples("claim").values())
+    labels = np.repeat(np.eye(len(kinds)), [len(own) for own in kinds], axis=0)
+    centre, shares = np.concatenate(kinds).mean(axis=0), labels.mean(axis=0)
+    known = np.concatenate(kinds) - centre
+    weights = known.T @ np.linalg.solve(
+        known @ known.T + RIDGE * np.eye(len(known)), labels - shares
+    )
+    return weights, shares - centre @ weights
 
 
 @cache

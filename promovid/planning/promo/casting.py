@@ -13,11 +13,15 @@ from promovid.arrays import Floats
 from promovid.errors import InputError, did_you_mean
 from promovid.files.names import matches
 from promovid.formats.settings import PromoSettings
+from promovid.planning.promo.colours import one_of_each_colour
+from promovid.planning.promo.strays import LIKELY, STRAY, ReadTitle, find_graphics, find_strays
+from promovid.planning.promo.strays import TEXT_PANEL as TEXT_PANEL
 from promovid.planning.rhythm.pacing import MAX_COLOURS
 
 # As the paper's table 2 weighs emotion against attractiveness.
 AROUSAL_SHARE = 0.25
-TEXT_PANEL = 0.5
+POOR = "blurred, badly exposed or too small"
+MAX_NAMED = 12
 # A photo with less than this share of the best one's condition would let the video down.
 MIN_CONDITION_SHARE = 0.4
 # DINOv2 alone leaves a thin margin between recolours and other views, so edges must agree too.
@@ -94,15 +98,21 @@ def read_choices(items: Sequence[Item], folder: Path, settings: PromoSettings) -
     )
 
 
-def cast_items(items: Sequence[Item], choices: Choices) -> Cast:
+def cast_items(items: Sequence[Item], choices: Choices, title: ReadTitle | None = None) -> Cast:
     cast = Cast([])
     pinned = set(choices.pinned)
-    pictures = [i for i in items if i in pinned or i.features.text < TEXT_PANEL] or list(items)
-    cast.dropped = dict.fromkeys(set(items) - set(pictures), "a label, chart or other text panel")
+    named = {item.source for item in pinned} | set(choices.focus)
+    unfit = find_graphics(items)
+    cast.dropped = {item: why for item, why in unfit.items() if item.source not in named}
+    pictures = [item for item in items if item not in cast.dropped]
+    strays = find_strays([item for item in pictures if item not in unfit], title)
+    cast.dropped |= {item: STRAY for item in strays if item.source not in named}
+    pictures = [item for item in pictures if item not in cast.dropped]
     least = MIN_CONDITION_SHARE * max(item.features.condition for item in pictures)
-    for item in pictures:
-        if item.features.condition < least and item not in pinned:
-            cast.dropped[item] = "blurred, badly exposed or too small"
+    for item in items:
+        if item.features.condition < least and item not in pinned and item not in unfit:
+            cast.dropped[item] = POOR
+    cast.notices = _notices(cast.dropped, items)
     photos = [i for i in pictures if i not in cast.dropped and not i.features.window]
     _merge_copies(sorted(photos, key=lambda item: (item not in pinned, -merit(item))), pinned, cast)
     recolours = {item for group in cast.colourways.values() for item in group[1:]}
@@ -133,7 +143,29 @@ def colour_range(cast: Cast, subjects: Mapping[Item, Subject]) -> list[Item]:
 
     Unlike `colourways`, they need not be recolours of one photo.
     """
-    return max(cast.colourways.values(), key=len, default=[])
+    if cast.colourways:
+        return max(cast.colourways.values(), key=len)[:MAX_COLOURS]
+    views = [i for i in cast.items if not i.features.window and i.features.detail < LIKELY]
+    return one_of_each_colour(sorted(views, key=merit, reverse=True), subjects)[:MAX_COLOURS]
+
+
+def _notices(dropped: Mapping[Item, str], items: Sequence[Item]) -> list[str]:
+    """One for each reason. Of a clip that is partly used, the times are given."""
+    used = {item.source for item in items if item not in dropped}
+    names: dict[str, dict[str, None]] = {}
+    for item in items:
+        if (why := dropped.get(item, POOR)) != POOR:
+            span = item.source in used and item.features.window
+            at = f" ({span.start:.1f} to {span.end:.1f} s)" if span else ""
+            names.setdefault(why, {})[item.source.name + at] = None
+    notices = []
+    for why, (*found,) in names.items():
+        more = f" and {len(found) - MAX_NAMED} more" * (len(found) > MAX_NAMED)
+        notices.append(
+            f"Left out as {why}: {', '.join(found[:MAX_NAMED])}{more}. "
+            "To use a file anyway, name it with --include."
+        )
+    return notices
 
 
 def _merge_copies(best_first: list[Item], pinned: set[Item], cast: Cast) -> None:

@@ -2,8 +2,27 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
+from typing import NamedTuple
 
 from promovid.analysis.picture.items import Item, Subject
+from promovid.analysis.picture.patches import MAX_SEARCHED
+from promovid.analysis.picture.wording import claim_kind
+from promovid.arrays import Floats
+from promovid.planning.promo.colours import is_about_colours
+from promovid.planning.promo.parts import Part, PartFinder, ReadPatches
+from promovid.planning.promo.sights import is_detail
+
+# Matches are SigLIP's cosines. Below the first, nothing in a picture is like the words. A detail
+# photo needs the second: the wrong detail contradicts a claim, where a whole view only fails it.
+MIN_MATCH, MIN_DETAIL_MATCH = 0.0, 0.04
+# A crop is made to fit the words, so it must beat a real photo of a detail by this much.
+CROP_COST = 0.02
+# For another claim's photo, so that the shots vary where two photos would do.
+SHARING_COST = 0.015
+CLOSER_LOOKS = 2  # the photos in which each part is looked for
+# Close-ups nearer than this, in the product's mean sides, are the same view.
+MIN_APART = 0.25
 
 
 @dataclass(frozen=True)
@@ -22,12 +41,97 @@ class Placement:
 PlaceClaims = Callable[[Sequence[str], Sequence[Item], Mapping[Item, Subject]], list[Placement]]
 
 
+class _Offer(NamedTuple):
+    """A view that a claim could have: all of an item, or a part of it."""
+
+    match: float
+    item: Item
+    part: Part | None = None
+
+
 def place_claims(
     points: Sequence[str],
     items: Sequence[Item],
     subjects: Mapping[Item, Subject],
     *,
-    title: str | None,
+    read_text: Callable[[str], Floats],
+    read_patches: ReadPatches,
 ) -> list[Placement]:
     """One placement for each point, in order."""
-    return [Placement(text) for text in points]
+    placements = [Placement(text, is_about_colours=is_about_colours(text)) for text in points]
+    texts = {
+        number: read_text(own.text)
+        for number, own in enumerate(placements)
+        if items and own.text.strip() and not own.is_about_colours
+    }
+    kinds = {number: claim_kind(text) for number, text in texts.items()}
+    parts = [text for number, text in texts.items() if kinds[number] == "part"]
+    finders = {
+        item: PartFinder(item, subjects[item], read_patches) for item in _searched(items, parts)
+    }
+    details = {item for item in items if is_detail(item, subjects[item])}
+    offers = {
+        number: _offers(text, items, finders if kinds[number] == "part" else {}, details)
+        for number, text in texts.items()
+        if kinds[number] in ("part", "whole")
+    }
+    for number, (_, item, part) in _assign(offers, finders).items():
+        point, is_pinpointed = (part.point, part.is_pinpointed) if part else (None, False)
+        placements[number] = Placement(points[number], item, point, is_pinpointed)
+    return placements
+
+
+def _searched(items: Sequence[Item], parts: Sequence[Floats]) -> list[Item]:
+    """The photos that are searched for parts: those most like each part, in turn."""
+    photos = [item for item in items if not item.features.window]
+    ranked = [sorted(photos, key=lambda i: -float(i.features.meaning @ text)) for text in parts]
+    return list(dict.fromkeys(chain.from_iterable(zip(*ranked, strict=True))))[:MAX_SEARCHED]
+
+
+def _offers(
+    text: Floats, items: Sequence[Item], finders: Mapping[Item, PartFinder], details: set[Item]
+) -> list[_Offer]:
+    """Best first. For a part, a picture counts half as a whole and half by its best patch."""
+    matches = {item: float(item.features.meaning @ text) for item in items}
+    if patches := {item: finder.best_patch(text) for item, finder in finders.items()}:
+        least = min(patches.values())
+        matches = {item: (own + patches.get(item, least)) / 2 for item, own in matches.items()}
+    offers = {item: _Offer(match, item) for item, match in matches.items()}
+    views = sorted((item for item in finders if item not in details), key=lambda i: -matches[i])
+    for item in views[:CLOSER_LOOKS]:
+        if part := finders[item].find(text):
+            offers[item] = _Offer(max(matches[item], part.match - CROP_COST), item, part)
+    clear = [
+        offer
+        for item, offer in offers.items()
+        if offer.part or offer.match >= (MIN_DETAIL_MATCH if item in details else MIN_MATCH)
+    ]
+    return sorted(clear, key=lambda offer: -offer.match)
+
+
+def _assign(
+    offers: Mapping[int, list[_Offer]], finders: Mapping[Item, PartFinder]
+) -> dict[int, _Offer]:
+    """The claim that would lose most by its second choice chooses first."""
+    taken: dict[int, _Offer] = {}
+
+    def is_same_view(one: _Offer, other: _Offer) -> bool:
+        if one.part and other.part:
+            return finders[one.item].apart(one.part.point, other.part.point) < MIN_APART
+        return not (one.part or other.part)
+
+    def left(number: int) -> list[_Offer]:
+        free = []
+        for offer in offers[number]:
+            rivals = [other for other in taken.values() if other.item is offer.item]
+            if not any(is_same_view(offer, rival) for rival in rivals):
+                free.append(offer._replace(match=offer.match - SHARING_COST * len(rivals)))
+        return sorted(free, key=lambda offer: -offer.match)
+
+    def regret(free: list[_Offer]) -> float:
+        return free[0].match - (free[1].match if free[1:] else 0)
+
+    while waiting := {n: free for n in offers if n not in taken and (free := left(n))}:
+        number = max(waiting, key=lambda n: regret(waiting[n]))
+        taken[number] = waiting[number][0]
+    return taken
