@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 
 from promovid import progress
@@ -23,10 +23,9 @@ from promovid.formats.settings import PromoSettings
 from promovid.formats.storyboard import OFFER, Shot
 from promovid.jobs.keep import Kept, blaming
 from promovid.jobs.models import load_curve, with_taste
-from promovid.jobs.product import list_product, read_product, worker_pool
+from promovid.jobs.product import list_product, place_claims, read_product, worker_pool
 from promovid.jobs.production import Production, check_start
 from promovid.media.fonts import check_glyphs, find_font
-from promovid.planning.promo.claims import place_claims
 from promovid.planning.promo.planner import Product, PromoPlanner, revise
 from promovid.planning.promo.points import reworded
 from promovid.planning.proposal import Proposal
@@ -66,7 +65,6 @@ class PromoProduction(Production[PromoSettings]):
             if request.options.given.get(name):
                 raise InputError(f"--{name}: is said by the storyboard's shots. Edit those.")
         self.items: dict[Path, list[Item]] = {}
-        self._place_claims = partial(place_claims, title=settings.title)
 
     @cached_property
     def product(self) -> Product:
@@ -87,7 +85,7 @@ class PromoProduction(Production[PromoSettings]):
             target,
             self._curve,
             find_subjects,
-            self._place_claims,
+            place_claims,
             is_designed=self.look.restages,
         )
 
@@ -109,7 +107,7 @@ class PromoProduction(Production[PromoSettings]):
             items, files, _ = self._read(proposal.shots)
             subjects = find_subjects([*items.values(), *files.values()])
             shots = reworded(
-                proposal.shots, points, items, subjects, self._place_claims, target.short_side
+                proposal.shots, points, items, subjects, place_claims, target.short_side
             )
             proposal = proposal._replace(shots=shots)
         return [proposal] * self.settings.variants

@@ -18,6 +18,7 @@ from promovid.formats.storyboard import CALLOUT, COLOURWAYS, DETAIL, OFFER, PINN
 from promovid.planning.promo import casting, points, sequence, sights
 from promovid.planning.promo.ad import Ad
 from promovid.planning.promo.claims import PlaceClaims, Placement
+from promovid.planning.promo.strays import ReadTitle
 from promovid.planning.promo.supply import Pick, Rota, Supply
 from promovid.planning.proposal import Proposal
 from promovid.planning.rhythm import pacing
@@ -42,6 +43,7 @@ class Product:
     items: list[Item]
     passed_over: dict[Path, str]
     """Pictures that were not analysed, each with the reason."""
+    read_title: ReadTitle | None = None
 
 
 class PromoPlanner:
@@ -68,7 +70,8 @@ class PromoPlanner:
         self._is_designed = is_designed and not self._is_paper
         items = product.items
         self._choices = choices = casting.read_choices(items, product.folder, settings)
-        cast = casting.Cast(items) if self._is_paper else casting.cast_items(items, choices)
+        title = product.read_title
+        cast = casting.Cast(items) if self._is_paper else casting.cast_items(items, choices, title)
         self.topics = topics = find_topics(cast.items, settings.topics, others=items)
         slots = math.ceil(target.seconds / settings.shot_seconds)
         self._cast = cast = casting.shortlist(cast, topics, choices, slots)
@@ -167,7 +170,7 @@ class PromoPlanner:
         views = [sight for sight in middle if sight.item not in self._choices.required]
         shown = [*ends, *(claim.sight for claim in claims)]
         close_ups = [s for s in self._close_ups if not any(sights.is_same(s, o) for o in shown)]
-        colours = None if any(claim.beside for claim in claims) else self._colourways()
+        colours = None if any(claim.beside for claim in claims) else self._colourways(self._colours)
         has_body = required or claims or colours or views or close_ups
         if closing == opening and not (has_body or self._is_paper or self._is_ad):
             closing = None
@@ -188,18 +191,19 @@ class PromoPlanner:
             )
         }
 
-    def _colourways(self) -> Pick | None:
-        if not self._colours:
+    def _colourways(self, colours: Sequence[Item]) -> Pick | None:
+        if not colours:
             return None
-        first, *others = self._colours
-        why = "the same photo in each of its colours"
+        first, *others = colours
+        why = "the product in each of its colours"
         return Pick(self._views[first], COLOURWAYS, beside=tuple(others), why=why)
 
     def _claims(
         self, placements: Sequence[Placement], ends: list[Sight], wholes: dict[Sight, float]
     ) -> list[Pick]:
         """Points that the same sight shows share its shot. With clips alone, some may have none."""
-        side, colours = self._target.short_side, self._colourways()
+        side = self._target.short_side
+        colours = self._colourways(casting.colour_range(self._cast, self._subjects))
         seen = [*(sight.item for sight in ends), *self._choices.captions]
         found: list[Pick | None] = []
         for placement, scene in zip(
