@@ -1,6 +1,6 @@
 """Place the selling points of claims.yaml, and count those on a photo that shows them.
 
-python -m benchmarks.claims PRODUCTS SHEET.jpg [--only NAME ...]
+python -m benchmarks.claims PRODUCTS SHEET.jpg [--alone] [--only NAME ...]
 
 The sheet shows each point that was found, for judging by eye: its photo, and the close-up. A
 callout's ring is green.
@@ -69,6 +69,7 @@ def main():
     parser.add_argument("products", type=Path)
     parser.add_argument("sheet", type=Path)
     parser.add_argument("--only", nargs="*")
+    parser.add_argument("--alone", action="store_true", help="give one point at a time")
     given = parser.parse_args()
     folders, counts, tiles = products(given.products), Counter(), []
     for name, product in labels().items():
@@ -76,8 +77,9 @@ def main():
             continue
         items = cast_items(folders[name], UNPINNED).items
         subjects = find_subjects(items)
-        # Apart, as no seller would give so many points.
-        for points in ([*product["shown"]], [*product["hidden"], *product["unseen"]]):
+        # The others apart, as no seller would give so many points.
+        shown, others = [*product["shown"]], [*product["hidden"], *product["unseen"]]
+        for points in [[point] for point in shown] if given.alone else [shown, others]:
             for placement in place_claims(points, items, subjects):
                 kind, result = outcome(placement, product)
                 counts["held out" if product.get("held_out") else "tuning", kind, result] += 1

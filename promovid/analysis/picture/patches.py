@@ -26,7 +26,7 @@ GRID = 14
 # A crop of a fifth of the photo still fills the tower's input.
 DECODED_PIXELS = 1120
 # The photos that are searched for one product's parts. Each may be cropped several times.
-MAX_SEARCHED = 8
+MAX_SEARCHED = 6
 
 
 @dataclass(frozen=True)

@@ -59,7 +59,7 @@ def _tokenizer() -> "Tokenizer":
 
     tokenizer = Tokenizer.from_file(str(prepare(SIGLIP_TEXT)["tokenizer.json"]))
     # The tower was trained on texts that the end mark pads to full length.
-    (length,) = SIGLIP_TEXT.inputs["tokens"].shape
+    length = int(SIGLIP_TEXT.inputs["tokens"].shape[0])
     tokenizer.enable_padding(length=length, pad_id=tokenizer.token_to_id("</s>"))
     tokenizer.enable_truncation(length)
     return tokenizer

@@ -112,7 +112,10 @@ def _offers(
 def _assign(
     offers: Mapping[int, list[_Offer]], finders: Mapping[Item, PartFinder]
 ) -> dict[int, _Offer]:
-    """The claim that would lose most by its second choice chooses first."""
+    """The claim that would lose most by going without its first choice chooses first.
+
+    A crop is no good reason to give up a real photo of the detail, so it is no second choice.
+    """
     taken: dict[int, _Offer] = {}
 
     def is_same_view(one: _Offer, other: _Offer) -> bool:
@@ -129,7 +132,8 @@ def _assign(
         return sorted(free, key=lambda offer: -offer.match)
 
     def regret(free: list[_Offer]) -> float:
-        return free[0].match - (free[1].match if free[1:] else 0)
+        best, *others = free
+        return best.match - next((offer.match for offer in others if not offer.part), 0)
 
     while waiting := {n: free for n in offers if n not in taken and (free := left(n))}:
         number = max(waiting, key=lambda n: regret(waiting[n]))

@@ -10,6 +10,9 @@ from promovid.analysis.picture.items import Item, Subject
 from promovid.analysis.picture.swatches import LIGHTNESS_WEIGHT, SAME_COLOUR, oklab
 from promovid.planning.promo.strays import setting
 
+# From one scene to the next, the light alone moves a colour by up to this much.
+SAME_COLOUR_IN_SCENES = 2 * SAME_COLOUR
+
 # In English, German, Dutch, French, Spanish, Portuguese, Italian, Swedish, Danish and Polish.
 _SEVERAL = (
     r"([2-9]|[1-9]\d\+?|two|three|four|five|six|seven|eight|nine|ten|twelve|many|more|several"
@@ -55,7 +58,8 @@ def one_of_each_colour(photos: Sequence[Item], subjects: Mapping[Item, Subject])
     ranges: dict[int, list[Item]] = {}
     for photo in (photo for photo in photos if subjects[photo].swatches):
         known = ranges.setdefault(setting(photo), [])
-        if all(_difference(subjects[photo], subjects[other]) > SAME_COLOUR for other in known):
+        least = SAME_COLOUR if photo.features.backdrop else SAME_COLOUR_IN_SCENES
+        if all(_difference(subjects[photo], subjects[other]) > least for other in known):
             known.append(photo)
     most = max(ranges.values(), key=len, default=[])
     return most if len(most) > 1 else []

@@ -21,13 +21,14 @@ MARGIN = 1.1
 MAX_SQUEEZE = 1.5
 # The second look spans this share of the product's mean side, as a close-up does.
 CLOSER_SPAN = 0.45
+CELLS = 4 * GRID  # along a side of a crop, when a point is chosen in it
 BLUR_PATCHES = 0.7  # one patch alone is often noise
-HOT_SHARE = 0.35  # of a peak's height, from its top
-ON_PRODUCT = 30  # of 255: a strap covers little of its patch
-# Cosines. Words for a part that is not there still lift some patch by up to about this much.
-STANDS_OUT = 0.038
-# A line is drawn only to a patch this like the words, found twice within this share of the side.
-SURE_COSINE, SAME_PLACE = 0.05, 0.1
+ON_PRODUCT = 0.12  # a strap covers little of its patch
+# A part reaches as far as its peak stays above this share of its height.
+PEAK_SHARE = 0.65
+# Cosines. Words for a part that is not there still lift some patch by up to about the first.
+# A line is drawn only to a patch that is as like the words as the second.
+STANDS_OUT, SURE_COSINE = 0.038, 0.05
 
 
 class Part(NamedTuple):
@@ -36,85 +37,89 @@ class Part(NamedTuple):
     is_pinpointed: bool
 
 
-class _Peak(NamedTuple):
-    """The patch of the product that is most like a text."""
+class _Heat(NamedTuple):
+    """How like a text each patch of a crop is."""
 
-    point: Point
-    cosine: float
-    contrast: float  # above the product's median patch
-    whole: float  # the cosine of the crop as one picture
+    crop: Box
+    cosines: Floats
+    top: float  # of the product's patches
+    contrast: float  # of the top above their median
+
+    def heights(self, box: Box) -> Floats:
+        """For each cell of a box: 0 at the median and 1 at the top."""
+        shares = 1 + (self.cosines - self.top) / max(self.contrast, 1e-6)
+        return _cells(shares, box.relative_to(self.crop))
 
 
 class PartFinder:
     """Looks at the whole product in one photo, and then more closely where a text points."""
 
     def __init__(self, photo: Item, subject: Subject, read_patches: ReadPatches) -> None:
-        self._features, self._subject = photo.features, subject
-        self._read = partial(read_patches, photo)
+        self._content, self._read = photo.features.content, partial(read_patches, photo)
+        self._matte = _without_face(subject)
         self._size = np.array([photo.features.width, photo.features.height])
         sides = self._size * (subject.box.width, subject.box.height)
         self._side = max(math.sqrt(sides.prod()), 1)
-        self._overall = self._crop(
-            subject.box.centre, MARGIN * np.maximum(sides, sides[::-1] / MAX_SQUEEZE)
-        )
+        overall = MARGIN * np.maximum(sides, sides[::-1] / MAX_SQUEEZE)
+        self._overall = self._crop(subject.box.centre, overall)
         self._patches = self._read(self._overall)
 
     def best_patch(self, text: Floats) -> float:
-        return self._peak(self._patches, self._overall, text).cosine
+        return self._heat(self._patches, self._overall, text).top
 
     def find(self, text: Floats) -> Part | None:
         """A small part stands out from the rest, and is no less like the text from closer by."""
-        first = self._peak(self._patches, self._overall, text)
-        if first.contrast < STANDS_OUT:
+        far = self._heat(self._patches, self._overall, text)
+        guess, _ = self._peak(far.heights(far.crop), far.crop)
+        crop = self._crop(guess, np.full(2, CLOSER_SPAN * self._side))
+        patches = self._read(crop)
+        near = self._heat(patches, crop, text)
+        if near.top < far.top or (near.contrast + far.contrast) / 2 < STANDS_OUT:
             return None
-        crop = self._crop(first.point, np.full(2, CLOSER_SPAN * self._side))
-        second = self._peak(self._read(crop), crop, text)
-        if second.cosine < first.cosine:
-            return None
-        is_sure = (
-            second.cosine >= SURE_COSINE
-            and second.contrast >= STANDS_OUT
-            and self.apart(first.point, second.point) <= SAME_PLACE
-        )
-        return Part(second.point, (second.cosine + second.whole) / 2, is_sure)
+        point, agreement = self._peak(np.minimum(far.heights(crop), near.heights(crop)), crop)
+        is_sure = near.top >= SURE_COSINE and near.contrast >= STANDS_OUT and agreement > PEAK_SHARE
+        return Part(point, (near.top + float(patches.meaning @ text)) / 2, is_sure)
 
     def apart(self, one: Point, other: Point) -> float:
         """In the product's mean sides."""
         return math.hypot(*np.subtract(one, other) * self._size) / self._side
 
     def _crop(self, centre: Point, pixels: Floats) -> Box:
-        content = self._features.content
-        box = Box.around(*centre, *pixels / self._size).moved_into(content).intersection(content)
-        return Box(*(round(float(edge), 3) for edge in box))
+        box = Box.around(*centre, *np.maximum(pixels / self._size, 1 / CELLS))
+        inside = box.moved_into(self._content).intersection(self._content)
+        return Box(*(round(float(edge), 3) for edge in inside))
 
-    def _peak(self, patches: Patches, crop: Box, text: Floats) -> _Peak:
-        cover = _cover(self._subject, crop)
-        on = cv2.resize(cover, (GRID, GRID), interpolation=cv2.INTER_AREA) > ON_PRODUCT
-        on |= not on.any()
-        heat = cv2.GaussianBlur(patches.each.astype(np.float32) @ text, (0, 0), BLUR_PATCHES)
-        top, usual = float(heat[on].max()), float(np.median(heat[on]))
-        column, row = _middle_of_peak(heat, cover, HOT_SHARE * (top - usual))
-        x, y, *_ = (round(float(at), 3) for at in Box.around(column, row, 0, 0).within(crop))
-        return _Peak((x, y), top, top - usual, float(patches.meaning @ text))
+    def _heat(self, patches: Patches, crop: Box, text: Floats) -> _Heat:
+        cover = cv2.resize(_cells(self._matte, crop), (GRID, GRID), interpolation=cv2.INTER_AREA)
+        cosines = patches.each.astype(np.float32) @ text
+        cosines = np.asarray(cv2.GaussianBlur(cosines, (0, 0), BLUR_PATCHES), np.float32)
+        own = cosines[cover >= min(ON_PRODUCT, cover.max())]
+        return _Heat(crop, cosines, float(own.max()), float(own.max() - np.median(own)))
 
-
-def _middle_of_peak(heat: Floats, cover: Floats, depth: float) -> Point:
-    """The cell nearest the middle of the hottest stretch of the product: a cap, not its corner."""
-    # Any cell of the product beats every cell beside it.
-    fine = cv2.resize(heat, cover.shape, interpolation=cv2.INTER_CUBIC) + (cover > 127)
-    labels = cv2.connectedComponents((fine >= fine.max() - depth).astype(np.uint8))[1]
-    cells = np.argwhere(labels == labels.flat[fine.argmax()])
-    row, column = cells[np.linalg.norm(cells - cells.mean(axis=0), axis=1).argmin()]
-    return (column + 0.5) / len(fine), (row + 0.5) / len(fine)
+    def _peak(self, heights: Floats, crop: Box) -> tuple[Point, float]:
+        """The middle of the highest stretch of the product, and the height there."""
+        cover = _cells(self._matte, crop)
+        own = np.where(cover >= cover.max() / 2, heights, -np.inf)
+        _, labels = cv2.connectedComponents((own >= own.max() + PEAK_SHARE - 1).astype(np.uint8))
+        cells = np.argwhere(labels == labels.flat[own.argmax()])
+        row, column = cells[np.linalg.norm(cells - cells.mean(axis=0), axis=1).argmin()]
+        x, y, *_ = Box.around((column + 0.5) / CELLS, (row + 0.5) / CELLS, 0, 0).within(crop)
+        return (round(float(x), 3), round(float(y), 3)), float(heights[row, column])
 
 
-def _cover(subject: Subject, crop: Box) -> Floats:
-    """The matte within the crop, four cells to a patch's side, without the wearer's head."""
-    matte = subject.matte.copy()
+def _cells(plane: Floats, box: Box) -> Floats:
+    """A box of a plane, in fractions of it, resampled to CELLS by CELLS."""
+    steps = (np.arange(CELLS) + 0.5) / CELLS
+    xs = (box.left + steps * box.width) * plane.shape[1] - 0.5
+    ys = (box.top + steps * box.height) * plane.shape[0] - 0.5
+    x, y = np.meshgrid(xs.astype(np.float32), ys.astype(np.float32))
+    return np.asarray(cv2.remap(plane, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE))
+
+
+def _without_face(subject: Subject) -> Floats:
+    """The matte, from 0 to 1."""
+    matte = subject.matte.astype(np.float32) / 255
     if subject.face:
         left, top, right, bottom = np.maximum(subject.face.pixels(*matte.shape[::-1]), 0)
         matte[top:bottom, left:right] = 0
-    left, top, right, bottom = crop.pixels(*matte.shape[::-1])
-    top, left = min(top, matte.shape[0] - 1), min(left, matte.shape[1] - 1)
-    part = matte[top : max(bottom, top + 1), left : max(right, left + 1)].astype(np.float32)
-    return np.asarray(cv2.resize(part, (4 * GRID, 4 * GRID), interpolation=cv2.INTER_AREA))
+    return np.asarray(matte)

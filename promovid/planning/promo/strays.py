@@ -1,6 +1,7 @@
 """What in a product's folder does not show the product: graphics, and pictures of other things."""
 
 from collections.abc import Callable, Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -142,4 +143,4 @@ def _product(groups: list[Flags], items: Sequence[Item], title: ReadTitle | None
 
 
 def _files(group: Flags, items: Sequence[Item]) -> int:
-    return len({items[index].source for index in np.flatnonzero(group)})
+    return len({item.source for item in compress(items, group)})
