@@ -9,13 +9,14 @@ from icu4py.breakers import CharacterBreaker
 
 from promovid.arrays import Floats
 from promovid.lettering.shaping import Shaper
+from promovid.lettering.words import is_slight
 
 # Priors, in the unit of a break's cost. Lines a third longer and shorter than their mean cost
 # as much as the third by which the type would then shrink.
 RAGGEDNESS = 1.3
-# A line of one short word, such as "it" or "of", beside longer ones.
-ORPHAN, ORPHAN_CHARACTERS, ORPHAN_SHARE = 0.4, 3, 0.5
-
+# An orphan is alone on a line that is well short of the mean: a word such as "it" or "from", or,
+# less grave, the last word.
+ORPHAN, LAST_ORPHAN, ORPHAN_CHARACTERS, ORPHAN_SHARE = 0.4, 0.2, 2, 0.6
 # Sense decides where to break more than whether to: little size is given up for it.
 BETWEEN_WORDS_SHARE = 0.3
 USUAL_SPACE = 0.25  # ems
@@ -32,9 +33,9 @@ class Wrapping(NamedTuple):
 def balanced(shaper: Shaper, count: int) -> Wrapping:
     """The most even `count` lines that break at sense. They do not depend on the box."""
     ends = [0, *(found.at for found in shaper.breaks)]
-    widths, costs, is_short = _possible_lines(shaper)
+    widths, costs, orphans = _possible_lines(shaper)
     mean = max(widths[0, -1] / count, 1e-6)
-    costs = costs + ORPHAN * (is_short & (widths < ORPHAN_SHARE * mean))
+    costs = costs + orphans * (widths < ORPHAN_SHARE * mean)
     uneven = costs + RAGGEDNESS * (widths / mean - 1) ** 2
     best, origins = uneven[0], []
     for _ in range(count - 1):
@@ -52,7 +53,7 @@ def balanced(shaper: Shaper, count: int) -> Wrapping:
 
 @lru_cache(maxsize=16)
 def _possible_lines(shaper: Shaper) -> tuple[Floats, Floats, Floats]:
-    """From each break to each: the width, the cost of ending there, and whether it is short."""
+    """From each break to each: the width, the cost of ending there, and that of an orphan."""
     text, ends = shaper.text, [0, *(found.at for found in shaper.breaks)]
     pieces = list(pairwise(ends))
     gaps = np.array([0, *(USUAL_SPACE * text[end - 1 : end].isspace() for _, end in pieces)])
@@ -61,8 +62,15 @@ def _possible_lines(shaper: Shaper) -> tuple[Floats, Floats, Floats]:
     paragraph = np.cumsum([False, *(found.is_typed for found in shaper.breaks)])
     is_line = np.triu(paragraph[:, None] == np.roll(paragraph, 1)[None], 1)
     costs = np.where(is_line, [0, *(found.cost for found in shaper.breaks)], np.inf)
-    is_short = np.diag([len(text[a:b].strip()) <= ORPHAN_CHARACTERS for a, b in pieces], 1)
-    return widths, costs, is_short
+    return widths, costs, np.diag([_orphan_cost(text, *piece) for piece in pieces], 1)
+
+
+def _orphan_cost(text: str, start: int, end: int) -> float:
+    word = text[start:end].strip()
+    if text[start - 1 : start] == "\n" and end == len(text):  # it was typed so
+        return 0
+    is_small = len(word) <= ORPHAN_CHARACTERS or is_slight(word)
+    return ORPHAN if is_small else LAST_ORPHAN * (end == len(text))
 
 
 def filled(shaper: Shaper, limit: float, *, break_over: float) -> tuple[Span, ...]:

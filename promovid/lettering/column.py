@@ -79,7 +79,7 @@ class Column:
         if text.leading is None:
             return steps
         gap = text.leading * least
-        clearance = CASELESS_CLEARANCE if self.shaper.is_caseless else CLEARANCE
+        clearance = self.stroke + (CASELESS_CLEARANCE if self.shaper.is_caseless else CLEARANCE)
         if self.hugs:  # two plates meet halfway
             gap = max(gap, 2 * (self._marks + CLEARANCE) * max(ems))
         steps = [

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from promovid.geometry import Box
 from promovid.lettering.column import STRIKE_OVERHANG
 from promovid.lettering.fitting import Fit
-from promovid.lettering.shaping import Glyph, bounds, moved
+from promovid.lettering.shaping import Glyph, bounds, grown, moved
 
 ALIGNMENTS = {"left": 0.0, "centre": 0.5, "right": 1.0, "top": 0.0, "middle": 0.5, "bottom": 1.0}
 # Ems. A strike rises a little, so that it is not taken for a bar of the digits.
@@ -104,15 +104,14 @@ class Measure:
         """Each line, or each word if the text is staggered so, with all that goes with it."""
         reach = self.fit.column.stroke * self.em + 0.5  # a baseline may move to a whole pixel
         inks: dict[int, list[Box]] = {}
-        for mark in (*self.glyphs, *self.strikes):
-            ink = mark.ink
-            stroked = Box.around(*ink.centre, ink.width + 2 * reach, ink.height + 2 * reach)
-            inks.setdefault(mark.part, []).append(stroked)
+        marks: list[Placed | Patch] = [*self.glyphs, *self.strikes]
+        for mark in marks:
+            inks.setdefault(mark.part, []).append(grown(mark.ink, reach))
         for patch in self.plates:
             inks.setdefault(patch.part, []).append(patch.ink)
         whole = Box(0, 0, *self.size)
         found = [bounds(inks[part]).intersection(whole) for part in sorted(inks)] or [whole]
-        return tuple(Box(*map(math.floor, box[:2]), *map(math.ceil, box[2:])) for box in found)
+        return tuple(Box(*whole_pixels(box)) for box in found)
 
     @cached_property
     def glyphs(self) -> list[Placed]:
@@ -216,6 +215,10 @@ class Measure:
                 lefts, rights, levels, self._glyphs_by_origin, strict=True
             )
         ]
+
+
+def whole_pixels(box: Box) -> tuple[int, int, int, int]:
+    return math.floor(box.left), math.floor(box.top), math.ceil(box.right), math.ceil(box.bottom)
 
 
 def _rounded(box: Box, radius: float, above: Box | None, below: Box | None) -> Polygon:

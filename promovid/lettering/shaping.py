@@ -104,6 +104,10 @@ def bounds(boxes: Iterable[Box]) -> Box:
     return reduce(Box.union, list(boxes) or [NOTHING])
 
 
+def grown(box: Box, reach: float) -> Box:
+    return Box(box.left - reach, box.top - reach, box.right + reach, box.bottom + reach)
+
+
 def moved(box: Box, x: float, y: float, scale: float = 1) -> Box:
     return box.within(Box(x, y, x + scale, y + scale))
 

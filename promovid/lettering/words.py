@@ -2,16 +2,17 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import budoux
-from icu4py.breakers import LineBreaker
+from icu4py.breakers import LineBreaker, WordBreaker
 
 SOFT_HYPHEN = "\u00ad"
 # Priors: what a break costs, as the logarithm of the type size that is given up to avoid it.
-AFTER_ARTICLE, AFTER_LINK, AFTER_NUMBER, BEFORE_DASH, AFTER_CLAUSE = 0.6, 0.35, 0.25, 0.6, -0.2
+AFTER_ARTICLE, AFTER_LINK, AFTER_NUMBER, BEFORE_DASH, AFTER_CLAUSE = 0.8, 0.35, 0.15, 0.6, -0.2
 AT_HYPHEN, IN_PHRASE = 0.4, 0.9
 # "T-shirt", "USB-C" and "km/h" are too short to be read in halves.
 LEAST_HALF = 3
@@ -46,11 +47,14 @@ AMOUNT = re.compile(
     rf"(?:(?<!\w){_CURRENCY}\.? ?)?\d(?:[\d.,'\u2019]| (?=\d{{3}}\b)| ?[x\u00d7] ?(?=\d))*"
     rf"(?:(?<=[.,])[-\u2013])?(?: ?(?:(?:{_CURRENCY}|{_UNIT}|{_WORD_UNIT})(?!\w)|{_ABROAD}))?"
 )
-# Measures and prices; codes of letters and digits; "pH", "µg" and "iPhone"; addresses.
+# Measures and prices; codes of letters and digits; "pH", "µg" and "iPhone"; addresses; Georgian.
 AS_TYPED = re.compile(
-    rf"\d ?(?:{_UNIT}|{_CURRENCY})(?!\w)|\b{_CURRENCY}\.? ?(?=\d)"
-    r"|\b[A-Za-z]*\d[A-Za-z\d]*|\b[a-z]+[A-Z]\w*|\u00b5\w*|\b\u03bc[a-zA-Z]\w*|\b[MG]?[HW][zh]\b"
-    r"|\S+@\S+|\S*\w\.[a-z]{2,}/\S*|[\u10d0-\u10ff]+"
+    rf"(?<=[\d¼-¾]) ?(?:{_UNIT}|{_CURRENCY})(?![\w'\u2019])|\b{_CURRENCY}\.? ?(?=\d)"
+    r"|\b(?:m[glm]|mcg|[MG]?[HW][zh])\b|\b[A-Za-z]*\d[^\W\u0250-\uffff]*|\b[a-z]+[A-Z]\w*"
+    r"|\u00b5\w*|\b\u03bc[a-zA-Z]\w*|\S+@\S+|\S*\w\.[a-z]{2,}/\S*|[\u10d0-\u10ff]+"
+)
+NUMBER = re.compile(
+    r"\d+|two|three|four|five|six|zwei|drei|vier|deux|trois|dos|tres", re.IGNORECASE
 )
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u2e80-\u9fff\uac00-\ud7a3\uf900-\ufaff\uff00-\uffef]")
 _PHRASE_MODELS = {
@@ -103,13 +107,17 @@ def _upper(text: str) -> str:
 def breaks(text: str) -> list[Break]:
     """Unicode's line breaks, less those that part an amount. The last is the text's end."""
     joined = {i for found in AMOUNT.finditer(text) for i in range(found.start() + 1, found.end())}
-    allowed = list(accumulate(map(len, LineBreaker(text, "@lb=strict"))))[:-1]
-    phrases = _phrase_ends(text)
-    found = (_judged(text, at, phrases) for at in allowed if at not in joined)
+    phrases, words = _phrase_ends(text), set(_ends(WordBreaker(text, "")))
+    allowed = (at for at in _ends(LineBreaker(text, "@lb=strict"))[:-1] if at not in joined)
+    found = (_judged(text, at, phrases, words) for at in allowed)
     return [*filter(None, found), Break(len(text), is_typed=True)]
 
 
-def _judged(text: str, at: int, phrases: set[int]) -> Break | None:
+def _ends(pieces: Iterable[str]) -> list[int]:
+    return list(accumulate(map(len, pieces)))
+
+
+def _judged(text: str, at: int, phrases: set[int], words: set[int]) -> Break | None:
     before, after = text[:at], text[at:]
     if before.endswith("\n"):
         return Break(at, is_typed=True)
@@ -118,11 +126,15 @@ def _judged(text: str, at: int, phrases: set[int]) -> Break | None:
     if before[-1] in "\u200b\u3001\u3002\uff01\uff0c\uff1f":
         return Break(at, AFTER_CLAUSE)
     if _UNSPACED.search(before[-1] + after[0]):
-        return Break(at) if at in phrases else Break(at, IN_PHRASE, ends_word=False)
+        if at in phrases:
+            return Break(at)
+        is_ending = "\u3041" <= after[0] <= "\u309f"  # hiragana, which a dictionary splits off
+        return Break(at, IN_PHRASE, ends_word=False) if at in words and not is_ending else None
     if before[-1] in f"-/\u2010\u2013{SOFT_HYPHEN}":
         halves = before[-LEAST_HALF - 1 : -1] + after[:LEAST_HALF]
         is_long = len(halves) == 2 * LEAST_HALF and halves.isalpha()
-        return Break(at, AT_HYPHEN, ends_word=False) if is_long else None
+        is_code = re.search(r"\d|\.\w", before.split()[-1] + re.split(r"\s", after)[0])
+        return Break(at, AT_HYPHEN, ends_word=False) if is_long and not is_code else None
     # Khmer, Lao and Burmese words, as Unicode's dictionaries part them; or signs and emoji.
     return Break(at, 0 if after[0].isalpha() else AT_HYPHEN, ends_word=after[0].isalpha())
 
@@ -137,12 +149,14 @@ def _cost(before: str, after: str) -> float:
         return AFTER_ARTICLE
     if LINKS.fullmatch(word):
         return AFTER_LINK
-    return AFTER_NUMBER if word.isdigit() else 0
+    if word.endswith("%") and re.match(r"(?i)off\b", after):
+        return AFTER_LINK
+    return AFTER_NUMBER if NUMBER.fullmatch(word) else 0
 
 
 def _phrase_ends(text: str) -> set[int]:
     model = _phrase_model(language(text))
-    return set(accumulate(map(len, model.parse(text)))) if model else set()
+    return set(_ends(model.parse(text))) if model else set()
 
 
 @cache

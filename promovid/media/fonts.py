@@ -8,12 +8,13 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import chain
 from pathlib import Path, PureWindowsPath
-
-import uharfbuzz as hb
-from icu4py.breakers import CharacterBreaker
+from typing import TYPE_CHECKING
 
 from promovid.errors import InputError, did_you_mean
 from promovid.values import BUILTIN_FONTS, DATA
+
+if TYPE_CHECKING:
+    from uharfbuzz import Face
 
 BUNDLED = {"bold": BUILTIN_FONTS["inter"], "regular": BUILTIN_FONTS["inter-medium"]}
 BUNDLED_SCRIPTS = ("Arabic", "Devanagari", "Hebrew", "Thai")
@@ -33,7 +34,7 @@ FONT_FOLDERS = (
 OWN_PUNCTUATION = range(0x0590, 0x1800)
 AS_TEXT, AS_EMOJI = "\ufe0e", "\ufe0f"
 OUTLINE_TABLES = {"glyf", "CFF ", "CFF2"}
-FAMILY_NAMES = (hb.OTNameIdPredefined.TYPOGRAPHIC_FAMILY, hb.OTNameIdPredefined.FONT_FAMILY)
+FAMILY_NAMES = (16, 1)  # in the naming table: the typographic family, and else the plain
 
 
 def find_font(choice: Path | str | None) -> Path | None:
@@ -75,6 +76,8 @@ def has_letters(font: Path, text: str) -> bool:
 
 def fonts_for(text: str, font: Path | None, weight: str, *, mixed: bool = True) -> list[Path]:
     """The font of each character. Unless they may be `mixed`, one font draws all the letters."""
+    from icu4py.breakers import CharacterBreaker
+
     first, letters = font or BUNDLED[weight], _letters(text)
     lacking = letters - _characters(first)
     if lacking and (not mixed or any(code in OWN_PUNCTUATION for code in lacking)):
@@ -96,7 +99,9 @@ def fonts_for(text: str, font: Path | None, weight: str, *, mixed: bool = True) 
     return chosen
 
 
-def open_face(path: Path) -> hb.Face:
+def open_face(path: Path) -> "Face":
+    import uharfbuzz as hb
+
     with path.open("rb") as file:
         is_packed = file.read(3) == b"wOF"
     if not is_packed:
@@ -171,7 +176,7 @@ def _family(path: Path) -> str:
     return next(filter(None, names), "").lower()
 
 
-def _usable_face(path: Path) -> hb.Face | None:
+def _usable_face(path: Path) -> "Face | None":
     try:
         face = open_face(path)
     except Exception:  # fontTools raises every kind of error on a broken font
