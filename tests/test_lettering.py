@@ -4,7 +4,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from promovid.formats.layers import Text
-from promovid.lettering import letter, measure
+from promovid.lettering import count_lines, letter, measure
 from promovid.lettering.words import capitalised
 from promovid.values import BUILTIN_FONTS
 from tests.generated_fonts import needs_chinese
@@ -99,6 +99,12 @@ def test_pairs_are_kerned_and_tracking_parts_them():
     assert both < (a + v) / 2 - 5
     tight, loose = (ink("HHH", leading=0, size=0.1, tracking=t).shape[1] for t in (0, 0.25))
     assert loose - tight == pytest.approx(2 * 0.25 * 108, abs=1)
+
+
+def test_lines_are_counted_as_they_are_drawn():
+    words, pixels = "The everyday classic, in three colours", round(0.07 * SIDE)
+    lines = count_lines(words, "bold", BOX[0] / pixels, font=None)
+    assert lines == round(len(ink(words)) / pixels / 1.2) == 3
 
 
 def test_a_long_word_shrinks_before_it_breaks():
@@ -277,7 +283,7 @@ def test_tiles_fill_the_box_in_staggered_rows():
 
 
 def test_a_wrapped_line_keeps_the_direction_of_its_paragraph():
-    words = "נעלי ריצה קלות מאוד Max מקורית!"
+    words = "נעלי ריצה מקצועיות Max מקורית!"
     assert measured(words, (720, 300)).lines[-1] == "Max מקורית!"
     alpha = ink(words, (720, 300))
     last = alpha[len(alpha) // 2 :]
