@@ -111,7 +111,7 @@ def placing(request: Request[Settings], kept: Kept | None) -> Iterator[None]:
             n for n, value in stated.items() if isinstance(value, Path) and str(value) in message
         ]
         blamed = [
-            n for n in stated if re.search(rf"(^|--){n.replace('_', '[- ]')}\b(?!-)", message)
+            n for n in stated if re.search(rf"(^|--){n.replace('_', '[-_ ]')}\b(?!-)", message)
         ] or blamed
         if blamed and not re.match(r".*: line \d+: ", message):
             raise InputError(f"{places[blamed[0]]}: {message}") from None
