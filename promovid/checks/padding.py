@@ -37,6 +37,10 @@ OFF_CENTRE_LINES = 2
 # shares of the frame.
 COPY_BLURS, MIN_COPY_CORRELATION = (0.015, 0.04), 0.9
 COPY_PIXELS = 64
+# A window has a gap where its rim has less than this share of its usual contrast.
+MIN_RIM_CONTRAST = 0.25
+# Words beside a window stand out by this many levels, in at least this share of a margin.
+INK_LEVELS, MIN_INK_SHARE = 64, 0.01
 
 
 class Bars(NamedTuple):
@@ -60,37 +64,67 @@ def barred_frames(pictures: Iterable[Pixels]) -> Counter[str]:
 
 
 def find_bars(picture: Pixels) -> Bars | None:
-    return _black_bars(picture) or _smooth_bars(picture)
+    levels = picture.astype(np.float32)
+    views = levels, np.ascontiguousarray(levels.swapaxes(0, 1))
+    edges = [_straight_edges(view) for view in views]
+    is_windowbox = _is_windowbox(levels, *edges)
+    if bars := _black_bars(picture, is_windowbox=is_windowbox):
+        return bars
+    for axis, (view, pair) in enumerate(zip(views, edges, strict=True)):
+        if pair and (kind := _smooth_kind(_outside(view, pair.depth))):
+            is_whole = pair.joint_share >= MIN_JOINT_SHARE or is_windowbox
+            if kind == "blurred" and (is_whole or not all(edges)) and _is_copy(view, pair.depth):
+                return Bars(kind, ())
+            if is_whole and all(_is_abrupt(side, pair.depth) for side in (view, view[::-1])):
+                return Bars(kind, (axis, pair.depth))
+    return None
 
 
-def _black_bars(picture: Pixels) -> Bars | None:
+def _black_bars(picture: Pixels, *, is_windowbox: bool) -> Bars | None:
     content = content_box([picture])
     if content.area >= 1 - MIN_BAR_SHARE:
         return None
     left, top, right, bottom = place = content.pixels(picture.shape[1], picture.shape[0])
-    inside, bar = picture[top:bottom, left:right], picture[0]
+    if max(content.width, content.height) < 1:
+        return Bars("black", place) if is_windowbox else None
+    view, first, end = picture[:, left:right], top, bottom
     if content.width < content.height:
-        inside, bar = inside.swapaxes(0, 1), picture[:, 0]
-    lit = inside[[0, -1]].max(axis=(0, 2)) >= np.median(bar) + EDGE_LEVELS
-    return Bars("black", place) if lit.mean() >= MIN_JOINT_SHARE_ON_BLACK else None
-
-
-def _smooth_bars(picture: Pixels) -> Bars | None:
-    levels = picture.astype(np.float32)
-    views = levels, np.ascontiguousarray(levels.swapaxes(0, 1))
-    edges = [_straight_edges(view) for view in views]
-    is_window = all(
-        pair and len(view) - 2 * pair.depth >= MIN_WINDOW_SHARE * len(view)
-        for view, pair in zip(views, edges, strict=True)
+        view, first, end = picture[top:bottom].swapaxes(0, 1), left, right
+    lines = np.clip(
+        [[first, end - 1], [first - ECHO_LINES, end - 1 + ECHO_LINES]], 0, len(view) - 1
     )
-    for axis, (view, pair) in enumerate(zip(views, edges, strict=True)):
-        if pair and (kind := _smooth_kind(_outside(view, pair.depth))):
-            if kind == "blurred" and _is_copy(view, pair.depth):
-                return Bars(kind, ())
-            is_whole = pair.joint_share >= MIN_JOINT_SHARE or is_window
-            if is_whole and all(_is_abrupt(side, pair.depth) for side in (view, view[::-1])):
-                return Bars(kind, (axis, pair.depth))
-    return None
+    inside, outside = view[lines].max(axis=3).astype(int)
+    # A glow on a dark ground is lit too, but comes out of the dark a little at a time.
+    is_lit = inside >= np.median(view[0]) + EDGE_LEVELS
+    edged = (is_lit & (inside - outside >= EDGE_LEVELS)).any(axis=0)
+    return Bars("black", place) if edged.mean() >= MIN_JOINT_SHARE_ON_BLACK else None
+
+
+def _is_windowbox(levels: Floats, rows: _Edges | None, columns: _Edges | None) -> bool:
+    """Bars on all four sides. A window that is rounded, divided or has words by it is a layout."""
+    if not (rows and columns):
+        return False
+    height, width = levels.shape[:2]
+    if 1 - 2 * max(rows.depth / height, columns.depth / width) < MIN_WINDOW_SHARE:
+        return False
+    views = levels, levels.swapaxes(0, 1)
+    rims = (
+        _rim(views[0], rows.depth, columns.depth),
+        _rim(views[1], columns.depth, rows.depth),
+    )
+    is_square = any(rim[[0, -1]].any() for rim in rims)
+    if not is_square or min(rim.mean() for rim in rims) < MIN_JOINT_SHARE:
+        return False
+    strips = *_outside(views[0], rows.depth), *_outside(views[1], columns.depth)
+    inked = (np.abs(strip - np.median(strip, axis=(0, 1))) > INK_LEVELS for strip in strips)
+    return all(ink.any(axis=2).mean() < MIN_INK_SHARE for ink in inked)
+
+
+def _rim(picture: Floats, depth: int, margin: int) -> Flags:
+    """Where a window's first or last row stands out from the ground."""
+    rows = picture[[depth, -depth - 1]] - picture[[0, -1]]
+    contrast = np.abs(rows[:, margin + 1 : -margin - 1]).max(axis=(0, 2))
+    return np.asarray(contrast > MIN_RIM_CONTRAST * np.median(contrast))
 
 
 def _straight_edges(picture: Floats) -> _Edges | None:

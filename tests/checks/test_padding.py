@@ -1,11 +1,14 @@
 """Bars are found, and a product before a smooth backdrop is not taken for them."""
 
+import av
 import cv2
 import numpy as np
 import pytest
 from PIL import Image
 
+from promovid.checks.padding import find_bars
 from promovid.checks.report import check
+from promovid.geometry import WHOLE
 from promovid.render.video import render_plan
 from tests import generated_plans as plans
 
@@ -78,6 +81,30 @@ def test_nor_has_a_close_up_of_a_can(bars):
 )
 def test_a_picture_set_on_one_has(bars, kind, backdrop, left, top):
     assert bars(with_inset(BACKDROPS[backdrop], left, top)) == kind
+
+
+def window(photo, box=(0.08, 0.14, 0.92, 0.86), **more):
+    shape = (box[2] - box[0]) / (box[3] - box[1])
+    return plans.picture(photo, box=box, crop=WHOLE.narrowed(shape), **more)
+
+
+@pytest.mark.parametrize(("ground", "kind"), [("#efe6da", "coloured"), ("#0b0a0e", "black")])
+def test_a_designed_frame_has_no_bars_though_a_bare_window_has(tmp_path, ground, kind):
+    photo = plans.write_photo(tmp_path / "photo.png", texture(2))
+    glow = plans.shape("#8a1040", box=(-0.8, 0.1, 1.8, 0.9), fades=[{"edge": "round"}])
+    layouts = [
+        [window(photo)],
+        [glow, window(photo, (0.3, 0.3, 0.7, 0.7))],
+        [window(photo, mask={"radius": 0.04})],
+        [window(photo, mask={"form": "arch"})],
+        [window(photo, (0.08, 0.14, 0.49, 0.86)), window(photo, (0.51, 0.14, 0.92, 0.86))],
+        [window(photo), plans.text("Thrown by hand", box=(0, 0, 1, 0.13), colour="grey")],
+    ]
+    clips = (plans.clip(1, *layers, background=ground) for layers in layouts)
+    render_plan(plans.plan_of(*clips, size=(WIDTH, HEIGHT)), tmp_path / "out.mp4")
+    with av.open(tmp_path / "out.mp4") as mp4:
+        found = [find_bars(frame.to_ndarray(format="rgb24")) for frame in mp4.decode(video=0)]
+    assert [bars and bars.kind for bars in found] == [kind, *[None] * 5]
 
 
 def test_our_own_blurred_fill_is_bars_even_where_the_picture_is_dark(bars):
