@@ -11,7 +11,14 @@ from promovid.geometry import WHOLE
 
 # Less than this is lost in the rounding of a plan's times.
 MIN_SHIFT_SECONDS = 0.001
-PICTURE_EFFECTS = {"keys": "key frames", "mask": "masks", "matte": "mattes", "shadow": "shadows"}
+PICTURE_EFFECTS = {
+    "keys": "key frames",
+    "mask": "masks",
+    "fades": "soft edges",
+    "matte": "mattes",
+    "outline": "cut-outs (now whole photos)",
+    "shadow": "shadows",
+}
 
 
 def losses(edit: Tracks, suffix: str) -> list[str]:
@@ -25,7 +32,7 @@ def _of_layers(edit: Tracks, suffix: str) -> Iterator[tuple[object, str]]:
     layers = [layer for clip in plan.clips for layer in clip.layers]
     pictures = [picture for clip in plan.clips for picture in clip.pictures]
     boxes = {box for p in pictures for box in (p.crop, p.crop_end, p.box, p.content)}
-    yield boxes - {None, WHOLE}, "framing and camera moves"
+    yield boxes - {None, WHOLE} or any(p.path for p in pictures), "framing and camera moves"
     yield (
         any(p.backdrop not in (None, BLACK) or p.fill != "solid" for p in pictures)
         or any(clip.pictures and clip.background != BLACK for clip in plan.clips),
@@ -51,7 +58,8 @@ def _of_picture(edit: Tracks, suffix: str) -> Iterator[tuple[object, str]]:
     plan, shots, is_edl = edit.plan, edit.picture[0], suffix == ".edl"
     yield any(clip.fade_in or clip.fade_out for clip in plan.clips), "fades from and to black"
     joins = [(c.transition, s) for c, s in zip(plan.clips, shots, strict=True) if c.transition]
-    yield any(t.kind == "slide" and s.handle for t, s in joins), "slides (now dissolves)"
+    for kind in dict.fromkeys(transition.kind for transition, shot in joins if shot.handle):
+        yield kind != "dissolve", f"{'irises' if kind == 'iris' else f'{kind}s'} (now dissolves)"
     yield any(not s.handle for _, s in joins), "transitions past a video's ends (now cuts)"
     edges = {shot.start_frame for shot in shots if shot.handle}
     upper = [event for track in edit.picture[1:] for event in track]

@@ -121,7 +121,7 @@ def _shot(plan: Plan, index: int, cut: int, picture: Pixels) -> Markup:
         tag("header", tag("h3", number), clip.scene and tag("span", clip.scene, class_="tag")),
         _muted(timing, small=True),
         clip.why and tag("p", clip.why),
-        *(tag("q", text.text, dir="auto") for text in clip.texts),
+        *(tag("q", words, dir="auto") for words in clip.words),
         _muted(_origin(clip), small=True),
     ]
     return tag(

@@ -55,7 +55,7 @@ def _markers(plan: Plan) -> list[Any]:
     """One for each text. Words that run on over a cut are a layer of each clip, with one start."""
     spans: dict[tuple[str, Box, int], tuple[int, int]] = {}
     for index, (cut, end) in enumerate(pairwise(plan.cuts)):
-        for text in plan.clips[index].texts:
+        for text in (text for text in plan.clips[index].texts if not text.tiled):
             shown = plan.shown_frames(index, text)
             first, stop = (min(max(cut + frame, cut), end) for frame in (shown.start, shown.stop))
             key = text.text, text.box, cut + text.start_frame

@@ -159,7 +159,7 @@ def _origin(video: Video, rate: Fraction) -> tuple[int, bool]:
 def _picture(plan: Plan, media: dict[Path, Media]) -> list[list[Event]]:
     tracks: list[list[Event]] = []
     for index, (clip, cut) in enumerate(zip(plan.clips, plan.cuts, strict=False)):
-        words = one_line(" / ".join(text.text for text in clip.texts)) or "card"
+        words = one_line(" / ".join(clip.words)) or "card"
         slot = cut, clip.frames, _handle(plan, index, media)
         card = Event(words, None, 0, *slot, clip.background, one_line(clip.why or ""))
         shots = [

@@ -131,6 +131,11 @@ class Clip(Strict):
         return [layer for layer in self.layers if layer.kind == "text"]
 
     @property
+    def words(self) -> list[str]:
+        """What it gives to read, each text once and without patterns."""
+        return list(dict.fromkeys(text.text for text in self.texts if not text.tiled))
+
+    @property
     def source(self) -> Path | None:
         """The file of its lowest picture; None for a card."""
         return next((picture.source for picture in self.pictures), None)

@@ -250,6 +250,9 @@ def test_words_have_one_marker_for_as_long_as_they_show(tmp_path):
         ({"keys": [{"frame": 0, "scale": 2}]}, ["key frames"]),
         ({"mask": {"form": "arch"}, "shadow": {}}, ["masks", "shadows"]),
         ({"matte": "a.png"}, ["mattes"]),
+        ({"fades": [{"edge": "top"}]}, ["soft edges"]),
+        ({"outline": "any"}, ["cut-outs (now whole photos)"]),
+        ({"path": [{"frame": 2, "crop": [0, 0, 0.5, 0.5]}]}, ["framing and camera moves"]),
         ({"start_frame": 2}, ["layers' own times (each fills its clip)"]),
         ({"frames": 4}, ["layers' own times (each fills its clip)"]),
         ({"logo": True, "shadow": {}}, ["logos"]),
@@ -261,6 +264,18 @@ def test_what_a_layer_loses_is_named(tmp_path, change, lost):
     layer = {"kind": "picture", "source": "a.png"} | change
     layers = [{key: value for key, value in layer.items() if value is not None}]
     assert read_back(write_layered(tmp_path, [{"frames": 5, "layers": layers}]), "otio")[2] == lost
+
+
+def test_each_kind_of_transition_is_named_and_a_pattern_has_no_marker(tmp_path):
+    layers = [{"kind": "text", "text": "Sale", "tiled": True}]
+    clips = [
+        {"frames": 8, "transition": {"kind": k, "frames": 6}} for k in ("whip", "iris", "whip")
+    ]
+    timeline, _, lost = read_back(
+        write_layered(tmp_path, [{"frames": 8, "layers": layers}, *clips]), "otio"
+    )
+    assert lost[1:] == ["whips (now dissolves)", "irises (now dissolves)"]
+    assert not timeline.tracks.markers
 
 
 @pytest.fixture(scope="module")
