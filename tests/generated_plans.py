@@ -99,7 +99,8 @@ _SECONDS = st.floats(0, LATEST_START)
 _CROPS = _boxes() | _boxes(-1500, 2500) | _boxes(-99_000, 99_000)
 _ENVELOPES = st.lists(st.tuples(st.floats(-1, 5), st.floats(-120, 40)), max_size=3)
 _SHARES = st.floats(0, 1)
-_EASINGS = st.sampled_from(["linear", "smooth", "out", "snap"])
+_EASINGS = st.sampled_from(["linear", "smooth", "out", "snap", "in"])
+_EDGES = st.sampled_from(["left", "top", "right", "bottom"])
 _KEYS = _some(
     {"frame": st.floats(-MAX_CLIP_FRAMES, MAX_CLIP_FRAMES)},
     from_end=st.booleans(),
@@ -108,12 +109,22 @@ _KEYS = _some(
     scale=st.floats(0, 2) | st.floats(0, 20),
     rotation=st.floats(-400, 400),
     opacity=_SHARES,
-    easing=_EASINGS,
+    reveal=_SHARES,
+    easing=_EASINGS | st.just("back"),
 )
 _MASKS = _some(
     form=st.sampled_from(["rectangle", "arch"]), radius=_SHARES, stroke=st.floats(1e-6, 1)
 )
-_MASKS |= _some({"form": st.just("ellipse")}, stroke=st.floats(1e-6, 1))
+_MASKS |= _some({"form": st.sampled_from(["ellipse", "burst"])}, stroke=st.floats(1e-6, 1))
+_FADES = _some({"edge": _EDGES | st.just("round")}, depth=st.floats(1e-6, 1))
+_PATHS = st.dictionaries(st.integers(-3, 9), _CROPS, max_size=3).map(
+    lambda crops: [{"frame": frame, "crop": crops[frame]} for frame in sorted(crops)]
+)
+_TRANSITIONS = _some(
+    {"kind": st.sampled_from(["dissolve", "slide", "whip", "zoom", "wipe", "iris"])},
+    towards=_EDGES,
+    colour=_COLOURS,
+)
 
 
 def _shadows(most):
@@ -132,11 +143,14 @@ def _spans(draw, frames):
 def _layers(files, words):
     still = st.sampled_from(files.stills)
     common = {
-        "box": _boxes(),
+        "box": _boxes() | _boxes(-1500, 2500),
         "keys": st.lists(_KEYS, max_size=3),
         "stepped": st.booleans(),
         "floating": st.booleans(),
+        "clipped": st.booleans(),
+        "reveal_from": _EDGES,
         "mask": _MASKS,
+        "fades": st.lists(_FADES, max_size=2),
         "shadow": _shadows(0.12),
     }
     fitted = common | {
@@ -152,6 +166,7 @@ def _layers(files, words):
         content=_boxes(),
         crop=_CROPS,
         crop_end=_CROPS,
+        path=_PATHS,
         easing=_EASINGS,
         backdrop=_COLOURS,
         fill=st.sampled_from(["solid", "blend", "blur"]),
@@ -164,9 +179,27 @@ def _layers(files, words):
         weight=st.sampled_from(["regular", "bold"]),
         tracking=_SHARES,
         colour=_COLOURS,
+        plate_radius=st.floats(0, 10),
+        plate_hugs=st.booleans(),
+        capitals=st.booleans(),
+        leading=st.floats(0, 2),
+        most_lines=st.integers(1, 3),
+        least_size=_SHARES,
+        stacked=st.booleans(),
+        tiled=st.booleans(),
+        struck=st.booleans(),
+        stroke=_some(colour=_COLOURS, width=st.floats(1e-6, 0.5)),
+        emphasis=_some(colour=_COLOURS),
+        stagger=_some({"frames": st.floats(0, 3)}, by=st.sampled_from(["line", "word"])),
     )
     logos = _some({"kind": st.just("picture"), "logo": st.just(True), "source": still}, **fitted)
-    return photos | texts | logos | _some({"kind": st.just("shape"), "colour": _COLOURS}, **common)
+    shapes = _some(
+        {"kind": st.just("shape"), "colour": _COLOURS},
+        **common,
+        line=st.lists(st.tuples(_SHARES, _SHARES), min_size=2, max_size=4),
+        line_width=st.floats(1e-6, 1),
+    )
+    return photos | texts | logos | shapes
 
 
 @st.composite
@@ -191,8 +224,8 @@ def _clips(draw, files, words):
             drawn = draw(st.lists(parts, max_size=most))
             made[name] = [part | draw(_spans(frames)) for part in drawn]
         if handle := draw(st.integers(0, min(spare, frames))):
-            kind, odd = draw(st.sampled_from(["dissolve", "slide"])), draw(st.integers(0, 1))
-            made["transition"] = {"kind": kind, "frames": 2 * handle + odd}
+            odd = draw(st.integers(0, 1))
+            made["transition"] = draw(_TRANSITIONS) | {"frames": 2 * handle + odd}
         clips.append(made)
         spare = frames - handle
     return clips

@@ -98,8 +98,9 @@ class Mask(Strict):
 
     @model_validator(mode="after")
     def _has_corners(self) -> Self:
-        if self.radius and self.form == "ellipse":
-            raise ValueError("an ellipse has no corners. Remove 'radius'")
+        if self.radius and self.form in ("ellipse", "burst"):
+            form = "an ellipse" if self.form == "ellipse" else "a burst"
+            raise ValueError(f"{form} has no corners to round. Remove 'radius'")
         return self
 
 

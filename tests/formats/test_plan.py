@@ -65,8 +65,13 @@ def test_a_fault_is_named_with_its_place(changes, message):
         ({"kind": "photo"}, "needs a 'kind'"),
         (picture("a.jpg", source_start=-1), "source_start: should be greater than or equal"),
         (picture("https://example.com/a.jpg"), "source: 'https://"),
-        (picture("a.jpg", box=[0, 0, 1.5, 1]), "box: should be fractions from 0 to 1."),
-        (picture("a.jpg", box=[0.9995, 0, 1.0008, 1]), "box: should be [left, top, right"),
+        (picture("a.jpg", content=[0, 0, 1.5, 1]), "content: should be fractions from 0 to 1."),
+        (picture("a.jpg", content=[0.9995, 0, 1.0008, 1]), "content: should be [left, top, right"),
+        (picture("a.jpg", box=[0, 0, 64, 36]), "box: should be fractions of the frame, from -3 to"),
+        (picture("a.jpg", box=[-2, -2, 3, 3]), "at most 16 times its area"),
+        (picture("a.jpg", easing="back"), "a camera cannot overshoot"),
+        (picture("a.jpg", path=[{"frame": 2, "crop": [0, 0, 1, 1]}] * 2), "should follow the last"),
+        (shape("red", line=[[0, 0]]), "a line needs two points"),
         (picture("a.jpg", crop=[0, 0, 640, 360]), "crop: should be [left, top, right, bot"),
         (picture("a.jpg", crop=[0.8, 0, 0.2, 1]), "crop: should be [left, top, right, bot"),
         (picture("a.jpg", plate="red"), "'plate' is only for a logo"),
@@ -83,6 +88,13 @@ def test_a_layer_refuses_what_it_could_not_draw(layer, message):
     with pytest.raises(InputError) as error:
         plan(layer=layer)
     assert str(error.value).startswith("p.json: clips[0].layers[0]") and message in str(error.value)
+
+
+@pytest.mark.parametrize("more", [{}, {"shadow": {}}])
+def test_a_layer_counts_with_what_lies_beyond_the_frame(more):
+    plan_of(clip(1, *[shape("red", **more)] * 40), size=(1080, 1920))
+    with pytest.raises(InputError, match="too many layers at once"):
+        plan_of(clip(1, *[shape("red", box=[-1, -1, 3, 3], **more)] * 40), size=(1080, 1920))
 
 
 def test_layers_that_follow_each_other_are_not_too_many():
