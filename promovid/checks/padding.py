@@ -37,8 +37,9 @@ OFF_CENTRE_LINES = 2
 # shares of the frame.
 COPY_BLURS, MIN_COPY_CORRELATION = (0.015, 0.04), 0.9
 COPY_PIXELS = 64
-# A window has a gap where its rim has less than this share of its usual contrast.
-MIN_RIM_CONTRAST = 0.25
+# A window has a gap where its rim has less than this share of its usual contrast, and no more
+# levels than compression's echoes.
+MIN_RIM_CONTRAST, ECHO_LEVELS = 0.25, 12
 # Words beside a window stand out by this many levels, in at least this share of a margin.
 INK_LEVELS, MIN_INK_SHARE = 64, 0.01
 
@@ -108,23 +109,22 @@ def _is_windowbox(levels: Floats, rows: _Edges | None, columns: _Edges | None) -
     if 1 - 2 * max(rows.depth / height, columns.depth / width) < MIN_WINDOW_SHARE:
         return False
     views = levels, levels.swapaxes(0, 1)
-    rims = (
-        _rim(views[0], rows.depth, columns.depth),
-        _rim(views[1], columns.depth, rows.depth),
-    )
-    is_square = any(rim[[0, -1]].any() for rim in rims)
-    if not is_square or min(rim.mean() for rim in rims) < MIN_JOINT_SHARE:
+    depths = rows.depth, columns.depth
+    gaps = _gaps(views[0], *depths), _gaps(views[1], *depths[::-1])
+    is_rounded = all(gap[[0, -1]].all() for gap, _ in gaps)
+    if is_rounded or any(gutter[ECHO_LINES:-ECHO_LINES].any() for _, gutter in gaps):
         return False
     strips = *_outside(views[0], rows.depth), *_outside(views[1], columns.depth)
     inked = (np.abs(strip - np.median(strip, axis=(0, 1))) > INK_LEVELS for strip in strips)
     return all(ink.any(axis=2).mean() < MIN_INK_SHARE for ink in inked)
 
 
-def _rim(picture: Floats, depth: int, margin: int) -> Flags:
-    """Where a window's first or last row stands out from the ground."""
-    rows = picture[[depth, -depth - 1]] - picture[[0, -1]]
-    contrast = np.abs(rows[:, margin + 1 : -margin - 1]).max(axis=(0, 2))
-    return np.asarray(contrast > MIN_RIM_CONTRAST * np.median(contrast))
+def _gaps(picture: Floats, depth: int, margin: int) -> tuple[Flags, Flags]:
+    """Where ground shows in a window's first and last rows; and where it runs between them too."""
+    columns = picture[:, margin + 1 : -margin - 1]
+    contrast = np.abs(columns[[depth, -depth - 1]] - columns[[0, -1]]).max(axis=(0, 2))
+    gaps = contrast <= min(MIN_RIM_CONTRAST * np.median(contrast), ECHO_LEVELS)
+    return gaps, gaps & (np.abs(np.diff(columns, axis=0)).max(axis=(0, 2)) <= ECHO_LEVELS)
 
 
 def _straight_edges(picture: Floats) -> _Edges | None:
