@@ -73,7 +73,7 @@ def arc(radii: float | Floats, start: float, end: float) -> Floats:
     """Points clockwise about (0, 0). Angles are half turns from the right."""
     chords = (end - start) * math.pi * math.sqrt(np.max(radii) / (8 * MAX_CHORD_ERROR))
     angles = math.pi * np.linspace(start, end, math.ceil(chords) + 2)
-    return radii * np.column_stack([np.cos(angles), np.sin(angles)])
+    return np.asarray(radii * np.column_stack([np.cos(angles), np.sin(angles)]))
 
 
 def covered(polygon: Floats, size: tuple[int, int]) -> Pixels:

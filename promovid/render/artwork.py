@@ -63,8 +63,10 @@ class Graphic:
         self._image = image.crop((0, 0, *self.size))
 
     @classmethod
-    def of_text(cls, text: Text, box: Size, short_side: int, zoom: float) -> "Graphic":
-        image, em = letter(text, box, short_side, zoom)
+    def of_text(
+        cls, text: Text, box: Size, short_side: int, zoom: float, part: int | None = None
+    ) -> "Graphic":
+        image, em = letter(text, box, short_side, zoom, part)
         return cls(image, zoom, em)
 
     @classmethod
@@ -77,7 +79,7 @@ class Graphic:
         rgba = np.asarray(self._image)
         alpha = np.ascontiguousarray(rgba[..., 3])
         *colour, _ = rgba.reshape(-1, 4)[alpha.argmax()].tolist()
-        if np.any(alpha & ~cv2.inRange(rgba, (*colour, 0), (*colour, 255))):
+        if cv2.subtract(alpha, cv2.inRange(rgba, (*colour, 0), (*colour, 255))).any():
             return None
         return Stencil.of(yuv_colour("#{:02x}{:02x}{:02x}".format(*colour)), alpha)
 

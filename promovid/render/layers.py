@@ -1,9 +1,10 @@
 """One layer of a clip, ready to draw: its artwork, masked, shadowed and posed."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from functools import partial
+from operator import add
 
 import numpy as np
 from PIL import Image
@@ -12,7 +13,7 @@ from promovid.arrays import Pixels
 from promovid.formats.layers import MAX_SHADOW_REACH, SHADOW_REACH, Layer
 from promovid.formats.plan import MAX_LAYER_AREA, Plan
 from promovid.geometry import Box
-from promovid.lettering import ALIGNMENTS
+from promovid.lettering import ALIGNMENTS, measure
 from promovid.media.convert import Size
 from promovid.media.stills import is_still
 from promovid.render.actor import Actor, Mark
@@ -49,8 +50,8 @@ class OpenLayer:
             is_bare = self._zoom == 1 and self._mask is None and not layer.shadow
             self._is_solid = art.is_opaque and is_bare and rect == rect.intersection(self._frame)
             is_direct = self._is_solid and not layer.keys
-            self._whole = None if is_direct else self._actor(art, Box(*rect), first)
-            self._parts = [self._actor(part, own, first) for part, own in self._staggered()]
+            self._whole = None if is_direct else self._actor(lambda: art, Box(*rect), first)
+            self._parts = self._staggered(first)
             self.close = files.pop_all().close
 
     def hides_frame(self, frame: int) -> bool:
@@ -71,11 +72,11 @@ class OpenLayer:
     def _poses(self, frame: int) -> list[Pose]:
         """One for each part of a staggered text; or one in all, while the parts move as a whole."""
         pose, layer = self._motion.at(frame), self._layer
-        if not (self._parts and layer.kind == "text" and layer.stagger):
+        if not (self._parts[1:] and layer.kind == "text" and layer.stagger):
             return [pose]
         poses = [self._motion.at(frame, n * layer.stagger.frames) for n in range(len(self._parts))]
-        shift = (0, 0) if layer.clipped else pose[:2]
-        return [pose] if set(poses) == {Pose(*shift, opacity=pose.opacity)} else poses
+        x, y = (0, 0) if layer.clipped else (pose.x, pose.y)
+        return [pose] if set(poses) == {Pose(x, y, opacity=pose.opacity)} else poses
 
     def _artwork(
         self, background: str, is_lowest: bool, first: Moment, files: ExitStack
@@ -93,8 +94,20 @@ class OpenLayer:
         backdrop = layer.backdrop or (background if is_grounded or layer.fill != "solid" else None)
         return open_picture(layer, size, backdrop, first, files)
 
-    def _staggered(self) -> list[tuple[Artwork, Box]]:
-        return []
+    def _staggered(self, first: Moment) -> list[Actor]:
+        """A part is lettered when it is needed, so that only its trimmed sprite is held."""
+        layer, rect = self._layer, self._rect
+        if not (layer.kind == "text" and layer.stagger and layer.keys):
+            return []
+        setting = layer, self._box.size, min(self._frame.size)
+        return [
+            self._actor(
+                partial(Graphic.of_text, *setting, self._zoom, part),
+                Box(*map(add, own, rect[:2] * 2)),
+                first,
+            )
+            for part, own in enumerate(measure(*setting).parts)
+        ]
 
     def _resting_place(self) -> Rect:
         box, layer, art = self._box, self._layer, self._art
@@ -114,21 +127,26 @@ class OpenLayer:
         part = Box(*self._rect).relative_to(held).pixels(*size)
         return np.asarray(Image.fromarray(whole).crop(part).resize(self._art.size))
 
-    def _actor(self, art: Artwork, own: Box, first: Moment) -> Actor:
-        layer, window = self._layer, self._frame
+    def _actor(self, art: Callable[[], Artwork], own: Box, first: Moment) -> Actor:
+        layer, window, size = self._layer, self._frame, self._art.size
         if layer.clipped:
-            # A text has room for its shadow within its own box.
-            reach = layer.shadow.reach(SHADOW_REACH) if layer.shadow and layer.kind != "text" else 0
-            margin = 2 * math.ceil(reach * min(window.size) / 2)
-            window = window.intersection(Rect.around(*own).grown(margin))
-        in_art = own.relative_to(Box(*self._rect)).within(Box(0, 0, *art.size))
-        mark = Mark(art.size, self._rect, own, window)
-        return Actor(partial(self._painted, art, in_art), mark, first, moves=art.moves)
+            reach = layer.shadow.reach(SHADOW_REACH) * self._shadow_unit if layer.shadow else 0
+            rest = Rect.around(*own).grown(2 * math.ceil(reach / self._zoom / 2))
+            # A text has room for its shadow within its own rectangle.
+            rest = rest.intersection(self._rect) if layer.kind == "text" else rest
+            window = window.intersection(rest)
+        in_art = own.relative_to(Box(*self._rect)).within(Box(0, 0, *size))
+        mark = Mark(size, self._rect, own, window)
+        return Actor(partial(self._painted, art, in_art), mark, first, moves=self._art.moves)
+
+    @property
+    def _shadow_unit(self) -> float:
+        return (isinstance(self._art, Graphic) and self._art.em) or self._short_side
 
     def _painted(
-        self, art: Artwork, own: Box, moment: Moment, reveal: float
+        self, source: Callable[[], Artwork], own: Box, moment: Moment, reveal: float
     ) -> Sprite | Stencil | None:
-        layer = self._layer
+        layer, art = self._layer, source()
         is_drawing = reveal < 1 and layer.kind == "shape" and layer.line
         whole = self._masked(art, moment, self._mask_plane(reveal) if is_drawing else self._mask)
         if reveal < 1 and not is_drawing:
@@ -138,8 +156,8 @@ class OpenLayer:
             return sprite
         has_fixed_form = art.is_opaque and reveal == 1
         if not (shadow := self._shadow if has_fixed_form else None):
-            unit = art.em if isinstance(art, Graphic) and art.em else self._short_side
-            shadow = sprite.shadow(layer.shadow, unit, MAX_SHADOW_REACH * self._short_side)
+            most = MAX_SHADOW_REACH * self._short_side
+            shadow = sprite.shadow(layer.shadow, self._shadow_unit, most)
             self._shadow = shadow if has_fixed_form else self._shadow
         both = sprite.inked().over(shadow)
         return both if art.moves else both.trimmed()

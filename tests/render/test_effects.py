@@ -136,3 +136,39 @@ def test_a_still_ground_is_drawn_again_when_one_of_its_layers_changes():
     alone = [pictures_at(plan, [number])[0] for number in range(12)]
     order = [*range(12), 3, 3, 2, 8, 8, 0]
     assert np.array_equal(pictures_at(plan, order), [alone[number] for number in order])
+
+
+def stack(**more):
+    """Two lines, of which the second follows three frames late."""
+    return text("HH\nHHHH", size=0.25, align="left", stagger={"frames": 3}, **more)
+
+
+def test_staggered_lines_come_one_by_one_and_leave_together():
+    keys = [
+        *({"frame": frame, "opacity": frame / 4} for frame in (0, 4)),
+        *({"frame": -frame, "from_end": True, "opacity": frame / 2} for frame in (0, 2)),
+    ]
+    covers = [ink(stack(keys=keys), at=n) for n in (2, 4, 7, 10)]
+    found = [(cover[:50].max(), cover[50:].max()) for cover in covers]
+    assert np.array(found) == pytest.approx(
+        np.array([(0.5, 0), (1, 0.25), (1, 1), (0.5, 0.5)]), abs=0.01
+    )
+    assert np.array_equal(covers[2], ink(stack()))
+    assert ink(stack(keys=keys), at=5, frames=6)[50:].max() == pytest.approx(0.5, abs=0.01)
+
+
+def test_a_staggered_word_grows_about_its_own_middle():
+    words = {"size": 0.3, "stagger": {"by": "word", "frames": 5}}
+    rest = ink(text("HH HH", **words))
+    cover = ink(text("HH HH", **words, keys=eased("linear", scale=(0.5, 1))), at=5)
+    for half, scale in ((np.s_[:, :100], 0.75), (np.s_[:, 100:], 0.5)):
+        assert middle_of(cover[half]) == pytest.approx(middle_of(rest[half]), abs=0.5)
+        assert cover[half].sum() == pytest.approx(scale**2 * rest[half].sum(), rel=0.05)
+
+
+def test_a_staggered_line_rises_from_behind_its_own_edge():
+    rest = ink(stack())
+    cover = ink(stack(clipped=True, keys=eased("linear", y=(0.2, 0))), at=7)
+    for half, drop in ((np.s_[:50], 6), (np.s_[50:], 12)):
+        left, top, right, bottom = extent_of(rest[half])
+        assert extent_of(cover[half]) == pytest.approx((left, top + drop, right, bottom), abs=2)
