@@ -19,9 +19,9 @@ GAP_CLEARANCE = 0.3
 GAP_WEIGHT = 0.15  # a logo beside a gap still wins; a crease does not
 # A point with less than this share of the best one's score shows nothing worth a shot.
 MIN_DETAIL_SHARE = 0.3
-MIN_DETAIL_LEVELS = 0.25
-FOLD_LEVELS = 2.0  # folds, weave and noise have less contrast than this
-OUTLINE_PIXELS = 4
+MIN_DETAIL_LEVELS = 0.2
+WEAVE_LEVELS = 2.0  # plain cloth and noise have less contrast than this
+OUTLINE_PIXELS = 5
 OWN = 0.5  # the weight from which a pixel is the product's
 
 
@@ -68,9 +68,10 @@ def _blur(plane: Floats, sigma: float) -> Floats:
 
 
 def _fine_detail(picture: Pixels) -> Floats:
-    """Contrast at the scale of a few pixels, in levels: absent from whatever is out of focus."""
+    """Contrast in two directions at once, in levels a pixel: a fold or a hem has it only in one."""
     luma = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY).astype(np.float32)
-    return np.maximum(np.abs(_blur(luma, 0.6) - _blur(luma, 1.5)) - FOLD_LEVELS, 0)
+    corners = np.sqrt(np.maximum(cv2.cornerMinEigenVal(luma, 5), 0)) / 2
+    return np.asarray(np.maximum(corners - WEAVE_LEVELS, 0))
 
 
 def _clearance(figure: Flags, side: float) -> Floats:

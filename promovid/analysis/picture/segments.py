@@ -19,8 +19,9 @@ INSIDE, TOP_LEFT, BOTTOM_RIGHT = 1, 2, 3
 POINTS = 4
 MAX_CANDIDATES = 24
 SAME_OBJECT = 0.9  # IoU
-REFINEMENTS = 1
-NEARLY = 0.88
+SURE_LOGIT = 2.5  # more than nine chances in ten
+CONTEXT = 1.25  # SAM is shown this much round a product, or it may outline the ground instead
+NEARLY = 0.88  # a thin part makes SAM this much less confident, though it is right
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,16 +75,14 @@ class Segmenter:
 
     def outline(self, rough: Flags, extents: Sequence[Box] = ()) -> Segment:
         """The object that is most like a rough mask of it, with any thin parts within `extents`."""
-        cover, points = resized(rough, (SAM_CELLS, SAM_CELLS)), deep_points(rough)
+        cover, points = resized(rough, (SAM_CELLS, SAM_CELLS)), _deep_points(rough)
 
         def merit(segment: Segment) -> float:
             return segment.confidence * overlap(segment.mask, cover)
 
         def within(box: Box) -> Segment:
             best = max(self.ask(points, box) + self.ask(points[:0], box), key=merit)
-            for _ in range(REFINEMENTS):
-                best = max(self.ask(points, box, best.logits), key=merit)
-            return best
+            return max(self.ask(points, box, best.logits), key=merit)
 
         found = [within(box) for box in (mask_box(rough), *extents)]
         # Of readings that are nearly as good, the one that reaches furthest has the strap.
@@ -99,7 +98,7 @@ def find_candidates(picture: Pixels, dino: DinoFeatures) -> Candidates:
 
     def readings() -> Iterator[Segment]:
         for region in [core_of(salience(dino)), *likely_regions(dino)]:
-            points = deep_points(region)
+            points = _deep_points(region)
             yield from segmenter.ask(points)
             yield from segmenter.ask(points, mask_box(region))
 
@@ -111,7 +110,13 @@ def find_candidates(picture: Pixels, dino: DinoFeatures) -> Candidates:
     return Candidates(tuple(Segment(s.logits.astype(np.float16), s.expected_iou) for s in kept))
 
 
-def deep_points(mask: Flags) -> Floats:
+def with_context(box: Box, shape: tuple[int, ...]) -> tuple[int, int, int, int]:
+    """What to show SAM of a picture of that shape, in pixels. It may reach outside."""
+    left, top, right, bottom = box.scaled(CONTEXT).pixels(shape[1], shape[0])
+    return left - 2, top - 2, right + 2, bottom + 2
+
+
+def _deep_points(mask: Flags) -> Floats:
     """Points (x, y) well inside a mask and far from each other, as fractions of the picture."""
     worth = np.sqrt(cv2.blur(depth(mask), (3, 3))) * mask
     rows, columns = np.indices(mask.shape)

@@ -1,7 +1,7 @@
 """What design needs to know of the product in one picture or window, all from its matte."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import reduce
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -12,30 +12,22 @@ import numpy as np
 from promovid.analysis.cache import cached
 from promovid.analysis.film.frame_condition import inside
 from promovid.analysis.film.shots import SourceShot
-from promovid.analysis.picture.backdrop import Sides, cut_sides, mask_box
+from promovid.analysis.picture.backdrop import Sides, cut_sides
 from promovid.analysis.picture.clips import Window
 from promovid.analysis.picture.details import detail_points, texture_at
 from promovid.analysis.picture.evidence import (
     core_of,
-    fit,
     product_evidence,
     salience,
     salient_patches,
-    unreached,
 )
 from promovid.analysis.picture.masks import resized
-from promovid.analysis.picture.matte import (
-    INCOMPLETE,
-    MIN_FIT,
-    UNSURE,
-    Matte,
-    choose,
-    scene_matte,
-    studio_matte,
-)
+from promovid.analysis.picture.matte import Matte
 from promovid.analysis.picture.perception import PERCEPTION_VERSION
 from promovid.analysis.picture.sample import WHITE, Sample
+from promovid.analysis.picture.scene import checked, choose, closer_matte
 from promovid.analysis.picture.segments import Candidates, find_candidates
+from promovid.analysis.picture.studio import studio_matte
 from promovid.analysis.picture.swatches import Swatch, find_swatches, own_colours
 from promovid.analysis.picture.tracking import (
     Flow,
@@ -59,7 +51,7 @@ from promovid.media.stills import read_still
 
 T = TypeVar("T")
 
-MATTE_VERSION = (1, PERCEPTION_VERSION)  # part of cache keys
+MATTE_VERSION = (2, PERCEPTION_VERSION)  # part of cache keys
 CLOSER_PIXELS = 1024  # leaves SAM enough pixels of a product a third as wide as its photo
 MAX_COMPARED = 8  # further photos add work but no evidence
 DETAIL_POINTS = 4
@@ -162,20 +154,15 @@ def _photo_matte(path: Path, content: Box, sample: Sample, others: Sequence[View
     if sample.backdrop:
         return _kept(Matte, path, None, lambda: studio_matte(sample.preview, quick=is_text))
     if is_text:
-        return Matte(np.full(sample.preview.shape[:2], 255, np.uint8))
+        return Matte.of(np.ones(sample.preview.shape[:2]))
     evidence = _evidence(sample, others)
     rough = _rough_mask(path, 0, sample, evidence)
 
     def closer() -> Matte:
         picture = inside(read_still(path, longest_side=CLOSER_PIXELS).on(WHITE), content)
-        return scene_matte(picture, rough, core_of(salience(sample.models.dino)))
+        return closer_matte(picture, rough, core_of(salience(sample.models.dino)))
 
-    matte = _kept(Matte, path, np.packbits(rough).tobytes(), closer)
-    if fit(matte.mask, evidence) < MIN_FIT:
-        return replace(matte, doubt=UNSURE, missed=mask_box(core_of(evidence)))
-    if (missed := unreached(matte.mask, evidence)).any():
-        return replace(matte, doubt=matte.doubt or INCOMPLETE, missed=mask_box(missed))
-    return matte
+    return checked(_kept(Matte, path, np.packbits(rough).tobytes(), closer), evidence)
 
 
 def _frame_mask(path: Path, time: float, sample: Sample, others: Sequence[View]) -> Flags:

@@ -12,7 +12,7 @@ from promovid.analysis.film.frame_condition import inside
 from promovid.analysis.film.shots import SourceShot
 from promovid.analysis.picture.backdrop import WORKING_PIXELS, mask_box
 from promovid.analysis.picture.masks import resized
-from promovid.analysis.picture.matte import studio_matte
+from promovid.analysis.picture.studio import studio_matte
 from promovid.arrays import Flags, Floats, Pixels
 from promovid.geometry import WHOLE, Box
 from promovid.media.video import Video
