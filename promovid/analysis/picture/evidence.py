@@ -8,6 +8,7 @@ import numpy as np
 from promovid.analysis.picture.masks import grown, piece_sums, pieces, resized
 from promovid.analysis.picture.perception import PATCH_GRID, DinoFeatures
 from promovid.arrays import Flags, Floats, Ints
+from promovid.geometry import WHOLE, Box
 
 GRID = (PATCH_GRID, PATCH_GRID)
 # Patches count as the same stuff when their cosine is within about this of 1.
@@ -17,6 +18,7 @@ PART_SHARE = 0.3
 MIN_EVIDENCE = 0.5  # as a share of the strongest; props and stands get less
 KINDS_OF_STUFF = (3, 8)  # into which a picture is split, for whole things and for small ones
 MAX_REGIONS = 10
+CENTRE_SIGMA = 0.4  # a prior for a lone photo: sellers put the product near the middle
 STRONG_EVIDENCE = 0.6
 REACH_CELLS = 7  # to a patch
 
@@ -34,9 +36,17 @@ def salient_patches(dino: DinoFeatures) -> Floats:
 def product_evidence(dino: DinoFeatures, elsewhere: Sequence[Floats]) -> Floats:
     """The product draws attention, and recurs among the `salient_patches` of its other photos."""
     if not elsewhere:
-        return salience(dino)
+        return salience(dino) * nearness(WHOLE, CENTRE_SIGMA)
     recurrence = np.mean([(_vectors(dino) @ other.T).max(axis=1) for other in elsewhere], axis=0)
     return _stretch(recurrence).reshape(GRID) * (1 + salience(dino)) / 2
+
+
+def nearness(box: Box, sigma: float) -> Floats:
+    """1 at a box's centre, and a bell curve round it whose width is a share of the box's."""
+    centres = (np.arange(PATCH_GRID) + 0.5) / PATCH_GRID
+    across = (centres - box.centre[0]) / max(box.width, 1 / PATCH_GRID)
+    down = (centres - box.centre[1]) / max(box.height, 1 / PATCH_GRID)
+    return np.asarray(np.exp(-(across**2 + down[:, None] ** 2) / (2 * sigma**2)))
 
 
 def core_of(evidence: Floats) -> Flags:

@@ -22,6 +22,7 @@ FAINT_LEVELS = 60
 MAX_AMBIGUOUS_SHARE = 0.002
 MAX_DISPUTED_SHARE = 0.04  # solid and touching the product, but left out by SAM
 MAX_UNDECIDED_SHARE = 0.03  # faint, and neither in nor out for SAM
+RIM_PIXELS = 6  # deeper in, indecision changes no outline
 
 
 def studio_matte(picture: Pixels, *, quick: bool = False) -> Matte:
@@ -82,6 +83,7 @@ def _reconciled(logits: Floats, unlike: Flags, contrast: Floats) -> Matte:
     if (piece_sums(thick(parts, 3), grown(body, 2)) > 0).sum() > MAX_DISPUTED_SHARE * mask.sum():
         return Matte.of(mask, MERGED)
     undecided = thick(unlike & ~firm & (logits > -1) & (logits < SURE_LOGIT), 2)
+    undecided &= grown(~mask, RIM_PIXELS)
     return Matte.of(mask, UNCLEAR if undecided.sum() > MAX_UNDECIDED_SHARE * mask.sum() else None)
 
 

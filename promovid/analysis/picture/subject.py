@@ -39,6 +39,7 @@ from promovid.analysis.picture.tracking import (
 )
 from promovid.analysis.picture.wearer import (
     find_face,
+    has_head,
     head_patches,
     is_worn,
     product_weight,
@@ -51,7 +52,7 @@ from promovid.media.stills import read_still
 
 T = TypeVar("T")
 
-MATTE_VERSION = (2, PERCEPTION_VERSION)  # part of cache keys
+MATTE_VERSION = (3, PERCEPTION_VERSION)  # part of cache keys
 CLOSER_PIXELS = 1024  # leaves SAM enough pixels of a product a third as wide as its photo
 MAX_COMPARED = 8  # further photos add work but no evidence
 DETAIL_POINTS = 4
@@ -198,7 +199,7 @@ def _cut_sides(sample: Sample, figure: Flags) -> Sides:
 
 def _unfit(sample: Sample, figure: Flags, sides: Sides) -> str | None:
     """Why even a true matte would make no cut-out."""
-    seen, head = sample.models, resized(head_patches(sample), figure.shape) > 0.9
+    seen = sample.models
     if seen.text >= TEXT_PANEL:
         return "it is a panel of text"
     if seen.detail > (LIKELY_DETAIL if any(sides) else SURE_DETAIL):
@@ -208,9 +209,9 @@ def _unfit(sample: Sample, figure: Flags, sides: Sides) -> str | None:
     if not is_worn(sample):
         side = next((name for name, cut in zip(SIDE_NAMES, sides, strict=True) if cut), None)
         return side and f"it runs out of the photo at the {side}"
-    if head[0].any() and sides[1]:
+    if head_patches(sample)[0].any() and sides[1]:
         return "the photo cuts through the wearer's head"
-    is_whole = sample.backdrop or (head.any() and figure[head].mean() > 0.5)
+    is_whole = sample.backdrop or has_head(sample, figure)
     return None if is_whole else "it is worn or held, so part of it is hidden"
 
 

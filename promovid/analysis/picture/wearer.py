@@ -8,7 +8,14 @@ import cv2
 import numpy as np
 
 from promovid.analysis.picture.backdrop import mask_box
-from promovid.analysis.picture.evidence import GRID, core_of, product_evidence, salience, spread
+from promovid.analysis.picture.evidence import (
+    GRID,
+    core_of,
+    nearness,
+    product_evidence,
+    salience,
+    spread,
+)
 from promovid.analysis.picture.masks import piece_sums, resized
 from promovid.analysis.picture.perception import DinoFeatures
 from promovid.analysis.picture.sample import PERSON, Sample
@@ -27,7 +34,8 @@ MIDDLE_SIGMA = 0.25  # of the figure's width and height
 PRODUCT_LIKENESS = 0.7  # this share of the greatest likeness counts in full
 # A garment fills this much of the figure beside it; a bag or a necklace fills less.
 GARMENT_SHARE = 0.7
-HELD_SHARE = 0.8  # of the product and of the head, within a candidate that is the whole figure
+HELD_SHARE = 0.8  # of the product, within a candidate that is the whole figure
+HEAD_COVER = 0.5  # a figure fills the patches of its head this much, beside its usual patch
 
 
 def head_patches(sample: Sample) -> Flags:
@@ -39,10 +47,18 @@ def head_patches(sample: Sample) -> Flags:
 
 def find_face(sample: Sample, figure: Flags) -> Box | None:
     """The head, with its hair; trimmed to the figure if that holds it."""
-    head = resized(head_patches(sample), figure.shape) > 0.3
+    head = resized(head_patches(sample), figure.shape) > 0.2
     if not head.any():
         return None
-    return mask_box(head & figure if figure[head].mean() > 1 / 3 else head)
+    return mask_box(head & figure if has_head(sample, figure) else head)
+
+
+def has_head(sample: Sample, mask: Flags) -> bool:
+    """Whether a mask holds the head. A distant one fills little of its patches."""
+    head, cover = head_patches(sample), resized(mask, GRID)
+    return bool(
+        head.any() and mask.any() and cover[head].mean() > HEAD_COVER * np.median(cover[cover > 0])
+    )
 
 
 def is_worn(sample: Sample) -> bool:
@@ -51,11 +67,10 @@ def is_worn(sample: Sample) -> bool:
 
 def with_wearer(product: Flags, sample: Sample, candidates: Sequence[Segment]) -> Flags:
     """The whole figure, if the product is a garment on someone whose head is seen."""
-    head = resized(head_patches(sample), product.shape) > 0.9
     figures = [
-        candidate
-        for candidate in candidates
-        if head.any() and min(candidate.mask[part].mean() for part in (head, product)) > HELD_SHARE
+        each
+        for each in candidates
+        if each.mask[product].mean() > HELD_SHARE and has_head(sample, each.mask)
     ]
     if not figures:
         return product
@@ -72,7 +87,7 @@ def product_weight(sample: Sample, figure: Flags, unworn: Sequence[Floats]) -> F
     if not is_worn(sample):
         return figure.astype(np.float32)
     dino, cover = sample.models.dino, resized(figure, GRID)
-    middle = _middle(figure) * cover
+    middle = nearness(mask_box(figure), MIDDLE_SIGMA) * cover
     colours = cv2.cvtColor(sample.preview, cv2.COLOR_RGB2YCrCb)
     skin = cv2.inRange(colours, *map(np.array, SKIN_RANGE)) > 0
     body = np.clip(_head_scores(dino) / HEAD, 0, 1)
@@ -86,15 +101,6 @@ def product_weight(sample: Sample, figure: Flags, unworn: Sequence[Floats]) -> F
         likeness = spread(middle * cloth, dino) * (1 + salience(dino)) * cloth
     weight = np.clip(likeness / max(PRODUCT_LIKENESS * float(likeness.max()), 1e-6), 0, 1)
     return np.asarray(resized(weight, figure.shape) * figure)
-
-
-def _middle(figure: Flags) -> Floats:
-    box = mask_box(figure)
-    across, down = (
-        ((np.arange(count) + 0.5) / count - centre) / max(side, 1 / count)
-        for count, centre, side in zip(GRID, box.centre, (box.width, box.height), strict=True)
-    )
-    return np.asarray(np.exp(-(across**2 + down[:, None] ** 2) / (2 * MIDDLE_SIGMA**2)))
 
 
 def _head_scores(dino: DinoFeatures) -> Floats:
