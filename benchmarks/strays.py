@@ -51,7 +51,8 @@ def measure(hosts, folders, titles):
                 if len(planted) == 1 and planted[0] not in out:
                     missed[f"{name} keeps {other}"] += 1
     for row in sorted(total):
-        print(f"  {row}: {found[row]} of {total[row]} ({found[row] / max(total[row], 1):.1%})")
+        if total[row]:
+            print(f"  {row}: {found[row]} of {total[row]} ({found[row] / total[row]:.1%})")
     print("  most often:", ", ".join(f"{what} ({n})" for what, n in missed.most_common(10)))
 
 

@@ -26,9 +26,9 @@ BLUR_PATCHES = 0.7  # one patch alone is often noise
 ON_PRODUCT = 0.12  # a strap covers little of its patch
 # A part reaches as far as its peak stays above this share of its height.
 PEAK_SHARE = 0.65
-# Cosines. Words for a part that is not there still lift some patch by up to about the first.
-# A line is drawn only to a patch that is as like the words as the second.
-STANDS_OUT, SURE_COSINE = 0.038, 0.05
+# Cosines. Words for a part that is not there still lift some patch above the rest by up to about
+# the first, and to about the second.
+STANDS_OUT, MIN_COSINE = 0.038, 0.05
 
 
 class Part(NamedTuple):
@@ -74,10 +74,10 @@ class PartFinder:
         crop = self._crop(guess, np.full(2, CLOSER_SPAN * self._side))
         patches = self._read(crop)
         near = self._heat(patches, crop, text)
-        if near.top < far.top or (near.contrast + far.contrast) / 2 < STANDS_OUT:
+        if near.top < max(far.top, MIN_COSINE) or (near.contrast + far.contrast) / 2 < STANDS_OUT:
             return None
         point, agreement = self._peak(np.minimum(far.heights(crop), near.heights(crop)), crop)
-        is_sure = near.top >= SURE_COSINE and near.contrast >= STANDS_OUT and agreement > PEAK_SHARE
+        is_sure = near.contrast >= STANDS_OUT and agreement > PEAK_SHARE
         return Part(point, (near.top + float(patches.meaning @ text)) / 2, is_sure)
 
     def apart(self, one: Point, other: Point) -> float:

@@ -15,8 +15,8 @@ STRAY = "a picture of something else"
 GRAPHICS = PANEL, LOGO, SIZE_GUIDE = "a label, chart or other text panel", "a logo", "a size guide"
 TEXT_PANEL = 0.5
 LIKELY, SURE = 0.5, 0.7
-# A plain photo of a garment reaches about 0.4, and one with dimension lines 0.65.
-CHART = 0.6
+# A model on white, as size guides show one, reaches 0.65.
+CHART = 0.75
 # Cosines in SigLIP. Whole views of one product are this alike, and two products seldom are.
 SAME_PRODUCT = 0.75
 # Less is asked where only one of two is worn or in a scene, and less again of a detail or a kit.
