@@ -26,8 +26,17 @@ def thick(mask: Flags, pixels: int) -> Flags:
 
 def depth(mask: Flags) -> Floats:
     """How far each pixel is from the mask's outline or the picture's edge."""
-    framed = np.pad(mask, 1).astype(np.uint8)
-    return np.asarray(cv2.distanceTransform(framed, cv2.DIST_L2, 3)[1:-1, 1:-1])
+    return distance_to(~np.pad(mask, 1))[1:-1, 1:-1]
+
+
+def distance_to(mask: Flags) -> Floats:
+    """How far each pixel is from the nearest of the mask's."""
+    return np.asarray(cv2.distanceTransform((~mask).astype(np.uint8), cv2.DIST_L2, 3))
+
+
+def greatest(plane: Floats, pixels: int) -> Floats:
+    """The highest value within so many rows and columns."""
+    return np.asarray(cv2.dilate(plane, np.ones((2 * pixels + 1,) * 2)))
 
 
 def pieces(mask: Flags) -> Ints:
