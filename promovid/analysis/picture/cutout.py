@@ -1,20 +1,39 @@
 """From a subject's coarse matte to an outline that can stand on any colour."""
 
+import hashlib
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from promovid.analysis.cache import cached
-from promovid.analysis.picture.backdrop import mask_box, padded
-from promovid.analysis.picture.items import Item, Subject
-from promovid.analysis.picture.sample import ANALYSIS_PIXELS
+from promovid.analysis.picture.backdrop import mask_box, shrink
+from promovid.analysis.picture.cutout_key import key
+from promovid.analysis.picture.cutout_trace import trace
+from promovid.analysis.picture.items import Item
+from promovid.analysis.picture.masks import grown
+from promovid.analysis.picture.sample import ANALYSIS_PIXELS, SOLID_ALPHA, WHITE
+from promovid.analysis.picture.subject import Subject
+from promovid.arrays import Flags, Floats, Pixels
 from promovid.files.digest import file_key
-from promovid.geometry import Box
-from promovid.media.cutouts import MAX_SIDE, Outline, blurred, nearby, shrunk
+from promovid.geometry import WHOLE, Box
+from promovid.media.cutouts import MAX_CHARACTERS, MAX_SIDE, Outline
 from promovid.media.stills import read_still
 
-VERSION = 1
+VERSION = 2
+# A smaller product would be enlarged more than three times to be a video's hero.
+MIN_PIXELS = 200
+CONTEXT = 0.05  # of the product's length: room for loose hair, and a sample of the backdrop
+GRID = 16  # a JPEG that is decoded at a fraction of its size still has whole pixels here
+# A matte is right to about one cell: this share of the picture that SAM saw, or of its own pixels.
+CELL_SHARE, CELL_MATTE_PIXELS = 1 / 112, 1.5
+# In a scene the outline lies this many cells inside the edge, where no backdrop is mixed in.
+INSET = 0.07
+MIN_FOUND_SHARE = 0.75  # tyres and soles meet their own shadows, so some outline is always guessed
+HAIR_REACH = Box(-1, -0.5, 2, 3)  # in the sizes of a head
+FAINTEST_ALPHA = 3  # of 255: a baked shadow that is cropped above this shows the crop
+# A baked shadow is dark, lies clear of the product's soft edge, and is this large beside it.
+SHADOW_LEVEL, SHADOW_CLEARANCE, MIN_SHADOW_SHARE = 110, 3, 0.01
 
 
 @dataclass(frozen=True)
@@ -34,28 +53,88 @@ def find_cutout(item: Item, subject: Subject) -> Cutout | str:
     """The product alone; or why it cannot be had, in words for users."""
     if item.features.window:
         return "it is a video"
-    if subject.doubt and not item.features.is_cutout:
+    if item.features.is_cutout:
+        return cached(Cutout, (file_key(item.source), VERSION), lambda: _as_it_is(item))
+    if subject.doubt:
         return subject.doubt
-    key = (file_key(item.source), subject.matte.tobytes(), VERSION)
-    verdict = cached(_Verdict, key, lambda: _Verdict(_cutout(item, subject)))
+    matte = hashlib.sha256(subject.matte.tobytes()).hexdigest()
+    known = (file_key(item.source), matte, subject.cut_sides, subject.face, VERSION)
+    verdict = cached(_Verdict, known, lambda: _refined(item, subject))
     return verdict.cutout or verdict.doubt
 
 
-def _cutout(item: Item, subject: Subject) -> Cutout:
-    if item.features.is_cutout:
-        own = read_still(item.source, longest_side=ANALYSIS_PIXELS).alpha
-        assert own is not None
-        return Cutout(None, mask_box(own > 4), bool((own > 4).sum() > 1.1 * (own > 200).sum()))
-    region = padded(mask_box(subject.matte > 127), 0.02)
+def _as_it_is(item: Item) -> Cutout:
+    still = read_still(item.source, longest_side=ANALYSIS_PIXELS)
+    if still.alpha is None:
+        return Cutout(None, WHOLE)
+    visible, solid = still.alpha >= FAINTEST_ALPHA, still.alpha >= SOLID_ALPHA
+    shadow = visible & ~grown(solid, SHADOW_CLEARANCE) & (still.rgb.max(axis=2) < SHADOW_LEVEL)
+    return Cutout(None, mask_box(visible), bool(shadow.sum() > MIN_SHADOW_SHARE * solid.sum()))
+
+
+def _refined(item: Item, subject: Subject) -> _Verdict:
+    features, box = item.features, mask_box(subject.matte > 127)
+    length = max(box.width * features.width, box.height * features.height)
+    if length < MIN_PIXELS:
+        return _Verdict(None, f"it is less than {MIN_PIXELS} pixels long")
+    region = _region(box, CONTEXT * length, item)
+    photo = _close_up(item, region)
+    alpha = _alpha(photo, region, item, subject)
+    if isinstance(alpha, str):
+        return _Verdict(None, alpha)
+    outline = Outline.of(region, alpha)
+    if len(code := outline.code) > MAX_CHARACTERS:
+        return _Verdict(None, "its outline is too ragged")
+    return _Verdict(Cutout(code, mask_box(outline.steps > 0).within(region)))
+
+
+def _region(box: Box, margin: float, item: Item) -> Box:
+    """The box with a margin in pixels, on the grid, and clear of any bars."""
+    sides = np.array((item.features.width, item.features.height) * 2)
+    edges = (box * sides + margin * np.array((-1, -1, 1, 1))) // GRID + (0, 0, 1, 1)
+    return Box(*(edges * GRID / sides).tolist()).intersection(item.features.content)
+
+
+def _close_up(item: Item, region: Box) -> Pixels:
     width, height = item.features.width, item.features.height
-    scale = (MAX_SIDE - 4) / max(region.width * width, region.height * height)
-    rgb = read_still(item.source, longest_side=int(scale * max(width, height)), region=region).rgb
-    left, top, right, bottom = region.pixels(*subject.matte.shape[::-1])
-    matte = cv2.resize(subject.matte[top:bottom, left:right], rgb.shape[1::-1]) > 127
-    reach = max(round(2 * rgb.shape[1] / (right - left)), 3)
-    inside, outside = shrunk(matte, reach), shrunk(~matte, reach)
-    back = nearby(rgb, outside)
-    gap = nearby(rgb, inside) - back
-    share = ((rgb - back) * gap).sum(axis=2) / ((gap * gap).sum(axis=2) + 1)
-    alpha = np.maximum(blurred(1.4 * share - 0.3, 0.7).clip(0, 1), inside) * (1 - outside)
-    return Cutout(Outline.of(region, alpha).code, mask_box(alpha > 0.5).within(region))
+    scale = MAX_SIDE / max(region.width * width, region.height * height)
+    still = read_still(item.source, longest_side=int(scale * max(width, height)), region=region)
+    return shrink(still.on(WHITE), MAX_SIDE)
+
+
+def _alpha(photo: Pixels, region: Box, item: Item, subject: Subject) -> Floats | str:
+    shape = photo.shape[:2]
+    matte_pixel = shape[1] / (region.width * subject.matte.shape[1])
+    cell = max(CELL_SHARE * max(shape), CELL_MATTE_PIXELS * matte_pixel)
+    matte = _matte_over(region, subject, shape)
+    sides = matte.T, matte, matte.T[::-1], matte[::-1]
+    for side, is_cut, ours, its in zip(
+        sides, subject.cut_sides, region, item.features.content, strict=True
+    ):
+        if is_cut and ours == its:  # a matte may fade out just short of the photo's edge
+            side[: round(cell)] |= side[round(cell)]
+    if item.features.backdrop:
+        return key(photo, matte, cell, item.features.backdrop.colour, _hair(subject, region, shape))
+    traced = trace(photo, matte, cell, inset=INSET * cell)
+    if traced.found < MIN_FOUND_SHARE:
+        return "much of its edge cannot be seen against what lies behind it"
+    return traced.alpha
+
+
+def _matte_over(region: Box, subject: Subject, shape: tuple[int, ...]) -> Flags:
+    rows, columns = subject.matte.shape
+    x, y = region.width * columns / shape[1], region.height * rows / shape[0]
+    left, top = region.left * columns + (x - 1) / 2, region.top * rows + (y - 1) / 2
+    matrix, flags = np.array([[x, 0, left], [0, y, top]]), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    over = cv2.warpAffine(subject.matte, matrix, shape[::-1], None, flags, cv2.BORDER_REPLICATE)
+    return np.asarray(over > 127)
+
+
+def _hair(subject: Subject, region: Box, shape: tuple[int, ...]) -> Flags:
+    """Where there may be some."""
+    zone = np.zeros(shape, bool)
+    if subject.face:
+        box = HAIR_REACH.within(subject.face).relative_to(region).intersection(WHOLE)
+        left, top, right, bottom = box.pixels(shape[1], shape[0])
+        zone[top:bottom, left:right] = True
+    return zone
