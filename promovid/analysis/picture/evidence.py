@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from promovid.analysis.picture.masks import grown, piece_sums, pieces, resized
-from promovid.analysis.picture.perception import PATCH_GRID, DinoFeatures
+from promovid.analysis.picture.perception import PATCH_GRID, DinoFeatures, unit
 from promovid.arrays import Flags, Floats, Ints
 from promovid.geometry import WHOLE, Box
 
@@ -78,6 +78,11 @@ def _reach(mask: Flags) -> Flags:
     """The patches that a mask touches or comes near."""
     cells = resized(mask, (REACH_CELLS * PATCH_GRID,) * 2) > 0.2
     return resized(grown(cells, REACH_CELLS // 2), GRID) > 0
+
+
+def appearance(dino: DinoFeatures, mask: Flags) -> Floats:
+    """The mean of the patches under a mask, of unit length."""
+    return unit(resized(mask, GRID).ravel() @ _vectors(dino))
 
 
 def likely_regions(dino: DinoFeatures) -> list[Flags]:

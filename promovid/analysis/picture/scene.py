@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from promovid.analysis.picture.backdrop import mask_box
-from promovid.analysis.picture.evidence import GRID, core_of, fit, unreached
+from promovid.analysis.picture.evidence import GRID, appearance, core_of, fit, unreached
 from promovid.analysis.picture.masks import depth, grown, overlap, piece_sums, resized, tidied
 from promovid.analysis.picture.matte import INCOMPLETE, UNCLEAR, UNSURE, Matte
+from promovid.analysis.picture.perception import DinoFeatures
 from promovid.analysis.picture.segments import SURE_LOGIT, Segment, Segmenter, with_context
 from promovid.arrays import Flags, Floats, Pixels
 from promovid.geometry import WHOLE, Box, size_within
@@ -16,27 +17,30 @@ from promovid.models.registry import SAM_CELLS
 
 MATTE_PIXELS = 512
 MIN_FIT = 0.5  # mattes of the right object fit the evidence by 0.7 or more
-PART_GAIN = 0.15  # a second object that improves the fit this much is the other shoe
+PART_GAIN = 0.15  # a twin that improves the fit this much is the other shoe
+TWIN_LIKENESS = 0.7  # cosine
 MAX_REACH = 2.2  # how much larger than the rest of a product its thin parts make its box
 # IoU of the outlines from the whole picture and from close by: for one object, and for trust.
 SAME_THING, MIN_REPEATABILITY = 0.5, 0.75
 MIN_EXPECTED_IOU = 0.95
 # Along a clean outline SAM hesitates for a cell or two; at grass, or in the dark, for more.
-VAGUE_CELLS, MAX_VAGUE_SHARE = 1.5, 0.04
+VAGUE_CELLS, MAX_VAGUE_SHARE = 1.5, 0.15
 LOOSE_SHARE = 0.03  # a piece this small that floats beside the product has lost its stem
 EDGE_CELLS = 2  # SAM fades out in these at a picture's edge, even where the product runs on
 
 
-def choose(candidates: Sequence[Segment], evidence: Floats) -> Flags:
+def choose(candidates: Sequence[Segment], evidence: Floats, dino: DinoFeatures) -> Flags:
     """The candidate, or the pair, that best fits the evidence; failing that, the evidence."""
     core = resized(core_of(evidence), (SAM_CELLS, SAM_CELLS)) >= 0.5
     if not candidates:
         return core
     best = max(candidates, key=lambda each: each.confidence * fit(each.mask, evidence))
     mask, alone = best.mask, fit(best.mask, evidence)
-    gains = [(fit(mask | each.mask, evidence) - alone) * each.confidence for each in candidates]
-    if max(gains) > PART_GAIN:
-        mask = mask | candidates[int(np.argmax(gains))].mask
+    look = appearance(dino, mask)
+    twins = [each for each in candidates if appearance(dino, each.mask) @ look >= TWIN_LIKENESS]
+    gains = [(fit(mask | each.mask, evidence) - alone) * each.confidence for each in twins]
+    if max(gains, default=0) > PART_GAIN:
+        mask = mask | twins[int(np.argmax(gains))].mask
     return tidied(mask) if fit(mask, evidence) >= MIN_FIT else core
 
 
@@ -75,10 +79,8 @@ def checked(matte: Matte, evidence: Floats) -> Matte:
 
 
 def _flaw(segment: Segment, mask: Flags) -> str | None:
-    vague = depth(abs(segment.logits) < SURE_LOGIT) > VAGUE_CELLS
-    if (
-        segment.expected_iou < MIN_EXPECTED_IOU
-        or vague.sum() > MAX_VAGUE_SHARE * segment.mask.sum()
-    ):
+    outline = segment.mask & grown(~segment.mask, 1)
+    vague = outline & (depth(abs(segment.logits) < SURE_LOGIT) > VAGUE_CELLS)
+    if segment.expected_iou < MIN_EXPECTED_IOU or vague.sum() > MAX_VAGUE_SHARE * outline.sum():
         return UNCLEAR
     return INCOMPLETE if piece_sums(mask, mask)[mask].min() < LOOSE_SHARE * mask.sum() else None

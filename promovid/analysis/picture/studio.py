@@ -98,5 +98,5 @@ def _sharp_parts(firm: Flags, body: Flags, contrast: Floats) -> Flags:
 def _off_the_floor(whole: Matte, firm: Matte) -> Matte:
     """The matte of the firm pixels alone, if it is sound and all that it lacks lies low."""
     dropped = thick(whole.mask & ~firm.mask, 2)
-    is_floor = dropped.any() and mask_box(dropped).top > firm.box.centre[1]
+    is_floor = not dropped.any() or mask_box(dropped).top > firm.box.centre[1]
     return firm if is_floor and not firm.doubt else whole

@@ -23,7 +23,7 @@ from promovid.analysis.picture.evidence import (
 )
 from promovid.analysis.picture.masks import resized
 from promovid.analysis.picture.matte import Matte
-from promovid.analysis.picture.perception import PERCEPTION_VERSION
+from promovid.analysis.picture.perception import PERCEPTION_VERSION, chance
 from promovid.analysis.picture.sample import WHITE, Sample
 from promovid.analysis.picture.scene import checked, choose, closer_matte
 from promovid.analysis.picture.segments import Candidates, find_candidates
@@ -52,7 +52,7 @@ from promovid.media.stills import read_still
 
 T = TypeVar("T")
 
-MATTE_VERSION = (3, PERCEPTION_VERSION)  # part of cache keys
+MATTE_VERSION = (4, PERCEPTION_VERSION)  # part of cache keys
 CLOSER_PIXELS = 1024  # leaves SAM enough pixels of a product a third as wide as its photo
 MAX_COMPARED = 8  # further photos add work but no evidence
 DETAIL_POINTS = 4
@@ -182,7 +182,7 @@ def _rough_mask(path: Path, time: float, sample: Sample, evidence: Floats) -> Fl
     """The product among a scene's objects."""
     dino = sample.models.dino
     objects = _kept(Candidates, path, time, lambda: find_candidates(sample.preview, dino)).each
-    return with_wearer(choose(objects, evidence), sample, objects)
+    return with_wearer(choose(objects, evidence, dino), sample, objects)
 
 
 def _cut_sides(sample: Sample, figure: Flags) -> Sides:
@@ -206,6 +206,8 @@ def _unfit(sample: Sample, figure: Flags, sides: Sides) -> str | None:
         return "it shows only a detail"
     if sum(sides) > 2:
         return f"it runs out of the photo on {'three' if sum(sides) == 3 else 'all'} sides"
+    if not sample.backdrop and chance(seen.meaning, "clear") > SEE_THROUGH:
+        return "the scene behind it shows through it"
     if not is_worn(sample):
         side = next((name for name, cut in zip(SIDE_NAMES, sides, strict=True) if cut), None)
         return side and f"it runs out of the photo at the {side}"
