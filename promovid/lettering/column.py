@@ -39,11 +39,11 @@ class Column:
         self.padding = self._padding()
         inks, cap = [line.ink for line in self.lines], shaper.cap_height
         if text.leading is None:
-            slack = BARE_PADDING[0]
-            self.lefts = [min(ink.left + slack, 0) for ink in inks]
-            rights = [max(line.ink.right - slack, line.advance) for line in self.lines]
-            self._above = [max(-ink.top - slack, ABOVE) for ink in inks]
-            self._below = [max(ink.bottom - slack, BELOW) for ink in inks]
+            beside, over = BARE_PADDING  # ink may stand in the padding, but not beyond it
+            self.lefts = [min(ink.left + beside, 0) for ink in inks]
+            rights = [max(line.ink.right - beside, line.advance) for line in self.lines]
+            self._above = [max(-ink.top - over, ABOVE) for ink in inks]
+            self._below = [max(ink.bottom - over, BELOW) for ink in inks]
         else:
             self.lefts, rights = [ink.left for ink in inks], [ink.right for ink in inks]
             self._above, self._below = [-ink.top for ink in inks], [ink.bottom for ink in inks]

@@ -11,8 +11,8 @@ import uharfbuzz as hb
 from PIL import Image, ImageChops
 
 from promovid.geometry import Box
-from promovid.lettering.placing import Measure, Patch, Placed, whole_pixels
-from promovid.lettering.shaping import grown, moved
+from promovid.lettering.placing import Measure, Patch, SetGlyph, whole_pixels
+from promovid.lettering.shaping import mapped
 from promovid.outlines import covered
 from promovid.values import to_rgb
 
@@ -40,12 +40,12 @@ def draw(measure: Measure, zoom: float, part: int | None) -> Image.Image:
     return reduce(Image.alpha_composite, [*under, ink])
 
 
-def _letters(measure: Measure, glyphs: list[Placed], zoom: float) -> list[Image.Image]:
+def _letters(measure: Measure, glyphs: list[SetGlyph], zoom: float) -> list[Image.Image]:
     """A layer for each colour. Glyphs that overlap, as Arabic's do, are inked as one shape."""
     text, size = measure.fit.column.text, measure.zoomed_size(zoom)
     stress = (text.emphasis and text.emphasis.colour) or text.colour
 
-    def paint_of(placed: Placed) -> tuple[bool, str]:
+    def paint_of(placed: SetGlyph) -> tuple[bool, str]:
         face = placed.glyph.font.face
         is_stressed = placed.glyph.character >= measure.fit.emphasis_from
         return face.has_color_paint or face.has_color_layers, stress if is_stressed else text.colour
@@ -64,14 +64,14 @@ def tinted(colour: str, alpha: Image.Image) -> Image.Image:
     return image
 
 
-def _transform(placed: Placed, zoom: float) -> tuple[float, ...]:
+def _transform(placed: SetGlyph, zoom: float) -> tuple[float, ...]:
     """HarfBuzz keeps its rows from the bottom up, so a glyph drawn upside down comes out right."""
     glyph, x, y, em, _ = placed
     scale = em * zoom / glyph.font.face.upem
     return scale, 0, 0, -scale, (x + glyph.x * em) * zoom, (y + glyph.y * em) * zoom
 
 
-def _inked(glyphs: Iterable[Placed], size: tuple[int, int], zoom: float) -> Image.Image:
+def _inked(glyphs: Iterable[SetGlyph], size: tuple[int, int], zoom: float) -> Image.Image:
     raster = hb.RasterDraw()
     raster.extents = hb.RasterExtents(0, 0, *size, 0)
     for placed in glyphs:
@@ -82,12 +82,12 @@ def _inked(glyphs: Iterable[Placed], size: tuple[int, int], zoom: float) -> Imag
 
 
 def _painted(
-    glyphs: Iterable[Placed], size: tuple[int, int], zoom: float, colour: str
+    glyphs: Iterable[SetGlyph], size: tuple[int, int], zoom: float, colour: str
 ) -> Image.Image:
     """Glyphs that have colours of their own."""
     image = Image.new("RGBA", size)
     for placed in glyphs:
-        left, top, right, bottom = whole_pixels(moved(placed.ink, 0, 0, zoom))
+        left, top, right, bottom = whole_pixels(mapped(placed.ink, 0, 0, zoom))
         raster, own_size = hb.RasterPaint(), (right - left, bottom - top)
         raster.foreground = hb.Color(*to_rgb(colour), 255)
         raster.transform = _transform(placed, zoom)
@@ -109,7 +109,7 @@ def _stroked(alpha: Image.Image, width: float, em: float) -> Image.Image:
     stroke, reach = Image.new("L", alpha.size), width * em
     if not (inked := alpha.getbbox()):
         return stroke
-    around = whole_pixels(grown(Box(*inked), reach))
+    around = whole_pixels(Box(*inked).grown(reach))
     part, fineness = alpha.crop(around), min(math.ceil(STROKE_EM / em), MAX_STROKE_FINENESS)
     fine = part.resize((part.width * fineness, part.height * fineness), Image.Resampling.BICUBIC)
     outside = (np.asarray(fine) < 128).astype(np.uint8)

@@ -30,7 +30,7 @@ USUAL_LINES, MOST_WRAPS = 5, 30
 ROUNDING = 3
 
 
-class Fit(NamedTuple):
+class Fitting(NamedTuple):
     column: Column
     ems: list[float]
     emphasis_from: int
@@ -49,7 +49,7 @@ class Fit(NamedTuple):
         return (box[0] - width) * height <= slack and (box[1] - height) * width <= slack
 
 
-def fit(text: Text, box: tuple[int, int], short_side: int) -> Fit:
+def fit(text: Text, box: tuple[int, int], short_side: int) -> Fitting:
     words = drawable(text.text).strip()
     if text.capitals and text.role != "code":
         words = capitalised(words)
@@ -61,32 +61,38 @@ def fit(text: Text, box: tuple[int, int], short_side: int) -> Fit:
     most, least = text.size * short_side, text.least_size * short_side
     if text.tiled:
         column, start = _column(text, shaper, ((0, len(words)),))
-        return Fit(column, [most], start)
+        return Fitting(column, [most], start)
     return _best(_fits(text, shaper, box, most, min(least, most)), box, min(least, most))
 
 
-def _fits(text: Text, shaper: Shaper, box: tuple[int, int], most: float, least: float) -> list[Fit]:
+def _fits(
+    text: Text, shaper: Shaper, box: tuple[int, int], most: float, least: float
+) -> list[Fitting]:
     """One for each number of lines."""
     typed, fits = sum(found.is_typed for found in shaper.breaks), []
     for count in range(typed, min(len(shaper.breaks), typed + MOST_WRAPS) + 1):
         spans, cost = balanced(shaper, count)
         column, start = _column(text, shaper, spans)
         ems = column.largest(box, most, least)
-        fits.append(Fit(column, ems, start, cost + LINE_COST * count))
+        fits.append(Fitting(column, ems, start, cost + LINE_COST * count))
         width, height = column.size(ems)
         if count >= USUAL_LINES and width < box[0] - ROUNDING * (1 + width / max(height, 1)):
             break
     return fits
 
 
-def _best(fits: list[Fit], box: tuple[int, int], least: float) -> Fit:
-    def excess(one: Fit) -> int:
+def _best(fits: list[Fitting], box: tuple[int, int], least: float) -> Fitting:
+    def excess(one: Fitting) -> int:
         return max(len(one.ems) - (one.column.text.most_lines or len(one.ems)), 0)
 
-    if legible := [one for one in fits if min(one.ems) >= least]:
+    # In a box that was made for some lines, rounding must not tip the least size against them.
+    snug = [one for one in fits if one.is_snug(box)]
+    doubt = ROUNDING / min(box) if snug else 0
+    limits = (least * (1 - doubt if one in snug else 1 + doubt) for one in fits)
+    if legible := [one for one, limit in zip(fits, limits, strict=True) if min(one.ems) >= limit]:
         fewest = min(map(excess, legible))
         fits = [one for one in legible if excess(one) == fewest]
-    return max(fits, key=lambda one: (one.is_snug(box), one.merit))
+    return max(fits, key=lambda one: (one in snug, one.merit))
 
 
 def _column(text: Text, shaper: Shaper, spans: tuple[Span, ...]) -> tuple[Column, int]:
@@ -107,7 +113,7 @@ def _fonts(words: str, font: Path | None, weight: str, *, mixed: bool = False) -
     return tuple(fonts_for(words, font, weight, mixed=mixed))
 
 
-def _fit_plain(text: Text, words: str, box: tuple[int, int], short_side: int) -> Fit:
+def _fit_plain(text: Text, words: str, box: tuple[int, int], short_side: int) -> Fitting:
     """The largest type at which the text fits, in lines of about equal length."""
     fonts = _fonts(words, text.font, text.weight, mixed=True)
     shaper = shaper_of(words, fonts, text.weight, text.tracking)
@@ -125,4 +131,4 @@ def _fit_plain(text: Text, words: str, box: tuple[int, int], short_side: int) ->
         pixels = max(int(pixels * SHRINK_STEP), MIN_PIXELS)
     narrower = (filled(shaper, limit * share, break_over=break_over) for share in EVENING_SHARES)
     even = next((other for other in narrower if len(other) == len(spans)), spans)
-    return Fit(Column(text, shaper, even), [pixels] * len(spans), len(words))
+    return Fitting(Column(text, shaper, even), [pixels] * len(spans), len(words))

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from promovid.geometry import Box
 from promovid.lettering.column import STRIKE_OVERHANG
-from promovid.lettering.fitting import Fit
-from promovid.lettering.shaping import Glyph, bounds, grown, moved
+from promovid.lettering.fitting import Fitting
+from promovid.lettering.shaping import Glyph, bounds, mapped
 
 ALIGNMENTS = {"left": 0.0, "centre": 0.5, "right": 1.0, "top": 0.0, "middle": 0.5, "bottom": 1.0}
 # Ems. A strike rises a little, so that it is not taken for a bar of the digits.
@@ -26,7 +26,7 @@ ARC_POINTS = 24
 Polygon = list[tuple[float, float]]
 
 
-class Placed(NamedTuple):
+class SetGlyph(NamedTuple):
     """A glyph whose line starts at `x` on the baseline `y`."""
 
     glyph: Glyph
@@ -37,7 +37,7 @@ class Placed(NamedTuple):
 
     @property
     def ink(self) -> Box:
-        return moved(self.glyph.ink, self.x, self.y, self.em)
+        return mapped(self.glyph.ink, self.x, self.y, self.em)
 
 
 class Patch(NamedTuple):
@@ -62,7 +62,7 @@ class _Origin(NamedTuple):
 class Measure:
     """A text as it is set in a box. Boxes are in pixels of its image."""
 
-    fit: Fit
+    fit: Fitting
     box: tuple[int, int]
 
     @cached_property
@@ -104,9 +104,9 @@ class Measure:
         """Each line, or each word if the text is staggered so, with all that goes with it."""
         reach = self.fit.column.stroke * self.em + 0.5  # a baseline may move to a whole pixel
         inks: dict[int, list[Box]] = {}
-        marks: list[Placed | Patch] = [*self.glyphs, *self.strikes]
+        marks: list[SetGlyph | Patch] = [*self.glyphs, *self.strikes]
         for mark in marks:
-            inks.setdefault(mark.part, []).append(grown(mark.ink, reach))
+            inks.setdefault(mark.part, []).append(mark.ink.grown(reach))
         for patch in self.plates:
             inks.setdefault(patch.part, []).append(patch.ink)
         whole = Box(0, 0, *self.size)
@@ -114,20 +114,20 @@ class Measure:
         return tuple(Box(*whole_pixels(box)) for box in found)
 
     @cached_property
-    def glyphs(self) -> list[Placed]:
+    def glyphs(self) -> list[SetGlyph]:
         return [placed for line in self._glyphs_by_origin for placed in line]
 
     @cached_property
-    def _glyphs_by_origin(self) -> list[list[Placed]]:
+    def _glyphs_by_origin(self) -> list[list[SetGlyph]]:
         """Parts are numbered in reading order, without those that have no ink."""
         column, whole = self.fit.column, Box(0, 0, *self.size)
         text, ends = column.text, [found.at for found in column.shaper.breaks if found.ends_word]
         by_word = text.stagger is not None and text.stagger.by == "word" and not text.tiled
         lines = [
             [
-                ((row, by_word * bisect_right(ends, glyph.character)), Placed(glyph, x, y, em, 0))
+                ((row, by_word * bisect_right(ends, glyph.character)), SetGlyph(glyph, x, y, em, 0))
                 for glyph in column.lines[line].glyphs
-                if moved(glyph.ink, x, y, em).intersection(whole).area
+                if mapped(glyph.ink, x, y, em).intersection(whole).area
             ]
             for line, x, y, em, row in self._origins
         ]

@@ -71,7 +71,7 @@ class Shaper:
                     pen += self._tracking
                 x, y = pen + position.x_offset / em, -position.y_offset / em
                 if ink := _ink(font, info.codepoint):
-                    ink = moved(ink, x, y)
+                    ink = mapped(ink, x, y)
                     glyphs.append(Glyph(font, info.codepoint, start + info.cluster, x, y, ink))
                 pen, previous = pen + position.x_advance / em, info.cluster
         ink = bounds(glyph.ink for glyph in glyphs)
@@ -104,11 +104,7 @@ def bounds(boxes: Iterable[Box]) -> Box:
     return reduce(Box.union, list(boxes) or [NOTHING])
 
 
-def grown(box: Box, reach: float) -> Box:
-    return Box(box.left - reach, box.top - reach, box.right + reach, box.bottom + reach)
-
-
-def moved(box: Box, x: float, y: float, scale: float = 1) -> Box:
+def mapped(box: Box, x: float, y: float, scale: float = 1) -> Box:
     return box.within(Box(x, y, x + scale, y + scale))
 
 
