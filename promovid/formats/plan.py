@@ -294,7 +294,8 @@ class Plan(Strict):
         """Every file that rendering reads."""
         passages = [self.music, *self.music.passages] if self.music else []
         parts = [part for clip in self.clips for part in (*clip.layers, *clip.sounds)]
-        values = (value for part in (*parts, *passages) for _, value in part)
+        stresses = [text.emphasis for clip in self.clips for text in clip.texts if text.emphasis]
+        values = (value for part in (*parts, *stresses, *passages) for _, value in part)
         return list(dict.fromkeys(value for value in values if isinstance(value, Path)))
 
     def left_out(self) -> list[Path]:

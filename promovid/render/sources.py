@@ -39,6 +39,7 @@ def check_sources(plan: Plan) -> int:
             pass
     for text in (text for clip in plan.clips for text in clip.texts):
         check_glyphs([text.text], find_font(text.font))
+        find_font(text.emphasis.font if text.emphasis else None)
     durations = cache(_duration)
     return sum(
         _footage_frames(plan, index, layer, durations)

@@ -180,6 +180,7 @@ def test_a_render_leaves_no_filter_graph_behind(tmp_path):
         (lambda photo, film: picture(film, logo=True), "film.mp4: "),
         (lambda photo, film: picture(photo, matte=film), "film.mp4: "),
         (lambda photo, film: picture(photo, matte=film.with_name("gone.png")), "no such file"),
+        (lambda photo, film: text("Hi", emphasis={"font": photo}), "is not a font"),
         (lambda photo, film: text("Hi", font=photo), "photo.png: is missing, or is not a font"),
     ],
 )
