@@ -40,6 +40,7 @@ class Column:
         inks, cap = [line.ink for line in self.lines], shaper.cap_height
         if text.leading is None:
             beside, over = BARE_PADDING  # ink may stand in the padding, but not beyond it
+            over *= not shaper.is_caseless
             self.lefts = [min(ink.left + beside, 0) for ink in inks]
             rights = [max(line.ink.right - beside, line.advance) for line in self.lines]
             self._above = [max(-ink.top - over, ABOVE) for ink in inks]
