@@ -165,7 +165,8 @@ class PromoPlanner:
         ends, wholes = [*filter(None, [opening, closing])], self._wholes()
         middle = [self._views[item] for item in items if self._views[item] not in ends]
         claims = self._claims(placements, ends, wholes)
-        middle = [sight for sight in middle if all(sight != claim.sight for claim in claims)]
+        said = {claim.sight.item for claim in claims if not (claim.sight.region or claim.beside)}
+        middle = [sight for sight in middle if sight.item not in said]
         required = [Pick(sight) for sight in middle if sight.item in self._choices.required]
         views = [sight for sight in middle if sight.item not in self._choices.required]
         shown = [*ends, *(claim.sight for claim in claims)]

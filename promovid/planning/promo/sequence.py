@@ -30,7 +30,7 @@ CUT_OUT_WEIGHT, PIXELS_WEIGHT = 0.25, 0.15
 AMPLE_PIXELS = 900
 # What an order costs for: the same picture in the same way twice running; a grid in the first
 # half; two details, two shots of several photos, the same photo, or two whole views running; each
-# shot before the user's first point; a point before an earlier one; and a shot that overtakes one.
+# shot before the first point; a point that comes late or out of turn; and a shot that overtakes one.
 SAME_SHOT_COST, EARLY_GRID_COST = 20, 10
 DETAILS_COST, SEVERAL_COST, SAME_PHOTO_COST, WHOLES_COST = 3, 2, 3, 1
 LATE_POINT_COST, POINT_ORDER_COST, OVERTAKING_COST = 2, 0.4, 0.1
@@ -142,7 +142,7 @@ def arranged(
         total: float = joins[order[-1] if order else len(body)][number] if order or before else 0
         total += joins[number][-1] if after and len(rest) == 1 else 0
         total += EARLY_GRID_COST * (body[number].scene == GRID and len(order) < half)
-        total += LATE_POINT_COST * (0 in waiting)
+        total += LATE_POINT_COST * (0 in waiting) + POINT_ORDER_COST * len(waiting) / 2
         total += POINT_ORDER_COST * sum(turn < turns.get(number, 0) for turn in waiting)
         return total + OVERTAKING_COST * choice
 

@@ -28,8 +28,8 @@ FOOTAGE_SHARE = 0.85
 MAX_COLOURS = 1 + MOST_BESIDE[COLOURWAYS]
 # A beat or two for each colour.
 COLOUR_SECONDS = 0.7
-# An ad's words take this long to come in.
-ENTRANCE_SECONDS = 0.3
+# An ad's words take this long to come in. However few they are, they need a bar or so to sink in.
+ENTRANCE_SECONDS, MIN_WORDS_SECONDS = 0.3, 2.0
 # A shot whose layers make an entrance needs three beats or so, however quick the preset.
 MIN_AD_PACE = 1.4
 # An ad grows before its shots have less than the first share of the time that they would like. If
@@ -91,7 +91,7 @@ def ad_seconds(
     """How long a shot with these `words` of its own would like to last, in an ad of `seconds`."""
     reading = reading_seconds(words)
     if scene not in AD_SCENES:
-        entering = reading and reading + ENTRANCE_SECONDS
+        entering = reading and max(reading + ENTRANCE_SECONDS, MIN_WORDS_SECONDS)
         return max(ad_pace(settings, seconds), entering, seeing_seconds(pictures))
     least, most, names = AD_SCENES[scene]
     said = [getattr(settings, name) for name in names]
