@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 from promovid.analysis.picture.items import Item, Subject
+from promovid.analysis.picture.perception import grade
 from promovid.formats.storyboard import GRID
 from promovid.planning.backpack import Run, backpack, best_runs
 from promovid.planning.dissimilarity import dissimilarities
@@ -21,8 +21,8 @@ from promovid.planning.wundt import WundtCurve
 MAIN_NAME = re.compile(r"(^|[^a-z])(main|front|hero|cover)([^a-z]|$)")
 MINOR_NAME = re.compile(r"(^|[^a-z])(side|alt|alternate|detail|size)([^a-z]|$)")
 NO_HERO_NAME = re.compile(r"(^|[^a-z])(back|rear|inside|bottom|contents?|packaging)([^a-z]|$)")
-# A pair is one product. So many things, each this share of the largest, are a box's contents.
-MIN_CONTENTS, MIN_PIECE_SHARE = 4, 0.05
+# Above these grades, SigLIP takes a photo for a back view, or for the contents of a box.
+NO_HERO_GRADES = {"back": 0.8, "kit": 0.7}
 # For the left, top, right and bottom. A figure that ends at the bottom edge looks natural.
 CUT_WEIGHTS = (0.3, 0.15, 0.3, 0.05)
 CUT_OUT_WEIGHT, PIXELS_WEIGHT = 0.25, 0.15
@@ -73,10 +73,9 @@ def appeals(items: Sequence[Item], subjects: Subjects, *, cuts_out: bool) -> dic
 
 def standing(item: Item, subject: Subject) -> tuple[bool, bool]:
     """Whether it is a photo of the whole product, and whether it shows what a buyer looks for."""
-    _, _, pieces, _ = cv2.connectedComponentsWithStats((subject.matte > 127).astype(np.uint8))
-    areas = pieces[1:, cv2.CC_STAT_AREA]
-    is_contents = np.sum(areas > MIN_PIECE_SHARE * areas.max(initial=0)) >= MIN_CONTENTS
-    is_minor = is_contents or NO_HERO_NAME.search(item.source.stem.lower())
+    is_minor = NO_HERO_NAME.search(item.source.stem.lower()) or any(
+        grade(item.features.meaning, scale) > most for scale, most in NO_HERO_GRADES.items()
+    )
     return is_whole_photo(item, subject), not is_minor
 
 

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from promovid.analysis.picture.backdrop import Backdrop
 from promovid.analysis.picture.items import Item
+from promovid.analysis.picture.perception import examples
 from promovid.design.product import ProductStager
 from promovid.design.scenes import book
 from promovid.design.timing import Timer
@@ -40,6 +41,7 @@ def photo(name, side=2400, *, doubt=None, cut_sides=(False,) * 4, box=PRODUCT, *
     rng = np.random.default_rng(list(name.encode()))
     item, _ = simulated(rng, name)
     usual = {"width": side, "height": side, "aesthetics": 0.5, "arousal": 0.5}
+    usual["meaning"] = np.zeros(768)
     usual["backdrop"] = Backdrop((255, 255, 255), cut_sides)
     details = tuple(Box.around(*part, 0, 0) for part in PARTS)
     subject = subject_in(box, details, tuple(unit(rng.normal(size=384)) for _ in PARTS), doubt)
@@ -147,6 +149,8 @@ def test_an_ad_without_a_fixed_length_grows_for_its_points():
     [
         photo("a_back.jpg", aesthetics=0.9),
         photo("kit-contents.jpg", aesthetics=0.9),
+        photo("a.jpg", aesthetics=0.9, meaning=examples("back")["high"][0]),
+        photo("a.jpg", aesthetics=0.9, meaning=examples("kit")["high"][0]),
         photo("a.jpg", aesthetics=0.9, detail=0.9),
         photo("a.jpg", aesthetics=0.7, cut_sides=(True, False, False, False)),
         photo("a.jpg", aesthetics=0.7, doubt="it has a ragged edge"),
@@ -155,14 +159,6 @@ def test_an_ad_without_a_fixed_length_grows_for_its_points():
 )
 def test_the_hook_is_the_best_whole_view(other):
     assert ad(other | photo("z.jpg"))[0].source.name == "z.jpg"
-
-
-def test_a_photo_of_many_loose_things_neither_opens_nor_closes():
-    ((item, subject),) = photo("a.jpg", aesthetics=0.9).items()
-    matte = subject.matte.copy()
-    matte[46:50], matte[:, 46:50] = 0, 0
-    shots = ad({item: replace(subject, matte=matte)} | photo("z.jpg"))
-    assert shots[0].source.name == shots[-1].source.name == "z.jpg"
 
 
 @pytest.mark.parametrize(("aesthetics", "last"), [(0.48, "b.jpg"), (0.2, "a.jpg")])
