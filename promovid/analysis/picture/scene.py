@@ -24,7 +24,7 @@ MAX_REACH = 2.2  # how much larger than the rest of a product its thin parts mak
 SAME_THING, MIN_REPEATABILITY = 0.5, 0.75
 MIN_EXPECTED_IOU = 0.95
 # Along a clean outline SAM hesitates for a cell or two; at grass, or in the dark, for more.
-VAGUE_CELLS, MAX_VAGUE_SHARE = 1.5, 0.15
+VAGUE_CELLS, MAX_VAGUE_SHARE = 1.5, 0.14
 LOOSE_SHARE = 0.03  # a piece this small that floats beside the product has lost its stem
 EDGE_CELLS = 2  # SAM fades out in these at a picture's edge, even where the product runs on
 

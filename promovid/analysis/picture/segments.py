@@ -19,7 +19,6 @@ INSIDE, TOP_LEFT, BOTTOM_RIGHT = 1, 2, 3
 POINTS = 4
 MAX_CANDIDATES = 24
 SAME_OBJECT = 0.9  # IoU
-REFINEMENTS = 2
 SURE_LOGIT = 2.5  # more than nine chances in ten
 CONTEXT = 1.25  # SAM is shown this much round a product, or it may outline the ground instead
 NEARLY = 0.88  # a thin part makes SAM this much less confident, though it is right
@@ -83,9 +82,8 @@ class Segmenter:
 
         def within(box: Box) -> Segment:
             best = max(self.ask(points, box) + self.ask(points[:0], box), key=merit)
-            for _ in range(REFINEMENTS):
-                best = max([best, *self.ask(points, box, best.logits)], key=merit)
-            return best
+            # Once only: further rounds confirm their own mistakes, and hide SAM's doubts.
+            return max(self.ask(points, box, best.logits), key=merit)
 
         found = [within(box) for box in (mask_box(rough), *extents)]
         # Of readings that are nearly as good, the one that reaches furthest has the strap.
