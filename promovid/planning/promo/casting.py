@@ -99,18 +99,13 @@ def read_choices(items: Sequence[Item], folder: Path, settings: PromoSettings) -
 
 
 def cast_items(items: Sequence[Item], choices: Choices, title: ReadTitle | None = None) -> Cast:
-    cast = Cast([])
     pinned = set(choices.pinned)
-    named = {item.source for item in pinned} | set(choices.focus)
-    unfit = find_graphics(items)
-    cast.dropped = {item: why for item, why in unfit.items() if item.source not in named}
+    cast = Cast([], dropped=_foreign(items, choices, title))
     pictures = [item for item in items if item not in cast.dropped]
-    strays = find_strays([item for item in pictures if item not in unfit], title)
-    cast.dropped |= {item: STRAY for item in strays if item.source not in named}
-    pictures = [item for item in pictures if item not in cast.dropped]
     least = MIN_CONDITION_SHARE * max(item.features.condition for item in pictures)
     for item in items:
-        if item.features.condition < least and item not in pinned and item not in unfit:
+        is_shown_or_stray = cast.dropped.get(item) in (None, STRAY)  # blur hides any likeness
+        if item.features.condition < least and item not in pinned and is_shown_or_stray:
             cast.dropped[item] = POOR
     cast.notices = _notices(cast.dropped, items)
     photos = [i for i in pictures if i not in cast.dropped and not i.features.window]
@@ -147,6 +142,19 @@ def colour_range(cast: Cast, subjects: Mapping[Item, Subject]) -> list[Item]:
         return max(cast.colourways.values(), key=len)[:MAX_COLOURS]
     views = [i for i in cast.items if not i.features.window and i.features.detail < LIKELY]
     return one_of_each_colour(sorted(views, key=merit, reverse=True), subjects)[:MAX_COLOURS]
+
+
+def _foreign(items: Sequence[Item], choices: Choices, title: ReadTitle | None) -> dict[Item, str]:
+    """A clip that the user names is of the product, though its title cards are still no footage."""
+    pinned = set(choices.pinned)
+    named = {item.source for item in pinned} | set(choices.focus)
+    graphics = find_graphics(items)
+    strays = find_strays([item for item in items if item not in graphics], title)
+    return {item: STRAY for item in strays if item.source not in named} | {
+        item: kind
+        for item, kind in graphics.items()
+        if item not in pinned and (item.features.window or item.source not in named)
+    }
 
 
 def _notices(dropped: Mapping[Item, str], items: Sequence[Item]) -> list[str]:

@@ -18,12 +18,12 @@ _SEVERAL = (
     r"([2-9]|[1-9]\d\+?|two|three|four|five|six|seven|eight|nine|ten|twelve|many|more|several"
     r"|multiple|various|assorted|different|other|zwei|drei|vier|funf|sechs|sieben|acht|viele\w*"
     r"|mehrere\w*|verschiedene\w*|twee|drie|vijf|zes|meerdere|deux|trois|quatre|cinq|plusieurs"
-    r"|dos|tres|cuatro|cinco|seis|vari[oa]s|duas|quatro|due|tre|quattro|cinque|sei|diversi|tva"
+    r"|dos|tres|cuatro|cinco|seis|vari[oa]s|due|tre|quattro|cinque|sei|diversi|tva"
     r"|fyra|fem|flera|flere|dwa|dwoch|trzy|trzech|cztery|czterech|wielu)"
 )
 _COLOURS = (
-    r"(colou?rs|shades|hues|tones|tints|finishes|prints|farben|farbtonen?|farbvarianten|kleuren"
-    r"|couleurs|coloris|teintes|colores|tonos|cores|tons|colori|tonalita|farger|farver"
+    r"(colou?rs|shades|hues|tints|finishes|farben|farbtonen?|farbvarianten|kleuren"
+    r"|couleurs|coloris|teintes|colores|tonos|colori|tonalita|farger|farver"
     r"|kolor(y|ow|ach))"
 )
 _NAME = (
@@ -35,8 +35,9 @@ _CHOOSE = r"(choose|pick|find|choice of|range of|wahle|choisissez|elige|scegli|k
 _RANGE = re.compile(
     "|".join(
         [
-            rf"(?<![\d.,])\b{_SEVERAL} ([^\W\d]+,? ){{0,2}}{_COLOURS}\b",
+            rf"(?<![\d.,])\b{_SEVERAL} (?!million|billion)([^\W\d]+,? ){{0,2}}{_COLOURS}\b",
             r"\b(colou?r ?ways|colou?r (options|choices)|every colou?r|farbauswahl)\b",
+            r"\b(em \d+|duas|tres|quatro|cinco|varias) cores\b",  # but not a processor's 8 cores
             rf"\b{_CHOOSE} (\w+ ){{0,2}}({_COLOURS}|colou?r|shade|farbe|couleur|colore|kleur)\b",
             rf"\b{_NAME},? (or|oder|ou|o) (\w+ )?{_NAME}\b",
             rf"^(also |available |comes |now )*(in|en) {_NAME}(,| and| und| &) {_NAME}\b",

@@ -121,11 +121,11 @@ def _join(groups: list[Flags], likeness: Floats, items: Sequence[Item]) -> list[
     is_akin = (differ & (likeness >= SAME_IN_OTHER_SETTING)) | (
         is_part & (likeness >= SAME_IN_PART)
     )
-    left, joined = np.ones(len(items), bool), []
+    members, left, joined = np.array(groups), np.ones(len(items), bool), []
     for core in sorted(groups, key=lambda g: (-_files(g, items), is_part[g].all())):
         if (core & left).any():
             near = is_akin[core].any(axis=0) & left | core
-            joined.append(np.any([group for group in groups if group @ near], axis=0))
+            joined.append(members[members[:, near].any(axis=1)].any(axis=0))
             left &= ~joined[-1]
     return joined
 
