@@ -7,7 +7,15 @@ import numpy as np
 
 from promovid.analysis.picture.backdrop import mask_box
 from promovid.analysis.picture.evidence import GRID, appearance, core_of, fit, unreached
-from promovid.analysis.picture.masks import depth, grown, overlap, piece_sums, resized, tidied
+from promovid.analysis.picture.masks import (
+    depth,
+    grown,
+    overlap,
+    piece_sums,
+    resized,
+    thick,
+    tidied,
+)
 from promovid.analysis.picture.matte import INCOMPLETE, UNCLEAR, UNSURE, Matte
 from promovid.analysis.picture.perception import DinoFeatures
 from promovid.analysis.picture.segments import SURE_LOGIT, Segment, Segmenter, with_context
@@ -24,7 +32,8 @@ MAX_REACH = 2.2  # how much larger than the rest of a product its thin parts mak
 SAME_THING, MIN_REPEATABILITY = 0.5, 0.75
 MIN_EXPECTED_IOU = 0.95
 # Along a clean outline SAM hesitates for a cell or two; at grass, or in the dark, for more.
-VAGUE_CELLS, MAX_VAGUE_SHARE = 1.5, 0.14
+VAGUE_CELLS, MAX_VAGUE_SHARE = 1.5, 0.16  # of the outline; fitted
+STRAP_CELLS = 5  # half the width under which a part is never certain, and is not judged
 LOOSE_SHARE = 0.03  # a piece this small that floats beside the product has lost its stem
 EDGE_CELLS = 2  # SAM fades out in these at a picture's edge, even where the product runs on
 
@@ -79,7 +88,9 @@ def checked(matte: Matte, evidence: Floats) -> Matte:
 
 
 def _flaw(segment: Segment, mask: Flags) -> str | None:
-    outline = segment.mask & grown(~segment.mask, 1)
+    outline, body = segment.mask & grown(~segment.mask, 1), thick(segment.mask, STRAP_CELLS)
+    if body.any():
+        outline &= grown(body, 3)
     vague = outline & (depth(abs(segment.logits) < SURE_LOGIT) > VAGUE_CELLS)
     if segment.expected_iou < MIN_EXPECTED_IOU or vague.sum() > MAX_VAGUE_SHARE * outline.sum():
         return UNCLEAR
