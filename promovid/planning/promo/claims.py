@@ -1,6 +1,7 @@
 """Which picture shows each selling point."""
 
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
@@ -23,6 +24,10 @@ SHARING_COST = 0.015
 CLOSER_LOOKS = 2  # the photos in which each part is looked for
 # Close-ups nearer than this, in the product's mean sides, are the same view.
 MIN_APART = 0.25
+# The tower would find an inside pocket at the nearest outside one.
+OUT_OF_SIGHT = re.compile(
+    r"\b(hidden|concealed|secret|invisible|inside|inner|inter(nal|ior))\b", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -65,13 +70,18 @@ def place_claims(
         if items and own.text.strip() and not own.is_about_colours
     }
     kinds = {number: claim_kind(text) for number, text in texts.items()}
-    parts = [text for number, text in texts.items() if kinds[number] == "part"]
+    parts = {
+        number: text
+        for number, text in texts.items()
+        if kinds[number] == "part" and not OUT_OF_SIGHT.search(points[number])
+    }
     finders = {
-        item: PartFinder(item, subjects[item], read_patches) for item in _searched(items, parts)
+        item: PartFinder(item, subjects[item], read_patches)
+        for item in _searched(items, parts.values())
     }
     details = {item for item in items if is_detail(item, subjects[item])}
     offers = {
-        number: _offers(text, items, finders if kinds[number] == "part" else {}, details)
+        number: _offers(text, items, finders if number in parts else {}, details)
         for number, text in texts.items()
         if kinds[number] in ("part", "whole")
     }
@@ -81,7 +91,7 @@ def place_claims(
     return placements
 
 
-def _searched(items: Sequence[Item], parts: Sequence[Floats]) -> list[Item]:
+def _searched(items: Sequence[Item], parts: Iterable[Floats]) -> list[Item]:
     """The photos that are searched for parts: those most like each part, in turn."""
     photos = [item for item in items if not item.features.window]
     ranked = [sorted(photos, key=lambda i: -float(i.features.meaning @ text)) for text in parts]

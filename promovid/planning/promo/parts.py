@@ -28,7 +28,7 @@ ON_PRODUCT = 0.12  # a strap covers little of its patch
 PEAK_SHARE = 0.65
 # Cosines. Words for a part that is not there still lift some patch above the rest by up to about
 # the first, and to about the second.
-STANDS_OUT, MIN_COSINE = 0.038, 0.05
+STANDS_OUT, MIN_COSINE = 0.035, 0.05
 
 
 class Part(NamedTuple):
@@ -77,7 +77,7 @@ class PartFinder:
         if near.top < max(far.top, MIN_COSINE) or (near.contrast + far.contrast) / 2 < STANDS_OUT:
             return None
         point, agreement = self._peak(np.minimum(far.heights(crop), near.heights(crop)), crop)
-        is_sure = near.contrast >= STANDS_OUT and agreement > PEAK_SHARE
+        is_sure = min(far.contrast, near.contrast) >= STANDS_OUT and agreement > PEAK_SHARE
         return Part(point, (near.top + float(patches.meaning @ text)) / 2, is_sure)
 
     def apart(self, one: Point, other: Point) -> float:

@@ -125,7 +125,7 @@ def _join(groups: list[Flags], likeness: Floats, items: Sequence[Item]) -> list[
     for core in sorted(groups, key=lambda g: (-_files(g, items), is_part[g].all())):
         if (core & left).any():
             near = is_akin[core].any(axis=0) & left | core
-            joined.append(members[members[:, near].any(axis=1)].any(axis=0))
+            joined.append(np.asarray(members[members[:, near].any(axis=1)].any(axis=0)))
             left &= ~joined[-1]
     return joined
 

@@ -11,7 +11,8 @@ from promovid.analysis.picture.wording import claim_kind, text_meaning
 WARM = """
 import sys
 from promovid.analysis.picture.wording import text_meaning
-print(float(text_meaning("Two pockets")[0]), {"onnxruntime", "tokenizers"} & set(sys.modules) or None)
+first = float(text_meaning("Two pockets")[0])
+print(first, {"onnxruntime", "tokenizers"} & set(sys.modules) or None)
 """
 
 

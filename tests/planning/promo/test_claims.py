@@ -17,6 +17,7 @@ from tests.simulated_products import simulated
 DRESS = Path(__file__).parents[3] / "sample_assets" / "dress"
 PARTS = examples("claim")["part"]
 TEXTS = {"buckle": PARTS[0], "clasp": PARTS[0], "hood": PARTS[2]}
+TEXTS["hidden buckle"] = PARTS[0]
 TEXTS["free"] = examples("claim")["unseen"][0]
 # Directions that only one of the two texts has a share in, and one that neither has.
 BUCKLE, HOOD = np.linalg.pinv(PARTS[[0, 2]]).T
@@ -75,6 +76,11 @@ def test_two_claims_never_get_the_same_view():
 def test_no_point_is_given_for_a_doubtful_peak(strength, changes):
     planted = [("a", (0.3, 0.3), strength * BUCKLE)]
     (placement,) = placed(["buckle"], [photo("a", **changes)], planted)
+    assert placement.point is None
+
+
+def test_no_line_is_drawn_to_a_part_that_is_said_to_be_hidden():
+    (placement,) = placed(["hidden buckle"], [photo("a")], [("a", (0.3, 0.3), 0.1 * BUCKLE)])
     assert placement.point is None
 
 
