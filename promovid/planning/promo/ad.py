@@ -3,16 +3,18 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
+from promovid import limits
+from promovid.analysis.music.features import MusicFeatures
 from promovid.analysis.picture.items import Item
 from promovid.formats.prices import has_offer
 from promovid.formats.settings import PromoSettings
 from promovid.formats.storyboard import END_CARD, GRID, HOOK, MOST_BESIDE, OFFER
 from promovid.planning.promo import sights
-from promovid.planning.promo.casting import TEXT_PANEL, Choices, merit
+from promovid.planning.promo.casting import TEXT_PANEL, merit
 from promovid.planning.promo.sequence import arranged, choose_middle, in_order
 from promovid.planning.promo.supply import Pick, Rota, Supply
 from promovid.planning.rhythm import pacing
@@ -31,19 +33,16 @@ class Ad:
     """The hook, the offer, the claims, other views, a grid, the colours and the end card."""
 
     supply: Supply
-    choices: Choices
-    subjects: sights.Subjects
+    music: MusicFeatures | None
     settings: PromoSettings
     target: Target
-    seconds: float
-    """The target's length, as the music's bars round it."""
 
     def storyline(self, curve: WundtCurve, rng: np.random.Generator | None) -> list[Pick]:
         """It lacks only the claims that a fixed length has no time for."""
         supply = self.supply
-        hook, *end = map(Pick.of, supply.ends)
+        hook, *end = map(Pick.of, supply.ends[: self._most_shots])
         picks, scenes = self._essentials()
-        spare = self.seconds - self._seconds(picks, scenes)
+        spare = self._length - self._seconds(picks, scenes)
         free = max(min(round(spare / self._pace), self._most_shots - len(picks) - len(scenes)), 0)
         rota = Rota(supply.wholes, [*(s.item for s in supply.ends), *(p.sight.item for p in picks)])
         if supply.colours in picks:
@@ -52,8 +51,14 @@ class Ad:
         body = self._body(picks, free, rota, curve, rng)
         if GRID in scenes:
             body.insert(round(0.75 * len(body)), self._grid([hook, *offer, *body, *end]))
-        first, last = [hook, *offer], end[0] if end else None
-        return [*first, *arranged(body, first, last, supply.claims, self.subjects), *end]
+        head = [hook, *offer]
+        return [*head, *arranged(body, head, end, supply.claims, supply.subjects), *end]
+
+    @cached_property
+    def _length(self) -> float:
+        """The target's seconds, as the music's bars round them."""
+        timeline = pacing.ad_timeline(self.music, self.target, self.settings)
+        return float(timeline.cuts[-1] / self.target.fps)
 
     @property
     def _pace(self) -> float:
@@ -61,12 +66,12 @@ class Ad:
 
     @property
     def _most_shots(self) -> int:
-        return self.settings.max_shots or 10**6
+        return self.settings.max_shots or limits.MAX_SHOTS
 
     def _seconds(self, picks: Sequence[Pick], scenes: Sequence[str]) -> float:
         """How long these would like to last. `scenes` are the shots that have no picture yet."""
         seconds = partial(pacing.ad_seconds, settings=self.settings, seconds=self.target.seconds)
-        captions = self.choices.captions
+        captions = self.supply.choices.captions
         return sum(seconds(scene, (), 1) for scene in scenes) + sum(
             seconds(pick.scene, (*pick.text, captions.get(pick.sight.item)), len(pick.items))
             for pick in picks
@@ -75,27 +80,27 @@ class Ad:
     def _essentials(self) -> tuple[list[Pick], list[str]]:
         """What there is time for, in the order in which it matters."""
         supply, target = self.supply, self.target
-        picks, scenes = list(supply.required), [HOOK, END_CARD][: len(supply.ends)]
+        picks, scenes = supply.reserved(0), [HOOK, END_CARD][: len(supply.ends)]
         longest = target.seconds if target.exact else target.max_seconds
+        most = min(self._most_shots, int(longest / pacing.MIN_SHOT_SECONDS))
+        supply.check_room(most - len(scenes), self._length)
 
-        def fits(pick: Pick | str, share: float, seconds: float) -> bool:
-            more = self._seconds([], [pick]) if isinstance(pick, str) else self._seconds([pick], [])
-            needed = share * (self._seconds(picks, scenes) + more)
-            return needed <= seconds and len(picks) + len(scenes) < self._most_shots
+        def fits(picks: list[Pick], scenes: list[str], seconds: float) -> bool:
+            return len(picks) + len(scenes) <= most and self._seconds(picks, scenes) <= seconds
 
-        for claim in supply.claims:
-            if not fits(claim, pacing.TIGHTEST_AD_SHARE, longest):
-                break
-            picks.append(claim)
-        grown = max(target.seconds, pacing.BRISK_AD_SHARE * self._seconds(picks, scenes))
-        if has_offer(self.settings) and fits(OFFER, pacing.TIGHTEST_AD_SHARE, min(grown, longest)):
+        for more in map(supply.reserved, range(1, len(supply.claims) + 1)):
+            picks = more if fits(more, scenes, longest / pacing.TIGHTEST_AD_SHARE) else picks
+        grown = min(
+            max(self._length, pacing.BRISK_AD_SHARE * self._seconds(picks, scenes)), longest
+        )
+        tight, brisk = grown / pacing.TIGHTEST_AD_SHARE, self._length / pacing.BRISK_AD_SHARE
+        if has_offer(self.settings) and fits(picks, [*scenes, OFFER], tight):
             scenes.append(OFFER)
-        if supply.colours and fits(supply.colours, pacing.BRISK_AD_SHARE, self.seconds):
+        if supply.colours and fits([*picks, supply.colours], scenes, brisk):
             picks.append(supply.colours)
-        # A grid straight after the hook would be in no second half.
-        has_room = picks or self.seconds > self._seconds(picks, [*scenes, GRID]) + self._pace / 2
-        if has_room and self._has_views() and fits(GRID, pacing.BRISK_AD_SHARE, self.seconds):
-            scenes.append(GRID)
+        # Without another shot before it, a grid would not be in the second half.
+        if fits(picks, [*scenes, GRID], brisk if picks else self._length - self._pace / 2):
+            scenes += [GRID] * self._has_views()
         return picks, scenes
 
     def _photos(self) -> list[Item]:
@@ -106,12 +111,12 @@ class Ad:
         """A grid's panes are small, and so is what a photo needs to give one a close-up."""
         photos, side = self._photos(), self.target.short_side // 2
         return len(photos) > 1 or any(
-            sights.sharp_region(spot, self.subjects[spot.item], side)
-            for spot in sights.spots(photos, self.subjects, {})
+            sights.sharp_region(spot, self.supply.subjects[spot.item], side)
+            for spot in sights.spots(photos, self.supply.subjects, {})
         )
 
     def _offer(self, rota: Rota) -> Pick:
-        cut_outs = {item for item, subject in self.subjects.items() if subject.doubt is None}
+        cut_outs = {item for item, subject in self.supply.subjects.items() if subject.doubt is None}
         rota.note(claim.sight.item for claim in self.supply.claims[:1])  # which is to follow it
         sight = rota.take(cut_outs, photo=True)
         assert sight  # an ad has a photo
@@ -151,7 +156,7 @@ class Ad:
         return [*body, *(pick for pick in picks if pick.beside)]
 
     def _is_detail(self, sight: Sight) -> bool:
-        return sights.shows_detail(sight, self.subjects)
+        return sights.shows_detail(sight, self.supply.subjects)
 
     def _grid(self, others: Sequence[Pick]) -> Pick:
         """The photos that have been seen least. A whole view leads."""
@@ -160,7 +165,7 @@ class Ad:
         count = max(sum(not uses[item] for item in photos), USUAL_GRID)
         first, *beside = sorted(
             photos[: min(count, 1 + MOST_BESIDE[GRID])],
-            key=lambda item: sights.is_detail(item, self.subjects[item]),
+            key=lambda item: sights.is_detail(item, self.supply.subjects[item]),
         )
         topic = next(sight.topic for sight in self.supply.sights if sight.item is first)
         return Pick(Sight(first, topic), GRID, beside=tuple(beside), why="several views at once")

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,10 +14,11 @@ from promovid.errors import InputError
 from promovid.formats.plan import Dropped
 from promovid.formats.prices import has_offer
 from promovid.formats.settings import PromoSettings
-from promovid.formats.storyboard import CALLOUT, COLOURWAYS, DETAIL, OFFER, PINNED, Shot
+from promovid.formats.storyboard import CALLOUT, COLOURWAYS, DETAIL, PINNED, Shot
 from promovid.planning.promo import casting, points, sequence, sights
 from promovid.planning.promo.ad import Ad
 from promovid.planning.promo.claims import PlaceClaims, Placement
+from promovid.planning.promo.slotted import Slotted
 from promovid.planning.promo.strays import ReadTitle
 from promovid.planning.promo.supply import Pick, Rota, Supply
 from promovid.planning.proposal import Proposal
@@ -165,17 +166,19 @@ class PromoPlanner:
         ends, wholes = [*filter(None, [opening, closing])], self._wholes()
         middle = [self._views[item] for item in items if self._views[item] not in ends]
         claims = self._claims(placements, ends, wholes)
-        said = {claim.sight.item for claim in claims if not (claim.sight.region or claim.beside)}
-        middle = [sight for sight in middle if sight.item not in said]
         required = [Pick(sight) for sight in middle if sight.item in self._choices.required]
-        views = [sight for sight in middle if sight.item not in self._choices.required]
+        taken = {*self._choices.required, *(c.sight.item for c in claims if c.is_whole)}
+        views = [sight for sight in middle if sight.item not in taken]
         shown = [*ends, *(claim.sight for claim in claims)]
         close_ups = [s for s in self._close_ups if not any(sights.is_same(s, o) for o in shown)]
         colours = None if any(claim.beside for claim in claims) else self._colourways(self._colours)
         has_body = required or claims or colours or views or close_ups
         if closing == opening and not (has_body or self._is_paper or self._is_ad):
             closing = None
-        return Supply(opening, closing, required, claims, colours, views, close_ups, wholes)
+        picks = required, claims, colours
+        return Supply(
+            opening, closing, *picks, views, close_ups, wholes, self._choices, self._subjects
+        )
 
     def _wholes(self) -> dict[Sight, float]:
         """The photos of the best standing, and beside them the clips that show the product."""
@@ -203,36 +206,27 @@ class PromoPlanner:
         self, placements: Sequence[Placement], ends: list[Sight], wholes: dict[Sight, float]
     ) -> list[Pick]:
         """Points that the same sight shows share its shot. With clips alone, some may have none."""
-        side = self._target.short_side
-        colours = self._colourways(casting.colour_range(self._cast, self._subjects))
-        seen = [*(sight.item for sight in ends), *self._choices.captions]
-        found: list[Pick | None] = []
-        for placement, scene in zip(
-            placements, points.scenes_for(placements, self._subjects, side), strict=True
-        ):
-            item = placement.item
-            if placement.is_about_colours and colours:
-                found.append(colours)
-            elif item and not (item.features.window and self._views[item] in ends):
-                found.append(self._showing(item, placement.point, scene))
-                seen.append(item)
-            else:
-                found.append(None)
-        rota = Rota(wholes, seen)
-        claims: list[Pick] = []
-        shared: dict[Pick, int] = {}
-        for placement, pick in zip(placements, found, strict=True):
+        scenes = points.scenes_for(placements, self._subjects, self._target.short_side)
+        placed = [self._showing(*pair, ends) for pair in zip(placements, scenes, strict=True)]
+        seen = [*ends, *(pick.sight for pick in placed if pick and not pick.beside)]
+        rota = Rota(wholes, [*(sight.item for sight in seen), *self._choices.captions])
+        claims: dict[Pick | int, Pick] = {}
+        for number, (placement, pick) in enumerate(zip(placements, placed, strict=True)):
             if pick:
-                if (number := shared.setdefault(pick, len(claims))) == len(claims):
-                    claims.append(pick)
-                claims[number] = claims[number]._replace(
-                    text=(*claims[number].text, placement.text)
-                )
+                claims[pick] = pick._replace(text=(*claims.get(pick, pick).text, placement.text))
             elif sight := rota.take():
-                claims.append(Pick(sight, text=(placement.text,), why="a good view for its words"))
-        return claims
+                claims[number] = Pick(
+                    sight, text=(placement.text,), why="a good view for its words"
+                )
+        return list(claims.values())
 
-    def _showing(self, item: Item, point: tuple[float, float] | None, scene: str | None) -> Pick:
+    def _showing(self, placement: Placement, scene: str | None, ends: list[Sight]) -> Pick | None:
+        item, point = placement.item, placement.point
+        is_colours = placement.is_about_colours
+        if is_colours and (colours := casting.colour_range(self._cast, self._subjects)):
+            return self._colourways(colours)
+        if not item or (item.features.window and self._views[item] in ends):
+            return None
         sight, why = self._views[item], "shows what its words say"
         if point and scene == DETAIL:
             spot, side = sights.Spot(item, point), self._target.short_side
@@ -252,104 +246,16 @@ class PromoPlanner:
     def _storyline(self, supply: Supply, variant: int) -> list[Pick]:
         choices, seed = self._choices, self._settings.seed
         rng = np.random.default_rng([seed, variant]) if seed or variant else None
-        if self._is_ad:
-            seeded = self._settings.model_copy(update={"seed": seed + variant})
-            seconds = (
-                pacing.ad_timeline(self._music, self._target, seeded).cuts[-1] / self._target.fps
-            )
-            ad = Ad(supply, choices, self._subjects, self._settings, self._target, float(seconds))
-            picks = ad.storyline(self._curve, rng)
-        else:
-            picks = self._slotted(supply, variant, rng)
+        settings = self._settings.model_copy(update={"seed": seed + variant})
+        parts = supply, self._music, settings, self._target
+        teller = (
+            Ad(*parts)
+            if self._is_ad
+            else Slotted(*parts, self._is_designed and has_offer(settings))
+        )
+        picks = teller.storyline(self._curve, rng)
         movable = range(bool(variant or choices.first), len(picks) - bool(choices.last))
         return sequence.in_filmed_order(picks, movable)
-
-    def _slots(self, supply: Supply, said: Sequence[str], variant: int) -> tuple[int, float]:
-        """How many slots the music gives, and in how many seconds."""
-        settings, pace = self._settings, self._settings.shot_seconds
-        reserved = max(len(said), len(supply.required) + len(supply.claims))
-        words = [settings.title, *said, *[None] * (reserved - len(said))]
-        closing = pacing.closing_seconds(settings)
-        needed = closing + sum(max(pace, pacing.reading_seconds([text])) for text in words)
-        lengths = [sight.item.features.seconds for sight in supply.sights]
-        holds = [pacing.longest_hold(settings) if math.isinf(own) else own for own in lengths]
-        load = pacing.Load(needed * bool(reserved), holds, sum(lengths), bool(said), closing)
-        length = load.length(self._target, settings)
-        most = min(len(holds), settings.max_shots or len(holds))
-        if ends := pacing.reading_seconds([settings.title, settings.price, settings.cta]):
-            ends += pacing.HURRIED_SHARE * pacing.reading_seconds([settings.title])
-            most = min(
-                most, 2 + max(int((length.seconds - ends) / pacing.MIN_SHOT_SECONDS), reserved)
-            )
-        if said:
-            most = min(most, 2 + reserved + max(round((length.seconds - needed) / pace), 0))
-        least = min(most, reserved + 2, max(int(length.seconds / pacing.MIN_SHOT_SECONDS), 1))
-        if reserved and needed > length.seconds - pace:
-            return least, length.seconds
-        seeded = settings.model_copy(update={"seed": settings.seed + variant})
-        timeline = load.timeline(self._music, length, seeded, range(1, most + 1))
-        slots = max(len(timeline.slots), least * bool(reserved))
-        return slots, float(timeline.cuts[-1] / length.fps)
-
-    def _slotted(self, supply: Supply, variant: int, rng: np.random.Generator | None) -> list[Pick]:
-        """A sight for each of the music's slots. None comes back but for a claim, or to close."""
-        choices, subjects = self._choices, self._subjects
-        captions = (
-            t for i, t in choices.captions.items() if i not in (choices.first, choices.last)
-        )
-        said = [*self._points, *filter(str.strip, captions)]
-        slots, seconds = self._slots(supply, said, variant)
-        opening = supply.opening
-        closing = supply.closing if slots > bool(opening) else None
-        free = slots - bool(opening) - bool(closing)
-        if not free and closing == opening and not choices.last:  # or it would cut to itself
-            others = (self._views[item] for item in self._appeals if item in self._cast.items)
-            closing = next((sight for sight in others if sight != opening), closing)
-        picks = self._reserved(supply, free, seconds)
-        free -= len(picks)
-        has_spare = free > max(len(said) - len(picks), 0) and free + len(picks) > 1
-        if supply.colours and (has_spare or free > len(supply.views) + len(supply.close_ups)):
-            picks, free = [*picks, supply.colours], free - 1
-        singles = [pick for pick in picks if not pick.beside]
-        required = list(dict.fromkeys(pick.sight for pick in singles))
-        # Real photos come first. Close-ups fill what is left, and give whole views some detail.
-        lacks_detail = free > 2 and not any(
-            sights.shows_detail(sight, subjects) for sight in (*required, *supply.views)
-        )
-        close_ups = supply.close_ups[: max(free - len(supply.views), 2 * lacks_detail)]
-        chosen = sequence.choose_middle(
-            [*required, *supply.views, *close_ups],
-            len(required) + free,
-            self._curve,
-            after=opening,
-            required=required,
-            rng=rng,
-        )
-        head, tail = ([Pick.of(end)] if end else [] for end in (opening, closing))
-        body = [*sequence.in_order(chosen, singles), *(pick for pick in picks if pick.beside)]
-        # A photo can be held for any time, but clips may need more shots than there are slots.
-        unused = [sight for sight in supply.views if sight not in (*chosen, closing)]
-        for sight in sorted(unused, key=lambda sight: -sight.item.features.seconds):
-            footage = sum(pick.sight.item.features.seconds for pick in (*head, *body, *tail))
-            body += [Pick(sight)] * (pacing.FOOTAGE_SHARE * footage < seconds)
-        if supply.claims:
-            body = sequence.arranged(body, head, tail[0] if tail else None, supply.claims, subjects)
-        if self._is_designed and has_offer(self._settings) and len(body) > len(said):
-            offer = next(pick for pick in body if not pick.text)
-            body = [offer._replace(scene=OFFER), *(pick for pick in body if pick is not offer)]
-        return [*head, *body, *tail]
-
-    def _reserved(self, supply: Supply, free: int, seconds: float) -> list[Pick]:
-        """The files that were asked for, and the claims for which that leaves a slot."""
-        asked = [c for c in supply.claims if c.sight.item in self._choices.required]
-        pinned = {pick.sight.item: pick for pick in reversed([*supply.required, *asked])}
-        if len(supply.required) > free or len(pinned.keys() - {s.item for s in supply.ends}) > free:
-            raise InputError(
-                f"{len(pinned)} included or captioned files do not fit between the opening and "
-                f"the closing shot of {seconds:.1f} s. Give a longer --duration, or name fewer."
-            )
-        first = [*reversed(pinned.values())]
-        return [*first, *(claim for claim in supply.claims if claim not in first)][:free]
 
     def _proposal(self, storyline: list[Pick], supply: Supply) -> Proposal:
         shots = self._shots(storyline, supply)
@@ -359,7 +265,7 @@ class PromoPlanner:
             quoted = ", ".join(f"'{point}'" for point in rest)
             notices = [
                 *notices,
-                f"The video is too short for every point, and leaves out {quoted}.",
+                f"The video has no room for every point, and leaves out {quoted}.",
             ]
         elif rest:
             wholes = {
@@ -372,10 +278,7 @@ class PromoPlanner:
 
     def _shots(self, storyline: list[Pick], supply: Supply) -> tuple[Shot, ...]:
         choices, shots = self._choices, []
-        # A caption goes on the last shot before the end card that shows its picture alone.
-        order = [*range(len(storyline))[-1:], *range(len(storyline) - 1)]
-        order.sort(key=lambda n: storyline[n].scene in (None, CALLOUT))
-        captioned = {storyline[number].sight.item: number for number in order}
+        captions = dict(choices.captions)
         for index, pick in enumerate(storyline):
             sight, item = pick.sight, pick.sight.item
             scores = "aesthetics {:.2f}, arousal {:.2f}".format(*sight.merits)
@@ -394,7 +297,7 @@ class PromoPlanner:
                 focus=sight.point or choices.focus.get(item.source),
                 topic=sight.topic,
                 text=pick.text,
-                caption=choices.captions.get(item) if captioned[item] == index else None,
+                caption=captions.pop(item, None) if pick.scene in (None, CALLOUT) else None,
                 why=next(why for why, holds in reasons.items() if holds),
             )
             shots.append(shot)
@@ -426,59 +329,3 @@ class PromoPlanner:
         )
         passed_over = self._product.passed_over.items()
         return *analysed, *(Dropped(source=path, why=why) for path, why in passed_over)
-
-
-def revise(
-    shots: Sequence[Shot], barred: Collection[Path], fresh: Proposal, wanted: set[Path]
-) -> Proposal:
-    """Shots of `barred` files get other pictures from a `fresh` proposal, and `wanted` files join.
-
-    Texts and wishes stay in their places. A caption goes with the picture that it describes.
-    """
-
-    def uses(shot: Shot) -> tuple[int, int]:
-        same = [other for other in revised if shot.source in other.pictures]
-        return sum((s.scene, s.start) == (shot.scene, shot.start) for s in same), len(same)
-
-    revised = [_without(shot, barred) for shot in shots]
-    pictures = [
-        shot.changed(source=file, beside=(), text=(), caption=None)
-        if shot.scene == DETAIL
-        else Shot(source=file, start=shot.start, topic=shot.topic, why=shot.why)
-        for shot in fresh.shots
-        for file in shot.pictures
-    ]
-    for number, old in enumerate(revised):
-        if old.source not in barred:
-            continue
-        near = [shot.source for shot in revised[max(number - 1, 0) : number + 2]]
-        scene = None if old.scene in (DETAIL, CALLOUT, COLOURWAYS) else old.scene
-        is_whole = bool(old.text or scene or number in (0, len(shots) - 1))
-        new = min(
-            pictures,
-            key=lambda s: (
-                is_whole and bool(s.scene),
-                s.source in near,
-                uses(s),
-                s.source not in wanted,
-            ),
-        )
-        seconds = old.seconds if new.start is None else None  # a clip may not last as long
-        revised[number] = new.changed(text=old.text, scene=new.scene or scene, seconds=seconds)
-    for shot in pictures:
-        if shot.source in wanted and not shot.scene and not uses(shot)[1]:
-            revised.insert(max(len(revised) - 1, 1), shot)
-    shown = {file for shot in revised for file in shot.pictures}
-    dropped = (entry for entry in fresh.dropped if entry.source not in shown)
-    return Proposal(tuple(revised), tuple(dropped))
-
-
-def _without(shot: Shot, barred: Collection[Path]) -> Shot:
-    """A shot of several photos goes on with those that are left."""
-    left = [file for file in shot.pictures if file not in barred]
-    if len(left) in (0, len(shot.pictures)):
-        return shot
-    if left[0] != shot.source:
-        shot = shot.changed(source=left[0], start=None, focus=None, caption=None)
-    scene = None if shot.scene == COLOURWAYS and len(left) == 1 else shot.scene
-    return shot.changed(beside=tuple(left[1:]), scene=scene)

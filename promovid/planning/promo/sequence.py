@@ -30,7 +30,7 @@ CUT_OUT_WEIGHT, PIXELS_WEIGHT = 0.25, 0.15
 AMPLE_PIXELS = 900
 # What an order costs for: the same picture in the same way twice running; a grid in the first
 # half; two details, two shots of several photos, the same photo, or two whole views running; each
-# shot before the first point; a point that comes late or out of turn; and a shot that overtakes one.
+# shot before the first point; a point that is late or out of turn; and a shot that overtakes one.
 SAME_SHOT_COST, EARLY_GRID_COST = 20, 10
 DETAILS_COST, SEVERAL_COST, SAME_PHOTO_COST, WHOLES_COST = 3, 2, 3, 1
 LATE_POINT_COST, POINT_ORDER_COST, OVERTAKING_COST = 2, 0.4, 0.1
@@ -126,15 +126,15 @@ def in_order(chosen: Iterable[Sight], picks: Sequence[Pick]) -> list[Pick]:
 def arranged(
     body: Sequence[Pick],
     before: Sequence[Pick],
-    after: Pick | None,
+    after: Sequence[Pick],
     claims: Sequence[Pick],
     subjects: Subjects,
 ) -> list[Pick]:
     """`body` in the order nearest its own in which each cut brings something new."""
-    picks = [*body, *before[-1:], *filter(None, [after])]
+    picks = [*body, *before[-1:], *after[:1]]
     joins = [[_join_cost(one, other, subjects) for other in picks] for one in picks]
     turns = {n: claims.index(pick) for n, pick in enumerate(body) if pick in claims}
-    half = (len(before) + len(body) + bool(after)) // 2 - len(before)
+    half = (len(before) + len(body) + len(after)) // 2 - len(before)
 
     def cost(order: tuple[int, ...], rest: tuple[int, ...], choice: int) -> float:
         number, waiting = rest[choice], [turns[n] for n in rest if n in turns]

@@ -6,7 +6,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from promovid.analysis.picture.items import Item
+from promovid.errors import InputError
 from promovid.formats.storyboard import DETAIL
+from promovid.planning.promo.casting import Choices
+from promovid.planning.promo.sights import Subjects
 from promovid.planning.storyline import Sight
 
 # In units of appeal: a view comes back only after the others that are nearly as good have shown.
@@ -31,6 +34,11 @@ class Pick(NamedTuple):
     @property
     def items(self) -> tuple[Item, ...]:
         return self.sight.item, *self.beside
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it shows one item, and all of it."""
+        return not (self.sight.region or self.beside)
 
 
 class Rota:
@@ -73,6 +81,8 @@ class Supply:
     close_ups: list[Sight]
     wholes: dict[Sight, float]
     """The good views of the whole product, and their appeal."""
+    choices: Choices
+    subjects: Subjects
 
     @property
     def ends(self) -> list[Sight]:
@@ -81,5 +91,19 @@ class Supply:
     @property
     def sights(self) -> list[Sight]:
         """One for each shot that could be made without a repeat that nobody asked for."""
-        picks = (*self.required, *self.claims, *filter(None, [self.colours]))
+        picks = (*self.reserved(), *filter(None, [self.colours]))
         return [*self.ends, *(pick.sight for pick in picks), *self.views, *self.close_ups]
+
+    def reserved(self, claims: int | None = None) -> list[Pick]:
+        """The first so many claims, and the required files that those do not show."""
+        said = self.claims[:claims]
+        shown = {claim.sight.item for claim in said if claim.is_whole}
+        return [*(pick for pick in self.required if pick.sight.item not in shown), *said]
+
+    def check_room(self, shots: int, seconds: float) -> None:
+        """`shots` are the most that can come between the ends."""
+        if len(self.required) > max(shots, 0):
+            raise InputError(
+                f"{len(self.required)} included or captioned files do not fit between the opening "
+                f"and the closing shot of {seconds:.1f} s. Give a longer --duration, or name fewer."
+            )

@@ -132,7 +132,7 @@ def test_six_seconds_keep_the_hook_the_first_points_and_the_end_card():
     (proposal,) = proposals(subjects, is_designed=True, points=POINTS, **options)
     assert [shot.text for shot in proposal.shots] == [(), (POINTS[0],), (POINTS[1],), ()]
     assert proposal.notices == (
-        "The video is too short for every point, and leaves out 'Made in Porto'.",
+        "The video has no room for every point, and leaves out 'Made in Porto'.",
     )
     assert 1.3 < seconds(timed_ad(subjects, proposal.shots, **options)[0])[-1] <= 2
 
