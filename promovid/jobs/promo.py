@@ -26,8 +26,9 @@ from promovid.jobs.models import load_curve, with_taste
 from promovid.jobs.product import list_product, place_claims, read_product, worker_pool
 from promovid.jobs.production import Production, check_start
 from promovid.media.fonts import check_glyphs, find_font
-from promovid.planning.promo.planner import Product, PromoPlanner, revise
+from promovid.planning.promo.planner import Product, PromoPlanner
 from promovid.planning.promo.points import reworded
+from promovid.planning.promo.recast import revise
 from promovid.planning.proposal import Proposal
 from promovid.planning.storyline import clip_sights, topic_runs
 from promovid.planning.target import Target, targets
