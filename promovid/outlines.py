@@ -9,7 +9,7 @@ from PIL import Image, ImageChops
 from promovid.arrays import Floats, Pixels
 
 # A row of pixels is sampled at this many heights; across, the covered share is exact.
-SUB_ROWS = 16
+SUB_ROWS = 8
 # An arc's chords stray from it by no more than this many pixels.
 MAX_CHORD_ERROR = 0.02
 # A burst's notches lie at this share of its radius: deep enough to read, and leaving room for type.
