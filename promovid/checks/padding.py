@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 from cv2.typing import MatLike
 
-from promovid.analysis.picture.bars import MIN_WINDOW_SHARE, content_box
+from promovid.analysis.picture.bars import MAX_BAR_LEVEL, MIN_WINDOW_SHARE, content_box
 from promovid.arrays import Flags, Floats, Pixels
 
 MIN_BAR_SHARE, MAX_BAR_SHARE = 0.025, 0.42
@@ -37,6 +37,8 @@ OFF_CENTRE_LINES = 2
 # shares of the frame.
 COPY_BLURS, MIN_COPY_CORRELATION = (0.015, 0.04), 0.9
 COPY_PIXELS = 64
+# Padding a picture both ways leaves it about the frame's shape: its two shares differ this little.
+MAX_WINDOW_SKEW = 0.08
 # A window has a gap where its rim has less than this share of its usual contrast, and no more
 # levels than compression's echoes.
 MIN_RIM_CONTRAST, ECHO_LEVELS = 0.25, 12
@@ -73,9 +75,11 @@ def find_bars(picture: Pixels) -> Bars | None:
         return bars
     for axis, (view, pair) in enumerate(zip(views, edges, strict=True)):
         if pair and (kind := _smooth_kind(_outside(view, pair.depth))):
-            is_whole = pair.joint_share >= MIN_JOINT_SHARE or is_windowbox
-            if kind == "blurred" and (is_whole or not all(edges)) and _is_copy(view, pair.depth):
+            is_whole = pair.joint_share >= MIN_JOINT_SHARE
+            may_be_fill = kind == "blurred" and (is_whole or is_windowbox or not all(edges))
+            if may_be_fill and _is_copy(view, pair.depth):
                 return Bars(kind, ())
+            is_whole |= is_windowbox and kind == "coloured"
             if is_whole and all(_is_abrupt(side, pair.depth) for side in (view, view[::-1])):
                 return Bars(kind, (axis, pair.depth))
     return None
@@ -106,7 +110,9 @@ def _is_windowbox(levels: Floats, rows: _Edges | None, columns: _Edges | None) -
     if not (rows and columns):
         return False
     height, width = levels.shape[:2]
-    if 1 - 2 * max(rows.depth / height, columns.depth / width) < MIN_WINDOW_SHARE:
+    least, most = sorted((1 - 2 * rows.depth / height, 1 - 2 * columns.depth / width))
+    is_black = np.median(levels[0]) <= MAX_BAR_LEVEL
+    if least < MIN_WINDOW_SHARE or (most - least > MAX_WINDOW_SKEW and not is_black):
         return False
     views = levels, levels.swapaxes(0, 1)
     depths = rows.depth, columns.depth

@@ -83,7 +83,7 @@ def test_a_picture_set_on_one_has(bars, kind, backdrop, left, top):
     assert bars(with_inset(BACKDROPS[backdrop], left, top)) == kind
 
 
-def window(photo, box=(0.08, 0.14, 0.92, 0.86), **more):
+def window(photo, box=(0.12, 0.14, 0.88, 0.86), **more):
     shape = (box[2] - box[0]) / (box[3] - box[1])
     return plans.picture(photo, box=box, crop=WHOLE.narrowed(shape), **more)
 
@@ -97,7 +97,7 @@ def test_a_designed_frame_has_no_bars_though_a_bare_window_has(tmp_path, ground,
         [glow, window(photo, (0.3, 0.3, 0.7, 0.7))],
         [window(photo, mask={"radius": 0.04})],
         [window(photo, mask={"form": "arch"})],
-        [window(photo, (0.08, 0.14, 0.49, 0.86)), window(photo, (0.51, 0.14, 0.92, 0.86))],
+        [window(photo, (0.12, 0.14, 0.49, 0.86)), window(photo, (0.51, 0.14, 0.88, 0.86))],
         [window(photo), plans.text("Thrown by hand", box=(0, 0, 1, 0.13), colour="grey")],
     ]
     clips = (plans.clip(1, *layers, background=ground) for layers in layouts)
@@ -105,6 +105,11 @@ def test_a_designed_frame_has_no_bars_though_a_bare_window_has(tmp_path, ground,
     with av.open(tmp_path / "out.mp4") as mp4:
         found = [find_bars(frame.to_ndarray(format="rgb24")) for frame in mp4.decode(video=0)]
     assert [bars and bars.kind for bars in found] == [kind, *[None] * 5]
+
+
+def test_a_window_of_its_own_shape_is_bars_only_on_black():
+    assert find_bars(with_inset(flat(240, 230, 220), 66, 16)) is None
+    assert find_bars(with_inset(flat(0, 0, 0), 66, 16)).kind == "black"
 
 
 def test_our_own_blurred_fill_is_bars_even_where_the_picture_is_dark(bars):
