@@ -9,7 +9,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from promovid import cores
+from promovid import cores, progress
 from promovid.analysis.cache import cached
 from promovid.analysis.film import shots
 from promovid.analysis.film.shots import SourceShot
@@ -185,8 +185,15 @@ def _subjects(items: Sequence[Item]) -> list[Subject]:
             return photo_subject(path, features.content, photos[item], others)
         return window_subject(path, features.content, windows[item], features.best_time, others)
 
-    with ThreadPoolExecutor(cores.available()) as pool:
-        return list(pool.map(subject, items))
+    found = []
+    with (
+        ThreadPoolExecutor(cores.available()) as pool,
+        progress.task("Finding the product", len(items)) as advance,
+    ):
+        for each in pool.map(subject, items):
+            found.append(each)
+            advance(1)
+    return found
 
 
 def _window(item: Item) -> Window:

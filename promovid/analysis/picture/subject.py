@@ -21,13 +21,13 @@ from promovid.analysis.picture.evidence import (
     salience,
     salient_patches,
 )
-from promovid.analysis.picture.masks import resized
+from promovid.analysis.picture.masks import holes, resized
 from promovid.analysis.picture.matte import Matte
 from promovid.analysis.picture.perception import PERCEPTION_VERSION, chance
 from promovid.analysis.picture.sample import WHITE, Sample
 from promovid.analysis.picture.scene import checked, choose, closer_matte
 from promovid.analysis.picture.segments import Candidates, find_candidates
-from promovid.analysis.picture.studio import studio_matte
+from promovid.analysis.picture.studio import FAINT_LEVELS, studio_matte
 from promovid.analysis.picture.swatches import Swatch, find_swatches, own_colours
 from promovid.analysis.picture.tracking import (
     Flow,
@@ -58,7 +58,8 @@ MAX_COMPARED = 8  # further photos add work but no evidence
 DETAIL_POINTS = 4
 # SigLIP's chances from which a picture is a panel of text, a detail, or may be a detail.
 TEXT_PANEL, SURE_DETAIL, LIKELY_DETAIL = 0.5, 0.85, 0.55
-SEE_THROUGH = 0.5
+SEE_THROUGH = 0.5  # SigLIP's chance
+MAX_PALE_SHARE = 0.25  # of a see-through product: more than highlights, so it is the paper
 SIDE_NAMES = ("left", "top", "right", "bottom")
 
 
@@ -206,8 +207,8 @@ def _unfit(sample: Sample, figure: Flags, sides: Sides) -> str | None:
         return "it shows only a detail"
     if sum(sides) > 2:
         return f"it runs out of the photo on {'three' if sum(sides) == 3 else 'all'} sides"
-    if not sample.backdrop and chance(seen.meaning, "clear") > SEE_THROUGH:
-        return "the scene behind it shows through it"
+    if _is_see_through(sample, figure):
+        return "what lies behind it shows through it"
     if not is_worn(sample):
         side = next((name for name, cut in zip(SIDE_NAMES, sides, strict=True) if cut), None)
         return side and f"it runs out of the photo at the {side}"
@@ -215,6 +216,17 @@ def _unfit(sample: Sample, figure: Flags, sides: Sides) -> str | None:
         return "the photo cuts through the wearer's head"
     is_whole = sample.backdrop or has_head(sample, figure)
     return None if is_whole else "it is worn or held, so part of it is hidden"
+
+
+def _is_see_through(sample: Sample, figure: Flags) -> bool:
+    """Glass shows any scene, but plain paper hardly shows through dark lenses."""
+    if sample.alpha is not None or chance(sample.models.meaning, "clear") < SEE_THROUGH:
+        return False
+    if not sample.backdrop:
+        return True
+    contrast = abs(sample.preview.astype(int) - sample.backdrop.colour).max(axis=2)
+    filled = figure | holes(figure)
+    return bool((filled & (contrast < FAINT_LEVELS)).sum() > MAX_PALE_SHARE * filled.sum())
 
 
 def _over_source(alpha: Pixels, content: Box) -> Pixels:
