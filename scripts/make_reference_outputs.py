@@ -8,12 +8,13 @@ from pathlib import Path
 import numpy as np
 import torch
 from PIL import Image, ImageDraw
-from transformers import Dinov2Model, SiglipVisionModel
+from transformers import Dinov2Model, Sam2Config, Sam2Model, SiglipVisionModel
 
-from promovid.models.registry import DINO, INPUT_PIXELS, SIGLIP
+from promovid.models.registry import DINO, INPUT_PIXELS, SAM_ENCODER, SAM_PIXELS, SIGLIP
 
 OUTPUT = Path(__file__).parent.parent / "tests" / "data" / "reference_outputs.npz"
 SIZE = (INPUT_PIXELS * 2,) * 2  # drawn large and reduced, for smooth edges
+IMAGENET = [0.485, 0.456, 0.406], [0.229, 0.224, 0.225]
 PATCH_STEP = 17  # the grid's diagonal keeps the file small
 
 
@@ -45,21 +46,42 @@ def normalised(pictures: np.ndarray, mean: list[float], deviation: list[float]) 
     return torch.tensor((pictures / 255 - mean) / deviation).permute(0, 3, 1, 2).float()
 
 
+def sam_outputs(picture: np.ndarray) -> dict[str, torch.Tensor]:
+    """The masks for a point, and then for the point, a box and one of those masks."""
+    config = Sam2Config.from_pretrained(SAM_ENCODER.repository, revision=SAM_ENCODER.revision)
+    config.vision_config.backbone_feature_sizes = [[SAM_PIXELS // n] * 2 for n in (4, 8, 16)]
+    config.prompt_encoder_config.image_size = SAM_PIXELS
+    sam = Sam2Model.from_pretrained(
+        SAM_ENCODER.repository, revision=SAM_ENCODER.revision, config=config
+    )
+    doubled = picture.repeat(2, axis=0).repeat(2, axis=1)
+    features = sam.get_image_embeddings(normalised(doubled[None], *IMAGENET))
+    point, box = (
+        torch.tensor(at) * SAM_PIXELS - 0.5 for at in ([[[[0.5, 0.7]]]], [[[0.2, 0.1, 0.8, 0.9]]])
+    )
+    first = sam(image_embeddings=features, input_points=point)
+    hint = first.pred_masks[0, :, 2:]
+    second = sam(image_embeddings=features, input_points=point, input_boxes=box, input_masks=hint)
+    return {
+        "sam_logits": torch.cat([first.pred_masks[0], second.pred_masks[0]]).mul(4).round() / 4,
+        "sam_ious": torch.cat([first.iou_scores[0], second.iou_scores[0]]),
+    }
+
+
 @torch.no_grad()
 def main() -> None:
     pictures = np.stack([draw().reduce(2) for draw in (dress, sunset, credits)])
     dino = Dinov2Model.from_pretrained(
         DINO.repository, revision=DINO.revision, attn_implementation="eager"
     )
-    seen = dino(
-        normalised(pictures, [0.485, 0.456, 0.406], [0.229, 0.224, 0.225]), output_attentions=True
-    )
+    seen = dino(normalised(pictures, *IMAGENET), output_attentions=True)
     siglip = SiglipVisionModel.from_pretrained(SIGLIP.repository, revision=SIGLIP.revision)
     outputs = {
         "embedding": seen.pooler_output,
         "diagonal_patches": seen.last_hidden_state[:, 1::PATCH_STEP],
         "attention": seen.attentions[-1][:, :, 0, 1:].mean(dim=1),
         "meaning": siglip(normalised(pictures, [0.5] * 3, [0.5] * 3)).pooler_output,
+        **sam_outputs(pictures[0]),
     }
     halves = {name: output.half().numpy() for name, output in outputs.items()}
     np.savez_compressed(OUTPUT, pictures=pictures, **halves)

@@ -33,10 +33,15 @@ def salient_patches(dino: DinoFeatures) -> Floats:
     return dino.patches[_upper_class(salience(dino))].astype(np.float32)
 
 
-def product_evidence(dino: DinoFeatures, elsewhere: Sequence[Floats]) -> Floats:
-    """The product draws attention, and recurs among the `salient_patches` of its other photos."""
+def product_evidence(
+    dino: DinoFeatures, elsewhere: Sequence[Floats], likely: Box = WHOLE
+) -> Floats:
+    """The product draws attention, and recurs among the `salient_patches` of its other photos.
+
+    Without any, it is probably near the middle of `likely`.
+    """
     if not elsewhere:
-        return salience(dino) * nearness(WHOLE, CENTRE_SIGMA)
+        return salience(dino) * nearness(likely, CENTRE_SIGMA)
     recurrence = np.mean([(_vectors(dino) @ other.T).max(axis=1) for other in elsewhere], axis=0)
     return _stretch(recurrence).reshape(GRID) * (1 + salience(dino)) / 2
 

@@ -50,9 +50,9 @@ def piece_sums(mask: Flags, values: Floats | Flags) -> Floats:
     return np.asarray(np.bincount(labels.ravel(), (values * mask).ravel())[labels])
 
 
-def steepness(plane: Floats | Pixels) -> Floats:
-    """The greatest change of level within three pixels."""
-    change = cv2.morphologyEx(plane, cv2.MORPH_GRADIENT, np.ones((3, 3)))
+def steepness(plane: Floats | Pixels, pixels: int = 3) -> Floats:
+    """The greatest change of level within so many pixels."""
+    change = cv2.morphologyEx(plane, cv2.MORPH_GRADIENT, np.ones((pixels, pixels)))
     return np.asarray(np.atleast_3d(change).max(axis=2), np.float32)
 
 

@@ -33,6 +33,8 @@ MIN_CUT_SHARE = 0.15
 TRIMMED_AREA = 0.97
 UNCUT = (False, False, False, False)
 PERSON = 0.5  # the chance above which a picture shows a model
+TEXT_PANEL = 0.5  # likewise, a panel of text
+SURE_DETAIL, LIKELY_DETAIL = 0.85, 0.55  # and a part of a product
 
 
 @dataclass(frozen=True)

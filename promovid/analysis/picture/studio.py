@@ -7,7 +7,15 @@ import cv2
 import numpy as np
 
 from promovid.analysis.picture.backdrop import SHADOW_LEVELS, mask_box, separate, without_specks
-from promovid.analysis.picture.masks import grown, holes, piece_sums, resized, steepness, thick
+from promovid.analysis.picture.masks import (
+    depth,
+    grown,
+    holes,
+    piece_sums,
+    resized,
+    steepness,
+    thick,
+)
 from promovid.analysis.picture.matte import MERGED, UNCLEAR, UNSURE, Matte
 from promovid.analysis.picture.segments import SURE_LOGIT, Segmenter, with_context
 from promovid.arrays import Flags, Floats, Pixels
@@ -16,6 +24,8 @@ from promovid.geometry import Box
 # A product has an outline, where the level changes this much within three pixels. A floor's
 # shading and a soft shadow change more slowly.
 OUTLINE_LEVELS = 4
+STEP_SHARE = 0.5  # of the change within seven pixels; an even slope has a third
+FADING_SHARE = 0.2  # of an area's rim; less is a gap in a pale product's outline
 # What differs from the backdrop by less than this may be a shadow, a reflection or a pale product.
 FAINT_LEVELS = 60
 # Shares of the product. SAM is asked once this much is faint, or is enclosed and like the backdrop.
@@ -31,12 +41,12 @@ def studio_matte(picture: Pixels, *, quick: bool = False) -> Matte:
         return Matte.of(np.ones(picture.shape[:2]), UNSURE)
     backdrop, unlike, contrast = found
     firm, edges = unlike & (contrast > FAINT_LEVELS), steepness(picture) * unlike
-    sharp = without_specks(edges > OUTLINE_LEVELS)
-    rough = unlike & (sharp | holes(sharp)) if sharp.any() else unlike
+    rough = _without_shadows(unlike, edges, contrast)
     # Faint parts that firm ones enclose are the product's own, and so is its blurred rim.
     ambiguous = thick(unlike & ~firm & ~holes(firm), 1) | holes(unlike)
     if quick or ambiguous.sum() <= MAX_AMBIGUOUS_SHARE * unlike.sum():
-        matte = Matte.of(_without_rim(rough, contrast))
+        inner = depth(rough | holes(rough)) > 2 * RIM_PIXELS  # a pinhole this far in is white print
+        matte = Matte.of(_without_rim(rough, contrast) | inner)
     else:
         outline = _on_paper(picture, backdrop.colour, mask_box(rough))
         matte = _reconciled(outline(rough), unlike, contrast)
@@ -44,6 +54,17 @@ def studio_matte(picture: Pixels, *, quick: bool = False) -> Matte:
             matte = _off_the_floor(matte, _reconciled(outline(firm), unlike, contrast))
     distinct = without_specks(edges > 2 * SHADOW_LEVELS)
     return replace(matte, missed=mask_box(distinct) if distinct.any() else None)
+
+
+def _without_shadows(unlike: Flags, edges: Floats, contrast: Floats) -> Flags:
+    """Without the areas that fade into the paper, with no outline between."""
+    outline = without_specks(
+        (edges > OUTLINE_LEVELS) & (edges > STEP_SHARE * steepness(contrast, 7))
+    )
+    smooth = unlike & ~outline
+    rim = smooth & grown(~smooth, 1)
+    fading = piece_sums(smooth, rim * (grown(~unlike, 1) - FADING_SHARE)) > 0
+    return unlike & ~fading if outline.any() else unlike
 
 
 def _without_rim(mask: Flags, contrast: Floats) -> Flags:

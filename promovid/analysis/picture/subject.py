@@ -24,7 +24,7 @@ from promovid.analysis.picture.evidence import (
 from promovid.analysis.picture.masks import holes, resized
 from promovid.analysis.picture.matte import Matte
 from promovid.analysis.picture.perception import PERCEPTION_VERSION, chance
-from promovid.analysis.picture.sample import WHITE, Sample
+from promovid.analysis.picture.sample import LIKELY_DETAIL, SURE_DETAIL, TEXT_PANEL, WHITE, Sample
 from promovid.analysis.picture.scene import checked, choose, closer_matte
 from promovid.analysis.picture.segments import Candidates, find_candidates
 from promovid.analysis.picture.studio import FAINT_LEVELS, studio_matte
@@ -42,6 +42,7 @@ from promovid.analysis.picture.wearer import (
     has_head,
     head_patches,
     is_worn,
+    likely_place,
     product_weight,
     with_wearer,
 )
@@ -52,12 +53,10 @@ from promovid.media.stills import read_still
 
 T = TypeVar("T")
 
-MATTE_VERSION = (6, PERCEPTION_VERSION)  # part of cache keys
+MATTE_VERSION = (8, PERCEPTION_VERSION)  # part of cache keys
 CLOSER_PIXELS = 1024  # leaves SAM enough pixels of a product a third as wide as its photo
 MAX_COMPARED = 8  # further photos add work but no evidence
 DETAIL_POINTS = 4
-# SigLIP's chances from which a picture is a panel of text, a detail, or may be a detail.
-TEXT_PANEL, SURE_DETAIL, LIKELY_DETAIL = 0.5, 0.85, 0.55
 SEE_THROUGH = 0.5  # SigLIP's chance
 MAX_PALE_SHARE = 0.25  # of a see-through product: more than highlights, so it is the paper
 SIDE_NAMES = ("left", "top", "right", "bottom")
@@ -176,7 +175,8 @@ def _frame_mask(path: Path, time: float, sample: Sample, others: Sequence[View])
 
 def _evidence(sample: Sample, others: Sequence[View]) -> Floats:
     alone = _alone(others) if is_worn(sample) else []
-    return product_evidence(sample.models.dino, alone or [v.patches for v in others[:MAX_COMPARED]])
+    elsewhere = alone or [view.patches for view in others[:MAX_COMPARED]]
+    return product_evidence(sample.models.dino, elsewhere, likely_place(sample))
 
 
 def _rough_mask(path: Path, time: float, sample: Sample, evidence: Floats) -> Flags:

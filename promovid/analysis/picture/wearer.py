@@ -21,7 +21,7 @@ from promovid.analysis.picture.perception import DinoFeatures
 from promovid.analysis.picture.sample import PERSON, Sample
 from promovid.analysis.picture.segments import Segment
 from promovid.arrays import Flags, Floats
-from promovid.geometry import Box
+from promovid.geometry import WHOLE, Box
 
 HEAD_VECTOR = Path(__file__).parents[2] / "data" / "head.npy"
 # A patch's score estimates the share of it that is head. Where SigLIP sees no model, as in a
@@ -35,6 +35,7 @@ PRODUCT_LIKENESS = 0.7  # this share of the greatest likeness counts in full
 # A garment fills this much of the figure beside it; a bag or a necklace fills less.
 GARMENT_SHARE = 0.7
 HELD_SHARE = 0.8  # of the product, within a candidate that is the whole figure
+SHOULDERS = 3  # the width of a figure, in heads
 HEAD_COVER = 0.5  # a figure fills the patches of its head this much, beside its usual patch
 
 
@@ -59,6 +60,14 @@ def has_head(sample: Sample, mask: Flags) -> bool:
     return bool(
         head.any() and mask.any() and cover[head].mean() > HEAD_COVER * np.median(cover[cover > 0])
     )
+
+
+def likely_place(sample: Sample) -> Box:
+    """On whoever is seen, or else anywhere."""
+    if not (head := head_patches(sample)).any():
+        return WHOLE
+    box = mask_box(head)
+    return Box.around(box.centre[0], 0.5, min(SHOULDERS * box.width, 1), 1)
 
 
 def is_worn(sample: Sample) -> bool:

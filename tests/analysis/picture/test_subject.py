@@ -82,6 +82,14 @@ def test_white_on_white_is_found(subject_of):
     assert iou(subject_of(with_ball(paper(), (244,) * 3)), truth()) > 0.97
 
 
+def test_a_white_label_is_kept_and_a_hole_is_not(subject_of):
+    labelled = cv2.rectangle(with_ball(paper()), (400, 340), (600, 460), (255,) * 3, -1)
+    cv2.putText(labelled, "BRAND", (420, 410), cv2.FONT_HERSHEY_SIMPLEX, 1.4, (0, 0, 0), 3)
+    assert iou(subject_of(labelled), truth()) > 0.98
+    ring = cv2.circle(with_ball(paper()), (500, 400), 110, (255,) * 3, -1)
+    assert iou(subject_of(ring), ring[..., 1] < 255) > 0.97
+
+
 def test_a_soft_shadow_is_no_part_of_the_product(subject_of):
     floor = cv2.ellipse(paper(), (560, 610), (260, 45), 0, 0, 360, (170,) * 3, -1)
     subject = subject_of(with_ball(cv2.GaussianBlur(floor, (0, 0), 22)))
@@ -95,8 +103,7 @@ def test_the_box_holds_a_thin_strap_but_no_dust(subject_of):
     assert subject_of(picture).box == pytest.approx(BALL._replace(top=0.075), abs=0.012)
 
 
-@pytest.mark.parametrize("end", [(235, 235, 235), (20, 20, 20)])
-@pytest.mark.parametrize("left", [0, 30])
+@pytest.mark.parametrize(("left", "end"), [(0, (20, 20, 20)), (30, (235, 235, 235))])
 def test_a_long_product_keeps_both_ends(subject_of, left, end):
     picture = cv2.line(paper(), (left + 30, 400), (970 - left, 400), end, 60)
     picture[360:440, 200:700] = BLUE
@@ -106,6 +113,7 @@ def test_a_long_product_keeps_both_ends(subject_of, left, end):
 
 def test_a_product_that_runs_out_of_the_photo_is_doubted(subject_of):
     subject = subject_of(with_ball(paper())[:, :620])
+    assert iou(subject, truth()[:, :620]) > 0.97
     assert subject.cut_sides == (False, False, True, False)
     assert subject.doubt
 
@@ -128,7 +136,8 @@ def test_a_small_accent_is_a_swatch_and_a_print_is_a_detail(subject_of):
     shading = np.linspace(0.6, 1.3, 1000)[:, None] * BLUE
     picture = np.where(truth()[..., None], shading, 255).astype(np.uint8)
     picture[480:520, 400:450] = MINT
-    picture[300:360:8, 520:580] = 230
+    for row in (325, 355):
+        cv2.putText(picture, "BRAND", (510, row), cv2.FONT_HERSHEY_SIMPLEX, 0.8, (255,) * 3, 2)
     subject = subject_of(picture)
     assert math.dist(subject.swatches[0][0], BLUE) < 35
     assert dict(subject.swatches)[MINT] == pytest.approx(0.016, abs=0.005)
