@@ -69,6 +69,7 @@ def find_gaps(contrast: Floats, blank: Flags, inside: Flags, hair: Flags, cell: 
     crowds = piece_sums(distance_to(patches.mask) < cell, votes[patches.labels] * patches.mask)
     is_hole = (is_slit | is_shallow & (near > CRISP_SHARE * wall)) & (patches.mean(crowds) <= 0)
     in_hair = (patches.mean(hair) > 0.5) & (cells_in < HAIR_DEPTH) & (wall > HAIR_LEVELS)
-    is_gap = is_paper & (is_open | is_hole) | in_hair & (level < 2 * NOISE_LEVELS)
+    is_nearly = (level < 2 * NOISE_LEVELS) & (wall > WALL_LEVELS)
+    is_gap = is_paper & is_hole | is_nearly & (is_open | in_hair)
     is_gap |= patches.most(deep) < 2 * BLUR_PIXELS  # slivers along the outline, and the spare
     return np.asarray(blank & is_gap[patches.labels])
