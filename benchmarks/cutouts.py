@@ -3,25 +3,28 @@
 python -m benchmarks.cutouts PRODUCTS SHEETS [--scenes PHOTOS]
 
 Each product's cut-outs are tiled on dark red and on cream. With a folder of scenes, they are also
-pasted onto those and onto white, with a shadow, and cut out again through the whole pipeline.
+pasted onto those and onto paper, with a simulated shadow or reflection,
+and cut out again through the whole pipeline.
 """
 
 import argparse
 import random
 import time
+from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
-import cv2
 import numpy as np
-from PIL import Image, ImageFilter, ImageOps
+from PIL import Image, ImageOps
 
 import promovid
-from promovid.analysis.picture.masks import distance_to, grown, overlap
+from benchmarks.mattes import SIDE, over, paper
+from promovid.analysis.picture.masks import distance_to, grown, overlap, resized
+from promovid.media.stills import read_still
 
 DARK_RED, CREAM = (110, 12, 28), (240, 232, 205)
 TILE, COLUMNS = 480, 4
-CANVAS, PRODUCT_SIDE, VIEWS = (1200, 1000), 720, 3
+CANVAS, PRODUCT_SIDE, VIEWS = (SIDE, SIDE), 640, 3
 RIM_PIXELS = 3
 
 
@@ -66,13 +69,6 @@ def placed(cutout):
     return canvas
 
 
-def shadowed(scene, truth):
-    ground = ImageOps.fit(scene.convert("RGB"), CANVAS)
-    shadow = truth.getchannel("A").filter(ImageFilter.GaussianBlur(12)).point(lambda a: 0.3 * a)
-    ground.paste(0, (6, 12), shadow)
-    return ground
-
-
 def errors(found, truth, ground):
     mask, true = (np.asarray(image)[..., 3] > 127 for image in (found, truth))
     edge, true_edge = (each & grown(~each, 1) for each in (mask, true))
@@ -84,17 +80,19 @@ def errors(found, truth, ground):
     return Errors(overlap(mask, true), float(apart.mean()), float(halo.clip(0).mean()))
 
 
-def composite_errors(truths, scenes, folder):
-    """None for each composite that gets no cut-out."""
+def composite_errors(truths, grounds, folder):
+    """None for each composite that gets no cut-out. A ground is a scene, or a kind of floor."""
     folder.mkdir(parents=True, exist_ok=True)
     pasted = {}
-    for number, (truth, scene) in enumerate(zip(truths, scenes, strict=False)):
-        path, ground = folder / f"{number}.jpg", shadowed(scene, truth)
-        photo = Image.alpha_composite(ground.convert("RGBA"), truth)
-        photo.convert("RGB").save(path, quality=90)
+    for number, (truth, kind) in enumerate(zip(truths, grounds, strict=False)):
+        rgb, alpha = np.asarray(truth)[..., :3], np.asarray(truth)[..., 3] / 255
+        is_scene = isinstance(kind, Path)
+        ground = resized(read_still(kind).rgb, rgb.shape) if is_scene else paper(rgb, alpha, kind)
+        path = folder / f"{number}.jpg"
+        Image.fromarray(np.uint8(over(ground, rgb, alpha))).save(path, quality=90)
         pasted[path] = truth, ground
     found = made_from(folder, folder / "cut")
-    return [found[path] and errors(found[path], *known) for path, known in pasted.items()]
+    return [found.get(path) and errors(found[path], *known) for path, known in pasted.items()]
 
 
 def report(name, results):
@@ -112,9 +110,8 @@ def main():
     parser.add_argument("sheets", type=Path)
     parser.add_argument("--scenes", type=Path)
     arguments = parser.parse_args()
-    cv2.setNumThreads(1)
     scenes = sorted(arguments.scenes.iterdir()) if arguments.scenes else []
-    draw, results = random.Random(0), {"scenes": [], "white": []}
+    draw, results = random.Random(0), defaultdict(list)
     for product in sorted(filter(Path.is_dir, arguments.products.iterdir())):
         start = time.process_time()
         found = made_from(product, arguments.sheets / product.name)
@@ -123,12 +120,11 @@ def main():
         if cutouts:
             save_sheet(cutouts, arguments.sheets / f"{product.name}.png")
         if scenes and (truths := list(filter(None, map(placed, cutouts)))[:VIEWS]):
-            white = [Image.new("RGB", CANVAS, "white")] * VIEWS
-            grounds = {"scenes": map(Image.open, draw.sample(scenes, VIEWS)), "white": white}
-            for name, each in grounds.items():
+            floors = {kind: [kind] * VIEWS for kind in ("shadow", "reflection")}
+            for name, each in {"scenes": draw.sample(scenes, VIEWS), **floors}.items():
                 folder = arguments.sheets / name / product.name
                 results[name] += composite_errors(truths, each, folder)
-    for name, each in results.items() if scenes else ():
+    for name, each in results.items():
         report(name, each)
 
 

@@ -103,7 +103,7 @@ def _unmixed(rgb: Pixels, alpha: Pixels, coarse: Floats) -> Pixels:
     small, y, x = _scaled(rgb, size), *np.nonzero((alpha > 0) & (alpha < 255))
     at = y * size[1] // rgb.shape[0], x * size[0] // rgb.shape[1]
     # A thin part has no pure pixels, so its least mixed ones count a little.
-    pure = np.maximum(_clear_of(coarse < 0.5), THIN_WEIGHT * coarse**4)
+    pure = np.maximum(_clear_of(coarse < 0.9), THIN_WEIGHT * coarse**4)
     front, back = (
         nearby(small, _scaled(known, size) ** 2)[at] for known in (pure, _clear_of(coarse > 0.1))
     )

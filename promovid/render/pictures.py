@@ -42,7 +42,7 @@ def open_picture(
     """`backdrop` is None where what lies beneath shows. `files` closes what stays open."""
     if is_still(layer.source):
         return _Photo(layer, size, backdrop)
-    if layer.outline:
+    if layer.outline is not None:
         raise InputError(f"{layer.source}: is a video. Remove its layer's 'outline'.")
     return _Footage(layer, size, backdrop, files.enter_context(Video(layer.source)), first)
 
@@ -97,7 +97,7 @@ class _Photo(_Framed):
         longest = max(math.ceil(needed * MAX_OVERSAMPLING), MATTED_SIDE if layer.matte else 0)
         # A slight reduction is left to the plate, so that the photo is filtered once.
         reduced = longest if 1.5 * longest < max(width, height) else None
-        if layer.outline:
+        if layer.outline is not None:
             self._region, still = _cutout(layer, longest, max(width, height))
         else:
             still = read_still(layer.source, longest_side=reduced, region=self._region)

@@ -9,18 +9,18 @@ import numpy as np
 from promovid.analysis.cache import cached
 from promovid.analysis.picture.backdrop import mask_box, shrink
 from promovid.analysis.picture.cutout_key import key
-from promovid.analysis.picture.cutout_trace import trace
+from promovid.analysis.picture.cutout_trace import Trace, trace
 from promovid.analysis.picture.items import Item
 from promovid.analysis.picture.masks import grown
 from promovid.analysis.picture.sample import ANALYSIS_PIXELS, SOLID_ALPHA, WHITE
 from promovid.analysis.picture.subject import Subject
-from promovid.arrays import Flags, Floats, Pixels
+from promovid.arrays import Flags, Pixels
 from promovid.files.digest import file_key
 from promovid.geometry import WHOLE, Box
 from promovid.media.cutouts import MAX_CHARACTERS, MAX_SIDE, Outline
 from promovid.media.stills import read_still
 
-VERSION = 2
+VERSION = 3
 # A smaller product would be enlarged more than three times to be a video's hero.
 MIN_PIXELS = 200
 CONTEXT = 0.05  # of the product's length: room for loose hair, and a sample of the backdrop
@@ -78,10 +78,9 @@ def _refined(item: Item, subject: Subject) -> _Verdict:
     if length < MIN_PIXELS:
         return _Verdict(None, f"it is less than {MIN_PIXELS} pixels long")
     region = _region(box, CONTEXT * length, item)
-    photo = _close_up(item, region)
-    alpha = _alpha(photo, region, item, subject)
-    if isinstance(alpha, str):
-        return _Verdict(None, alpha)
+    alpha, found = _traced(_close_up(item, region), region, item, subject)
+    if found < MIN_FOUND_SHARE:
+        return _Verdict(None, "much of its edge cannot be seen against what lies behind it")
     outline = Outline.of(region, alpha)
     if len(code := outline.code) > MAX_CHARACTERS:
         return _Verdict(None, "its outline is too ragged")
@@ -102,23 +101,17 @@ def _close_up(item: Item, region: Box) -> Pixels:
     return shrink(still.on(WHITE), MAX_SIDE)
 
 
-def _alpha(photo: Pixels, region: Box, item: Item, subject: Subject) -> Floats | str:
-    shape = photo.shape[:2]
+def _traced(photo: Pixels, region: Box, item: Item, subject: Subject) -> Trace:
+    shape, content = photo.shape[:2], item.features.content
     matte_pixel = shape[1] / (region.width * subject.matte.shape[1])
     cell = max(CELL_SHARE * max(shape), CELL_MATTE_PIXELS * matte_pixel)
     matte = _matte_over(region, subject, shape)
-    sides = matte.T, matte, matte.T[::-1], matte[::-1]
-    for side, is_cut, ours, its in zip(
-        sides, subject.cut_sides, region, item.features.content, strict=True
-    ):
-        if is_cut and ours == its:  # a matte may fade out just short of the photo's edge
-            side[: round(cell)] |= side[round(cell)]
-    if item.features.backdrop:
-        return key(photo, matte, cell, item.features.backdrop.colour, _hair(subject, region, shape))
-    traced = trace(photo, matte, cell, inset=INSET * cell)
-    if traced.found < MIN_FOUND_SHARE:
-        return "much of its edge cannot be seen against what lies behind it"
-    return traced.alpha
+    for index, side in enumerate((matte.T, matte, matte.T[::-1], matte[::-1])):
+        if subject.cut_sides[index] and region[index] == content[index]:
+            side[: round(cell)] = side[: round(cell)].any(axis=0)  # a matte may stop just short
+    if backdrop := item.features.backdrop:
+        return key(photo, matte, cell, backdrop.colour, _hair(subject, region, shape))
+    return trace(photo, matte, cell, inset=INSET * cell)
 
 
 def _matte_over(region: Box, subject: Subject, shape: tuple[int, ...]) -> Flags:

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from promovid.analysis.picture.cutout_gaps import BLUR_PIXELS, NOISE_LEVELS, find_gaps
-from promovid.analysis.picture.cutout_trace import trace
+from promovid.analysis.picture.cutout_trace import Trace, trace
 from promovid.analysis.picture.masks import distance_to, greatest, grown, piece_sums, resized, thick
 from promovid.arrays import Flags, Floats, Pixels
 from promovid.media.cutouts import blurred, nearby
@@ -31,7 +31,7 @@ MAX_GAIN = 6  # more would make edges of JPEG's noise
 
 def key(
     photo: Pixels, matte: Flags, cell: float, colour: tuple[int, int, int], hair: Flags
-) -> Floats:
+) -> Trace:
     """`colour` is the backdrop's, and `hair` is where there may be some."""
     outside = ~grown(matte, RIPPLE_PIXELS)
     offset = _contrast(photo, np.array(colour, np.float32))
@@ -42,7 +42,7 @@ def key(
     dim = marked & (contrast < SHADOW_LEVELS)
     dimmed = _greyed(photo, paper, dim)
     soft = dim & (piece_sums(_gentle(contrast, cell), ~marked & ~matte) > 0)
-    traced = trace(_stretched(photo - paper, contrast, cell), matte, cell, inset=0).alpha
+    traced, found = trace(_stretched(photo - paper, contrast, cell), matte, cell, inset=0)
     inside = traced > 0.5
     shade = _shade(contrast, marked & ~inside, soft, dimmed, distance_to(inside), cell)
     gaps = find_gaps(contrast, ~marked, inside, hair, cell)
@@ -53,7 +53,7 @@ def key(
     unkeyed = _washed_out(contrast, ~marked, gaps) & grown(~inside, RIM_PIXELS)
     pen = blurred((unkeyed | grown(shade, RIM_PIXELS)) & grown(inside, BLUR_PIXELS), 1.5)
     alpha += pen * (traced - alpha)
-    return np.asarray(alpha * (piece_sums(alpha > CLEAR_SHARE / 2, inside) > 0))
+    return Trace(alpha * (piece_sums(alpha > CLEAR_SHARE / 2, inside) > 0), found)
 
 
 def _grain(contrast: Floats, outside: Flags) -> float:

@@ -18,17 +18,19 @@ OFFSETS = 12  # places tried on each side of the contour
 POINTS_A_CELL = 6
 # Colours are compared with those at these depths on both sides, this many cells along the contour.
 DEPTHS, NEIGHBOURS = (1.0, 1.8), (-3, -1.5, -0.5, 0, 0.5, 1.5, 3)
-THIN_DEPTH = 0.3
+THIN_DEPTH = 0.3  # cells: what is still inside a strap
 # A step of this many levels counts as half an edge; and colours this close are the same.
 EDGE_LEVELS, SAME_LEVELS = 14.0, 4.0
-VISIBLE_EDGE = 0.25  # a step of about five levels
-# The path is smoothed over this many points where it lies on an edge, and where it does not.
-CLOSE_POINTS, CALM_POINTS = 1.3, 4.0
+# The clarity above which an edge counts as found, and over which it comes to be trusted in full.
+FOUND_CLARITY, SURE_CLARITY = 0.1, (0.2, 0.5)
+# The path is smoothed over this many points where it is sure, and where it is not.
+CLOSE_POINTS, CALM_POINTS = 2.0, 12.0
+MAX_CALMING = 0.4  # cells: a bump is taken off, but not a strap or a corner
 # Beside a full edge, which is worth 1: the cost of a cell of wrong colours, of moving by a whole
 # cell, and of a turn by 45 degrees.
 COLOUR_COST, MOVE_COST, TURN_COST = 1.2, 0.35, 0.35
 MAX_TURN = 3  # places, from one point to the next
-FINE = 2  # the path is filled this much finer than the photo
+FINE = 3  # the path is filled this much finer than the photo
 
 
 class Trace(NamedTuple):
@@ -38,12 +40,12 @@ class Trace(NamedTuple):
 
 class _Path(NamedTuple):
     points: Floats  # x and y
-    strength: Floats  # of the edge at each, from 0 to 1
+    clarity: Floats  # from 0 to 1: how strong an edge is there, times how well it parts colours
 
 
 def trace(photo: Pixels, mask: Flags, cell: float, *, inset: float) -> Trace:
     """`mask` is right to about `cell` pixels. The outline runs `inset` pixels inside the edge."""
-    margin = round(3 * cell)  # where the product runs off the photo, so does its contour
+    margin = round(8 * cell)  # where the product runs off the photo, so does its contour
     padded = np.pad(mask, margin, mode="edge").astype(np.uint8)
     contours, _ = cv2.findContours(padded, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
     rings = [each[:, 0].astype(np.float32) - margin for each in contours if len(each) > 2 * cell]
@@ -51,9 +53,9 @@ def trace(photo: Pixels, mask: Flags, cell: float, *, inset: float) -> Trace:
         return Trace(mask.astype(np.float32), 0)
     lab = cv2.GaussianBlur(cv2.cvtColor(photo, cv2.COLOR_RGB2Lab), (0, 0), max(cell / 20, 0.6))
     paths = [_followed(ring, np.asarray(lab), mask.astype(np.uint8), cell) for ring in rings]
-    points, strength = map(np.concatenate, zip(*paths, strict=True))
+    points, clarity = map(np.concatenate, zip(*paths, strict=True))
     is_seen = ((points > 0) & (points + 1 < mask.shape[::-1])).all(axis=1)
-    found = np.sum(is_seen & (strength > VISIBLE_EDGE)) / max(is_seen.sum(), 1)
+    found = np.sum(is_seen & (clarity > FOUND_CLARITY)) / max(is_seen.sum(), 1)
     return Trace(_filled([path.points for path in paths], inset, mask.shape), float(found))
 
 
@@ -68,11 +70,13 @@ def _filled(rings: list[Floats], inset: float, shape: tuple[int, ...]) -> Floats
 def _followed(points: Floats, lab: Pixels, mask: Pixels, cell: float) -> _Path:
     for reach in REACHES:
         ring = _smoothed(_spaced(points, cell / POINTS_A_CELL), reach * POINTS_A_CELL / 2)
-        points, strength = _moved(ring, reach, lab, mask, cell)
+        points, clarity = _moved(ring, reach, lab, mask, cell)
     # Where there is no edge to follow, a calm line is the best guess.
-    sure = _smoothed(np.interp(strength, (VISIBLE_EDGE / 2, 2.5 * VISIBLE_EDGE), (0, 1)), 3)
-    calm, close = _smoothed(points, CALM_POINTS), _smoothed(points, CLOSE_POINTS)
-    return _Path(calm + sure[:, None] * (close - calm), strength)
+    unsure = np.interp(_smoothed(clarity, POINTS_A_CELL / 2), SURE_CLARITY, (1, 0))
+    close = _faired(points, CLOSE_POINTS)
+    calming = _smoothed(unsure, 2)[:, None] * (_faired(points, CALM_POINTS) - close)
+    excess = np.linalg.norm(calming, axis=1, keepdims=True) / (MAX_CALMING * cell)
+    return _Path(close + calming / excess.clip(1), clarity)
 
 
 def _moved(ring: Floats, reach: float, lab: Pixels, mask: Pixels, cell: float) -> _Path:
@@ -85,8 +89,10 @@ def _moved(ring: Floats, reach: float, lab: Pixels, mask: Pixels, cell: float) -
     foreign = _foreign(_at(lab, places), ring, cell * normals, lab, mask)
     taken_in = (np.cumsum(foreign, axis=1) - foreign / 2) * spacing
     costs = COLOUR_COST * taken_in + MOVE_COST * offsets**2 - edge
-    chosen = np.arange(len(ring)), _cheapest(costs, TURN_COST * (spacing * POINTS_A_CELL) ** 2)
-    return _Path(places[chosen], edge[chosen])
+    rows, best = np.arange(len(ring)), _cheapest(costs, TURN_COST * (spacing * POINTS_A_CELL) ** 2)
+    sides = (best + side * round(THIN_DEPTH / spacing) for side in (-1, 1))
+    inner, outer = (foreign[rows, side.clip(0, 2 * OFFSETS)] for side in sides)
+    return _Path(places[rows, best], edge[rows, best] * ((outer - inner) / 2).clip(0))
 
 
 def _foreign(seen: Floats, points: Floats, normals: Floats, lab: Pixels, mask: Pixels) -> Floats:
@@ -150,6 +156,12 @@ def _smoothed(ring: Floats, sigma: float) -> Floats:
             for s, w in zip(shifts, weights / weights.sum(), strict=True)
         )
     )
+
+
+def _faired(ring: Floats, sigma: float) -> Floats:
+    """Smoothed, but a curve does not shrink."""
+    smooth = _smoothed(ring, sigma)
+    return smooth + _smoothed(ring - smooth, sigma)
 
 
 def _normals(ring: Floats) -> Floats:
