@@ -146,7 +146,7 @@ def test_a_storyboard_is_never_written_over_unasked_nor_over_its_own_source():
 
 def test_a_look_file_changes_the_design_and_adds_a_scene():
     Path("mine.yaml").write_text(
-        "styles: {title: {size: 0.15}, price: {button: true}}\n"
+        "styles: {hook: {size: 0.15}, price: {button: true}}\n"
         "scenes: {promo: {deal: {rows: [{shows: price, box: [0.1, 0.1, 0.9, 0.3]}]}}}"
     )
     Path("story.yaml").write_text(

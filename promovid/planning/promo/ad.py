@@ -24,8 +24,8 @@ from promovid.planning.wundt import WundtCurve
 
 # A grid takes photos that have been seen only until it has this many.
 USUAL_GRID = 3
-# A close-up is remembered better than a whole view, so it comes back this many times less often.
-DETAIL_WEAR = 2
+# A close-up is remembered better than a whole view, so it comes back only among this many shots.
+LONG_AD_SHOTS = 7
 
 
 @dataclass(frozen=True)
@@ -148,9 +148,11 @@ class Ad:
         )
         rota.note(sight.item for sight in chosen if sight in wholes)
         body = in_order(chosen, singles)
-        again = [sight for sight in details if not sight.item.features.window]
-        again = (again * (count // DETAIL_WEAR))[: min(most - len(details), count - len(body))]
-        body += map(Pick.of, again if count > 2 * DETAIL_WEAR + len(details) else [])
+        # In a long ad, the details and lesser views come back too, to part the whole ones.
+        lesser = [s for s in (*details, *wholes) if s in chosen and s not in supply.wholes]
+        again = [sight for sight in lesser if not sight.item.features.window] * count
+        spare = min(most - len(lesser), count - len(body)) if count >= LONG_AD_SHOTS else 0
+        body += map(Pick.of, again[: max(spare, 0)])
         returns = (rota.take(photo=True) for _ in range(count - len(body)))
         body += (Pick(sight, why="comes back in another layout") for sight in returns if sight)
         return [*body, *(pick for pick in picks if pick.beside)]

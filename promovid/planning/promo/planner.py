@@ -20,7 +20,7 @@ from promovid.planning.promo.ad import Ad
 from promovid.planning.promo.claims import PlaceClaims, Placement
 from promovid.planning.promo.slotted import Slotted
 from promovid.planning.promo.strays import ReadTitle
-from promovid.planning.promo.supply import Pick, Rota, Supply
+from promovid.planning.promo.supply import RETURN_COST, Pick, Rota, Supply
 from promovid.planning.proposal import Proposal
 from promovid.planning.rhythm import pacing
 from promovid.planning.storyline import Sight
@@ -35,7 +35,7 @@ NEARLY_AS_GOOD = 0.15
 # With fewer photos than this, an ad needs its close-ups even if they are a little soft.
 FEW_PHOTOS = 2
 # A shorter window of a clip leaves no time to read a selling point.
-MIN_CLAIM_SECONDS = 1.5
+MIN_CLAIM_SECONDS = pacing.MIN_WORDS_SECONDS + HANDLE_SECONDS
 
 
 @dataclass(frozen=True)
@@ -181,18 +181,22 @@ class PromoPlanner:
         )
 
     def _wholes(self) -> dict[Sight, float]:
-        """The photos of the best standing, and beside them the clips that show the product."""
+        """The photos of the best standing, and beside them the clips that show the product.
+
+        A look that cannot restage a photo takes a back view sooner than the front over and over.
+        """
         photos = [item for item in self._appeals if not item.features.window]
-        best = photos and self._standing(photos[0])
+        depth = 2 if self._is_designed else 1
+
+        def is_good(item: Item) -> bool:
+            if item.features.window:
+                return not sights.is_detail(item, self._subjects[item])
+            return self._standing(item)[:depth] == self._standing(photos[0])[:depth]
+
         return {
-            self._views[item]: appeal
+            self._views[item]: appeal - RETURN_COST * (not self._standing(item)[1])
             for item, appeal in self._appeals.items()
-            if photos and item.features.seconds >= MIN_CLAIM_SECONDS
-            if (
-                not sights.is_detail(item, self._subjects[item])
-                if item.features.window
-                else self._standing(item) == best
-            )
+            if photos and item.features.seconds >= MIN_CLAIM_SECONDS and is_good(item)
         }
 
     def _colourways(self, colours: Sequence[Item]) -> Pick | None:
@@ -240,7 +244,8 @@ class PromoPlanner:
         if not (music and music.tempo) or all(item.features.window for item in items):
             return items
         beat = 60 / music.tempo
-        least = math.ceil(pacing.MIN_SHOT_SECONDS / beat) * beat + 1 / self._target.fps
+        shortest = pacing.MIN_AD_PACE if self._is_ad else pacing.MIN_SHOT_SECONDS
+        least = math.ceil(shortest / beat) * beat + 1 / self._target.fps
         return [i for i in items if i.features.seconds >= least or i in self._choices.pinned]
 
     def _storyline(self, supply: Supply, variant: int) -> list[Pick]:

@@ -31,9 +31,11 @@ AMPLE_PIXELS = 900
 # What an order costs for: the same picture in the same way twice running; a grid in the first
 # half; two details, two shots of several photos, the same photo, or two whole views running; each
 # shot before the first point; a point that is late or out of turn; and a shot that overtakes one.
-SAME_SHOT_COST, EARLY_GRID_COST = 20, 10
+SAME_SHOT_COST, EARLY_GRID_COST = 20, 50
 DETAILS_COST, SEVERAL_COST, SAME_PHOTO_COST, WHOLES_COST = 3, 2, 3, 1
 LATE_POINT_COST, POINT_ORDER_COST, OVERTAKING_COST = 2, 0.4, 0.1
+# This share of the shots fills the first half, since the end card is long.
+FIRST_HALF = 0.55
 # Orders that are kept at each step, and shots that may come next. Any usual ad is solved exactly.
 ORDERS, NEXT_SHOTS = 200, 16
 NAME_WEIGHT, FIRST_LISTED_WEIGHT, CONDITION_WEIGHT, SIZE_WEIGHT = 0.2, 0.05, 0.5, 0.15
@@ -134,7 +136,7 @@ def arranged(
     picks = [*body, *before[-1:], *after[:1]]
     joins = [[_join_cost(one, other, subjects) for other in picks] for one in picks]
     turns = {n: claims.index(pick) for n, pick in enumerate(body) if pick in claims}
-    half = (len(before) + len(body) + len(after)) // 2 - len(before)
+    half = round(FIRST_HALF * (len(before) + len(body) + len(after))) - len(before)
 
     def cost(order: tuple[int, ...], rest: tuple[int, ...], choice: int) -> float:
         number, waiting = rest[choice], [turns[n] for n in rest if n in turns]

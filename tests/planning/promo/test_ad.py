@@ -118,6 +118,17 @@ def test_one_photo_gives_a_full_ad_of_whole_views_and_close_ups_in_turn(points):
     assert all(a.scene_name != b.scene_name for a, b in pairwise(bookings))
 
 
+def test_a_long_ad_never_shows_the_same_view_twice_running():
+    figure = Box(0.35, 0.05, 0.65, 0.95)
+    for subjects in (
+        photos(1),
+        photo("a.jpg", 800, box=figure) | photo("back.jpg", 800, box=figure),
+    ):
+        shots = ad(subjects, duration=30)[1:-1]
+        assert len(shots) > 11
+        assert all(len({(s.source, s.scene, s.focus) for s in two}) == 2 for two in pairwise(shots))
+
+
 def test_small_photos_get_no_close_ups():
     figure = Box(0.35, 0.05, 0.65, 0.95)
     for count in (1, 3):
