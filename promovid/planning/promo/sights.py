@@ -8,13 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from promovid.analysis.picture.items import Item, Subject
+from promovid.analysis.picture.sample import LIKELY_DETAIL, SURE_DETAIL
 from promovid.geometry import Box
 from promovid.planning.promo.casting import TEXT_PANEL, merit
 from promovid.planning.storyline import Sight
 
 # A detail photo may be cropped freely, so a whole view must not be taken for one: the model must
 # be sure, or fairly sure of a picture that the product fills or runs out of.
-SURE_DETAIL, LIKELY_DETAIL, FILLED_SHARE = 0.85, 0.55, 0.75
+FILLED_SHARE = 0.75
 # A close-up spans this share of the product's mean side.
 CLOSE_UP_SPAN = 0.45
 # The most that source pixels are enlarged: beyond it a picture looks soft.

@@ -7,13 +7,13 @@ import numpy as np
 
 from promovid.analysis.picture.items import Item
 from promovid.analysis.picture.perception import chance, grade
+from promovid.analysis.picture.sample import TEXT_PANEL as TEXT_PANEL
 from promovid.arrays import Flags, Floats
 
 ReadTitle = Callable[[], Floats]  # the title's vector, which may cost loading a model
 
 STRAY = "a picture of something else"
 GRAPHICS = PANEL, LOGO, SIZE_GUIDE = "a label, chart or other text panel", "a logo", "a size guide"
-TEXT_PANEL = 0.5
 LIKELY, SURE = 0.5, 0.7
 # A model on white, as size guides show one, reaches 0.65.
 CHART = 0.75
