@@ -68,7 +68,7 @@ def download(model: Model) -> Download:
             f"{model.repository}: cannot download ({cause}). {step} {REMEDY}"
         ) from error
     bodies, rest = rest[: len(runs)], rest[len(runs) :]
-    digest, tensors = hashlib.sha256(header), {}
+    digest = hashlib.sha256(header)
     for body in bodies:
         digest.update(body)
     found = [each.hexdigest() for each in (digest, *map(hashlib.sha256, rest))]
@@ -76,6 +76,7 @@ def download(model: Model) -> Download:
         raise PromovidError(
             f"{model.repository}: the download has the wrong checksum. {CHECK_NETWORK} {REMEDY}"
         )
+    tensors: dict[str, Floats] = {}
     for run, body in zip(runs, bodies, strict=True):
         tensors |= _unpack(header, body, run.start - model.header_bytes)
     return Download(tensors, dict(zip((file.name for file in model.companions), rest, strict=True)))

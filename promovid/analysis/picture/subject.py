@@ -32,7 +32,7 @@ from promovid.analysis.picture.swatches import Swatch, find_swatches, own_colour
 from promovid.analysis.picture.tracking import (
     Flow,
     StudioTrack,
-    Track,
+    TimedBoxes,
     follow,
     measure_flow,
     studio_track,
@@ -74,7 +74,7 @@ class Subject:
     cut_sides: Sides  # where it runs off the content
     face: Box | None = None  # the head of whoever wears or holds it
     swatches: tuple[Swatch, ...] = ()  # its own colours, largest first
-    track: Track = ()  # in a clip: source seconds, and its box then
+    track: TimedBoxes = ()  # in a clip: source seconds, and its box then
 
 
 class View(NamedTuple):
@@ -117,7 +117,7 @@ def window_subject(
     span = SourceShot(window.start, window.end)
     samples = dict(zip(window.times, window.samples, strict=True))
     figures = {time: _frame_mask(path, time, sample, others) for time, sample in samples.items()}
-    track: Track = ()
+    track: TimedBoxes = ()
     if all(sample.backdrop for sample in window.samples):
         track = _kept(StudioTrack, path, span, lambda: studio_track(path, span, content)).boxes
     if not track:

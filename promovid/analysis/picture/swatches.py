@@ -18,7 +18,7 @@ SAME_COLOUR = 0.035
 MIN_SHARE = 0.004
 RIM_PIXELS = 2  # these are mixed with the background
 BIN_LEVELS = 16
-OWN = 0.65
+MIN_WEIGHT = 0.65  # as a share of that of the product's most typical colour
 # Ottosson's OKLab: linear sRGB to cone responses, and their cube roots to L, a and b.
 TO_CONES = np.array(
     [[0.41222, 0.53633, 0.05145], [0.21190, 0.68070, 0.10740], [0.08830, 0.28172, 0.62998]]
@@ -46,7 +46,7 @@ def own_colours(picture: Pixels, figure: Flags, weight: Floats) -> Pixels:
     bins = (colours // BIN_LEVELS) @ np.array([1, 256, 256**2])
     bins = np.unique(bins, return_inverse=True)[1]
     typical = (np.bincount(bins, weights) / np.bincount(bins))[bins]
-    return np.asarray(colours[np.minimum(weights, typical) >= OWN * typical.max(initial=0)])
+    return np.asarray(colours[np.minimum(weights, typical) >= MIN_WEIGHT * typical.max(initial=0)])
 
 
 def find_swatches(colours: Pixels) -> tuple[Swatch, ...]:

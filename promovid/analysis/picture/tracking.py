@@ -17,7 +17,7 @@ from promovid.arrays import Flags, Floats, Pixels
 from promovid.geometry import WHOLE, Box
 from promovid.media.video import Video
 
-Track = tuple[tuple[float, Box], ...]
+TimedBoxes = tuple[tuple[float, Box], ...]
 
 STEP_SECONDS = 0.25
 FLOWS_A_STEP = 2  # optical flow loses what moves far between two frames
@@ -34,7 +34,7 @@ class Flow:
 
 @dataclass(frozen=True)
 class StudioTrack:
-    boxes: Track
+    boxes: TimedBoxes
 
 
 def studio_track(path: Path, window: SourceShot, content: Box) -> StudioTrack:
@@ -53,7 +53,7 @@ def measure_flow(path: Path, window: SourceShot, content: Box) -> Flow:
     return Flow(tuple(frames), (np.array(steps) * FLOW_CELLS / FLOW_PIXELS).astype(np.float16))
 
 
-def follow(flow: Flow, mattes: Sequence[tuple[float, Flags]]) -> Track:
+def follow(flow: Flow, mattes: Sequence[tuple[float, Flags]]) -> TimedBoxes:
     """Each matte is carried forwards and backwards, and counts most near its own time."""
     times = np.array(flow.times)
     paths, weights = [], []
