@@ -22,8 +22,8 @@ from promovid.analysis.picture.sample import ANALYSIS_PIXELS, Sample, sample_of
 from promovid.analysis.picture.subject import (
     MATTE_VERSION,
     Subject,
+    exemplar_of,
     photo_subject,
-    view_of,
     window_subject,
 )
 from promovid.arrays import Floats, Pixels
@@ -176,11 +176,13 @@ def _subjects(items: Sequence[Item]) -> list[Subject]:
     windows = {item: _window(item) for item in items}
     # Clips are no evidence: everything recurs in their frames.
     photos = {item: windows[item].samples[0] for item in items if not item.features.window}
-    views = {item: view_of(sample) for item, sample in photos.items()}
+    exemplars = {item: exemplar_of(sample) for item, sample in photos.items()}
 
     def subject(item: Item) -> Subject:
         path, features = item.source, item.features
-        others = [view for other, view in views.items() if view and other is not item]
+        others = [
+            exemplar for other, exemplar in exemplars.items() if exemplar and other is not item
+        ]
         if item in photos:
             return photo_subject(path, features.content, photos[item], others)
         return window_subject(path, features.content, windows[item], features.best_time, others)

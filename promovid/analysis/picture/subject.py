@@ -77,20 +77,20 @@ class Subject:
     track: TimedBoxes = ()  # in a clip: source seconds, and its box then
 
 
-class View(NamedTuple):
+class Exemplar(NamedTuple):
     """One of the product's photos, as evidence of where it is in the others."""
 
     patches: Floats
     is_alone: bool  # whole, and on nobody
 
 
-def view_of(sample: Sample) -> View | None:
+def exemplar_of(sample: Sample) -> Exemplar | None:
     seen = sample.models
     is_alone = not is_worn(sample) and seen.detail < LIKELY_DETAIL
-    return View(salient_patches(seen.dino), is_alone) if seen.text < TEXT_PANEL else None
+    return Exemplar(salient_patches(seen.dino), is_alone) if seen.text < TEXT_PANEL else None
 
 
-def photo_subject(path: Path, content: Box, sample: Sample, others: Sequence[View]) -> Subject:
+def photo_subject(path: Path, content: Box, sample: Sample, others: Sequence[Exemplar]) -> Subject:
     matte = _photo_matte(path, content, sample, others)
     figure = resized(matte.alpha, sample.preview.shape) > 127
     weight = product_weight(sample, figure, _alone(others))
@@ -112,7 +112,7 @@ def photo_subject(path: Path, content: Box, sample: Sample, others: Sequence[Vie
 
 
 def window_subject(
-    path: Path, content: Box, window: Window, best_time: float, others: Sequence[View]
+    path: Path, content: Box, window: Window, best_time: float, others: Sequence[Exemplar]
 ) -> Subject:
     span = SourceShot(window.start, window.end)
     samples = dict(zip(window.times, window.samples, strict=True))
@@ -139,8 +139,8 @@ def window_subject(
     )
 
 
-def _alone(views: Sequence[View]) -> list[Floats]:
-    return [view.patches for view in views if view.is_alone][:MAX_COMPARED]
+def _alone(exemplars: Sequence[Exemplar]) -> list[Floats]:
+    return [exemplar.patches for exemplar in exemplars if exemplar.is_alone][:MAX_COMPARED]
 
 
 def _kept(kind: type[T], path: Path, part: object, compute: Callable[[], T]) -> T:
@@ -148,7 +148,7 @@ def _kept(kind: type[T], path: Path, part: object, compute: Callable[[], T]) -> 
     return cached(kind, (file_key(path), part, MATTE_VERSION), compute)
 
 
-def _photo_matte(path: Path, content: Box, sample: Sample, others: Sequence[View]) -> Matte:
+def _photo_matte(path: Path, content: Box, sample: Sample, others: Sequence[Exemplar]) -> Matte:
     if sample.alpha is not None:
         return Matte(sample.alpha)
     is_text = sample.models.text >= TEXT_PANEL
@@ -166,16 +166,16 @@ def _photo_matte(path: Path, content: Box, sample: Sample, others: Sequence[View
     return checked(_kept(Matte, path, np.packbits(rough).tobytes(), closer), evidence)
 
 
-def _frame_mask(path: Path, time: float, sample: Sample, others: Sequence[View]) -> Flags:
+def _frame_mask(path: Path, time: float, sample: Sample, others: Sequence[Exemplar]) -> Flags:
     if sample.backdrop:
         return studio_matte(sample.preview, quick=True).mask
     rough = _rough_mask(path, time, sample, _evidence(sample, others))
     return resized(rough, sample.preview.shape) >= 0.5
 
 
-def _evidence(sample: Sample, others: Sequence[View]) -> Floats:
+def _evidence(sample: Sample, others: Sequence[Exemplar]) -> Floats:
     alone = _alone(others) if is_worn(sample) else []
-    elsewhere = alone or [view.patches for view in others[:MAX_COMPARED]]
+    elsewhere = alone or [exemplar.patches for exemplar in others[:MAX_COMPARED]]
     return product_evidence(sample.models.dino, elsewhere, likely_place(sample))
 
 
