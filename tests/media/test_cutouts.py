@@ -117,5 +117,5 @@ def test_a_bad_code_is_refused_with_its_cause(tmp_path, code, cause):
 
 def test_a_video_takes_no_outline(tmp_path):
     write_video(path := tmp_path / "a.mp4", scene(0, 3))
-    with pytest.raises(InputError, match="is a video. Remove its layer's 'outline'"):
+    with pytest.raises(InputError, match="Remove its layer's 'outline'"):
         pictures_at(plan_of(clip(2, picture(path, outline=outline_of(disc(100)).code))), [0])

@@ -20,7 +20,7 @@ from promovid.geometry import WHOLE, Box
 from promovid.media.cutouts import MAX_CHARACTERS, MAX_SIDE, Outline
 from promovid.media.stills import read_still
 
-VERSION = 3
+VERSION = 4
 # A smaller product would be enlarged more than three times to be a video's hero.
 MIN_PIXELS = 200
 CONTEXT = 0.05  # of the product's length: room for loose hair, and a sample of the backdrop
@@ -30,7 +30,6 @@ CELL_SHARE, CELL_MATTE_PIXELS = 1 / 112, 1.5
 # In a scene the outline lies this many cells inside the edge, where no backdrop is mixed in.
 INSET = 0.07
 MIN_FOUND_SHARE = 0.75  # tyres and soles meet their own shadows, so some outline is always guessed
-HAIR_REACH = Box(-1, -0.5, 2, 3)  # in the sizes of a head
 FAINTEST_ALPHA = 3  # of 255: a baked shadow that is cropped above this shows the crop
 # A baked shadow is dark, lies clear of the product's soft edge, and is this large beside it.
 SHADOW_LEVEL, SHADOW_CLEARANCE, MIN_SHADOW_SHARE = 110, 3, 0.01
@@ -110,7 +109,8 @@ def _traced(photo: Pixels, region: Box, item: Item, subject: Subject) -> Trace:
         if subject.cut_sides[index] and region[index] == content[index]:
             side[: round(cell)] = side[: round(cell)].any(axis=0)  # a matte may stop just short
     if backdrop := item.features.backdrop:
-        return key(photo, matte, cell, backdrop.colour, _hair(subject, region, shape))
+        head = subject.face and subject.face.relative_to(region)
+        return key(photo, matte, cell, backdrop.colour, head)
     return trace(photo, matte, cell, inset=INSET * cell)
 
 
@@ -121,13 +121,3 @@ def _matte_over(region: Box, subject: Subject, shape: tuple[int, ...]) -> Flags:
     matrix, flags = np.array([[x, 0, left], [0, y, top]]), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     over = cv2.warpAffine(subject.matte, matrix, shape[::-1], None, flags, cv2.BORDER_REPLICATE)
     return np.asarray(over > 127)
-
-
-def _hair(subject: Subject, region: Box, shape: tuple[int, ...]) -> Flags:
-    """Where there may be some."""
-    zone = np.zeros(shape, bool)
-    if subject.face:
-        box = HAIR_REACH.within(subject.face).relative_to(region).intersection(WHOLE)
-        left, top, right, bottom = box.pixels(shape[1], shape[0])
-        zone[top:bottom, left:right] = True
-    return zone

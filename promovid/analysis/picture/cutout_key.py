@@ -10,6 +10,7 @@ from promovid.analysis.picture.cutout_gaps import BLUR_PIXELS, NOISE_LEVELS, fin
 from promovid.analysis.picture.cutout_trace import Trace, trace
 from promovid.analysis.picture.masks import distance_to, greatest, grown, piece_sums, resized, thick
 from promovid.arrays import Flags, Floats, Pixels
+from promovid.geometry import WHOLE, Box
 from promovid.media.cutouts import blurred, nearby
 
 # Contrasts with the backdrop, in levels: of a reflection or white cloth; of hair that the backdrop
@@ -23,16 +24,19 @@ CLEAR_SHARE, OPAQUE_SHARE = 0.2, 0.75
 RIM_PIXELS = BLUR_PIXELS + 1
 # A shadow deepens by less than this share of itself within a third of a cell. An edge does not.
 SOFT_SHARE = 0.4
-GREY_SPREAD = 0.1  # a shadow dims red, green and blue alike, to within this share
+GREY_SPREAD = 0.06  # a shadow dims red, green and blue alike, to within this share
 # Wisps have less than this share of the contrast of the hair within this many cells.
 WISP_SHARE, WISP_CELLS = 0.45, 1.5
+# Where hair may be, in the sizes of a head. Below the chin a wisp cannot be told from a pale strap.
+HAIR_REACH, WISP_REACH = Box(-1, -0.5, 2, 3), Box(-1, -0.5, 2, 1)
 MAX_GAIN = 6  # more would make edges of JPEG's noise
 
 
 def key(
-    photo: Pixels, matte: Flags, cell: float, colour: tuple[int, int, int], hair: Flags
+    photo: Pixels, matte: Flags, cell: float, colour: tuple[int, int, int], head: Box | None
 ) -> Trace:
-    """`colour` is the backdrop's, and `hair` is where there may be some."""
+    """`colour` is the backdrop's."""
+    hair, crown = (_zone(head, reach, matte.shape) for reach in (HAIR_REACH, WISP_REACH))
     outside = ~grown(matte, RIPPLE_PIXELS)
     offset = _contrast(photo, np.array(colour, np.float32))
     paper = _carried(photo, outside & (offset <= NOISE_LEVELS + _grain(offset, outside)))
@@ -44,16 +48,26 @@ def key(
     soft = dim & (piece_sums(_gentle(contrast, cell), ~marked & ~matte) > 0)
     traced, found = trace(_stretched(photo - paper, contrast, cell), matte, cell, inset=0)
     inside = traced > 0.5
-    shade = _shade(contrast, marked & ~inside, soft, dimmed, distance_to(inside), cell)
+    # Beside a head there is no floor, and what is pale may be a raised hand.
+    beyond = marked & ~inside & (~hair | soft & dimmed)
+    shade = _shade(contrast, beyond, soft, dimmed, distance_to(inside), cell)
     gaps = find_gaps(contrast, ~marked, inside, hair, cell)
     clear = gaps | shade
     # A cable or a heel stands out from the shadow behind it, not from the clean backdrop.
     own = _contrast(photo, _carried(photo, clear)) if shade.any() else contrast
-    alpha = np.minimum(_covered(own, clear, inside, cell), _wisps(contrast, clear, hair, cell))
+    alpha = np.minimum(_covered(own, clear, inside, cell), _wisps(contrast, clear, crown, cell))
     unkeyed = _washed_out(contrast, ~marked, gaps) & grown(~inside, RIM_PIXELS)
     pen = blurred((unkeyed | grown(shade, RIM_PIXELS)) & grown(inside, BLUR_PIXELS), 1.5)
     alpha += pen * (traced - alpha)
     return Trace(alpha * (piece_sums(alpha > CLEAR_SHARE / 2, inside) > 0), found)
+
+
+def _zone(head: Box | None, reach: Box, shape: tuple[int, ...]) -> Flags:
+    zone = np.zeros(shape, bool)
+    if head:
+        left, top, right, bottom = reach.within(head).intersection(WHOLE).pixels(*shape[::-1])
+        zone[top:bottom, left:right] = True
+    return zone
 
 
 def _grain(contrast: Floats, outside: Flags) -> float:
@@ -144,5 +158,5 @@ def _wisps(contrast: Floats, clear: Flags, hair: Flags, cell: float) -> Floats |
     # Skin and collars are light too, but broad.
     broad = piece_sums(light, (away > WISP_CELLS) & thick(light, round(cell / 2))) > 0
     thin = hair & (smooth < dense) & ~clear & ~grown(broad, 2 * RIM_PIXELS) & (away < WISP_CELLS)
-    wisps = piece_sums(thin, grown(clear, 1)) > 0
+    wisps = grown(piece_sums(thin, grown(clear, 1)) > 0, 1)
     return np.where(wisps, np.clip((contrast / dense - CLEAR_SHARE) / (1 - CLEAR_SHARE), 0, 1), 1)
