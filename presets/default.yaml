@@ -1,5 +1,6 @@
 description: Any product, at a moderate pace
 kind: promo
+look: bold
 default_music: builtin:bright
 target_seconds: 15
 shot_seconds: 1.8

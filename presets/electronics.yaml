@@ -1,5 +1,6 @@
 description: Design, controls, ports and use; crisp hard cuts
 kind: promo
+look: studio
 default_music: builtin:drive
 target_seconds: 16
 shot_seconds: 1.5

@@ -1,5 +1,6 @@
 description: Close and appetising; moves in on the dish
 kind: promo
+look: social
 default_music: builtin:warm
 target_seconds: 12
 shot_seconds: 1.4

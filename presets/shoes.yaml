@@ -1,5 +1,6 @@
 description: Many angles, quick cuts and strong moves
 kind: promo
+look: bold
 default_music: builtin:drive
 target_seconds: 14
 shot_seconds: 1.2

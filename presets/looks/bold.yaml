@@ -2,8 +2,8 @@ description: Poster capitals and the product cut out, on strong flat colour; qui
 
 hues: {first: 55, turn: 150}
 tones:
-  main: {lightness: 0.75, chroma: 0.15, vivid: 0.85, brand: colour}
-  second: {hue: second, lightness: 0.89, chroma: 0.1, brand: accent}
+  main: {lightness: 0.75, chroma: 0.14, vivid: 0.8, brand: colour}
+  second: {hue: second, lightness: 0.89, chroma: 0.105, vivid: 0.7, brand: accent}
   deep: {lightness: 0.38, chroma: 0.15}
   dark: {lightness: 0.21, chroma: 0.06}
   light: {hue: second, lightness: 0.975, chroma: 0.018}
@@ -37,7 +37,7 @@ styles:
   badge: {font: builtin:anton, size: 0.1, capitals: true, leading: 0.12, sticker: ellipse, plate_radius: 0.1, tilt: 8, enter: pop, beat: pulse}
   code: {font: builtin:anton, size: 0.075, capitals_tracking: 0.08, lines: 2}
   coupon: {font: builtin:anton, size: 0.085, capitals_tracking: 0.08, lines: 2, button: true, plate_radius: 0.1, enter: pop}
-  cta: {font: builtin:anton, size: 0.075, capitals: true, capitals_tracking: 0.03, lines: 2, plate_radius: 0.12, enter: pop, beat: pulse}
+  cta: {font: builtin:anton, size: 0.075, capitals: true, capitals_tracking: 0.03, lines: 1, plate_radius: 0.12, enter: pop, beat: pulse}
 
 layouts:
   poster:
@@ -92,6 +92,7 @@ layouts:
     punch: 0.7
   tiles:
     picture: grid
+    punch: 0.7
     schemes: [dark, main]
     mask: {radius: 0.03}
     margin: 0.025

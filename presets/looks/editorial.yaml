@@ -44,7 +44,7 @@ styles:
   badge: {font: builtin:dm-serif, size: 0.085, leading: 0.3, sticker: ellipse, plate_radius: 0.05, paint: emphasis, enter: pop, beat: pulse}
   code: {size: 0.052, weight: regular, capitals_tracking: 0.12, lines: 2}
   coupon: {size: 0.058, weight: regular, capitals_tracking: 0.12, lines: 2, button: true, plate_radius: 0.05, enter: rise}
-  cta: {size: 0.052, weight: regular, lines: 2, plate_radius: 0.05, beat: pulse}
+  cta: {size: 0.052, weight: regular, lines: 1, plate_radius: 0.05, beat: pulse}
 
 layouts:
   arch: {picture: window, schemes: [paper, wash], mask: {form: arch}, margin: 0.07, punch: 0.35, enter: settle}
@@ -89,7 +89,7 @@ layouts:
     margin: 0.06
     punch: 0.35
     enter: settle
-  collage: {picture: grid, schemes: [paper, wash], margin: 0.045, offset: 0.13, enter: unveil}
+  collage: {picture: grid, punch: 0.35, schemes: [paper, wash], margin: 0.045, offset: 0.13, enter: unveil}
   row: {picture: lineup, schemes: [paper, wash], words: {wide: [top, left]}, mask: {radius: 0.01}, margin: 0.05, shadow: *shadow, enter: glide, beat: kick}
   swap:
     picture: swap

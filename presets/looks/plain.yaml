@@ -40,8 +40,8 @@ motions:
   sway: {scale: 1.02, rotation: 3}
   slip: {x: -0.18}
   turn: {rotation: 24}
-  kick: {seconds: 0.3, easing: smooth, scale: 1.02}
-  thump: {seconds: 0.3, easing: smooth, scale: 0.95}
+  kick: {seconds: 0.3, easing: smooth, scale: 1.03}
+  thump: {seconds: 0.3, easing: smooth, scale: 0.93}
   pulse: {seconds: 0.3, easing: smooth, scale: 1.06}
   ping: {seconds: 0.4, easing: smooth, scale: 1.35}
 

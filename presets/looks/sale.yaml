@@ -36,7 +36,7 @@ styles:
   badge: {font: builtin:archivo-black, size: 0.08, capitals: true, leading: 0.18, sticker: burst, plate_radius: 0.04, tilt: 10, enter: pop, beat: pulse}
   code: {font: builtin:archivo-black, size: 0.06, capitals_tracking: 0.05, lines: 2}
   coupon: {font: builtin:archivo-black, size: 0.072, capitals_tracking: 0.06, lines: 2, button: true, plate_radius: 0.04, enter: pop}
-  cta: {font: builtin:archivo-black, size: 0.06, capitals: true, lines: 2, plate_radius: 0.04, enter: pop, beat: pulse}
+  cta: {font: builtin:archivo-black, size: 0.06, capitals: true, lines: 1, plate_radius: 0.04, enter: pop, beat: pulse}
 
 layouts:
   poster:
@@ -87,7 +87,7 @@ layouts:
     words: {tall: [top, bottom], square: [top, bottom], wide: [left, right]}
     styles: {text: label}
     punch: 0.8
-  tiles: {picture: grid, schemes: [red, yellow], margin: 0.025, mask: {radius: 0.015}, enter: pop}
+  tiles: {picture: grid, punch: 0.8, schemes: [red, yellow], margin: 0.025, mask: {radius: 0.015}, enter: pop}
   row: {picture: lineup, schemes: [yellow, black], words: {wide: [top, left]}, margin: 0.03, shadow: *shadow, enter: land, beat: kick}
   swap:
     picture: swap

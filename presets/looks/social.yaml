@@ -2,7 +2,7 @@ description: Like a post; pictures that fill the frame, under captions like an a
 
 hues: {first: 20, turn: 70}
 tones:
-  pastel: {lightness: 0.87, chroma: 0.07, vivid: 0.15}
+  pastel: {lightness: 0.87, chroma: 0.07, vivid: 0.7}
   other: {hue: second, lightness: 0.91, chroma: 0.06, brand: accent}
   pop: {lightness: 0.53, chroma: 0.2, vivid: 0.45, brand: colour}
   black: {colour: "#121214"}
@@ -36,7 +36,7 @@ styles:
   old_price: {size: 0.06, weight: bold, lines: 1, button: true, plate_radius: 0.28, enter: pop}
   badge: {size: 0.075, sticker: ellipse, plate_radius: 0.3, paint: emphasis, tilt: 8, enter: pop, beat: pulse}
   code: {size: 0.058, lines: 2, button: true, plate_radius: 0.28, enter: pop}
-  cta: {size: 0.062, lines: 2, plate_radius: 3, paint: emphasis, enter: pop, beat: pulse}
+  cta: {size: 0.062, lines: 1, plate_radius: 3, paint: emphasis, enter: pop, beat: pulse}
 
 layouts:
   full:
@@ -62,7 +62,7 @@ layouts:
     drift: sway
     beat: kick
   card: {picture: window, schemes: [pastel, other], mask: {radius: 0.05}, margin: 0.035, punch: 0.8, enter: land}
-  duet: {picture: grid, schemes: [other, pastel], margin: 0.006, enter: pop}
+  duet: {picture: grid, punch: 0.8, schemes: [other, pastel], margin: 0.006, enter: pop}
   row: {picture: lineup, schemes: [other, pastel], words: {wide: [top, left]}, margin: 0.03, shadow: *shadow, enter: land, beat: kick}
   swap: {picture: swap, schemes: [pastel, other], shadow: *shadow, drift: swell, beat: kick}
 

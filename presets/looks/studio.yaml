@@ -39,7 +39,7 @@ styles:
   badge: {font: builtin:space-grotesk, size: 0.075, leading: 0.28, sticker: ellipse, plate_radius: 3, paint: emphasis, enter: pop, beat: pulse}
   code: {font: builtin:space-grotesk-medium, size: 0.056, lines: 2}
   coupon: {font: builtin:space-grotesk, size: 0.062, capitals_tracking: 0.1, lines: 2, button: true, plate_radius: 0.25, enter: rise}
-  cta: {font: builtin:space-grotesk, size: 0.058, lines: 2, plate_radius: 3, beat: pulse}
+  cta: {font: builtin:space-grotesk, size: 0.058, lines: 1, plate_radius: 3, beat: pulse}
 
 layouts:
   spotlight:
@@ -84,7 +84,7 @@ layouts:
     align: left
     scrim: 0.78
     punch: 0.5
-  tiles: {picture: grid, schemes: night, mask: {radius: 0.04}, margin: 0.03, enter: rise}
+  tiles: {picture: grid, punch: 0.5, schemes: night, mask: {radius: 0.04}, margin: 0.03, enter: rise}
   row: {picture: lineup, schemes: night, words: {wide: [top, left]}, mask: {radius: 0.04}, shadow: *shadow, enter: approach, beat: kick}
   swap: {picture: swap, schemes: night, shadow: *shadow, decor: [*glow], drift: swell}
 

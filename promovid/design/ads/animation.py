@@ -11,7 +11,7 @@ from promovid.formats.look import Look, Motion
 from promovid.planning.target import Target
 
 # What comes with the cut is under way by then, so that no frame shows a bare ground.
-LEAD_SECONDS = 0.1
+LEAD_SECONDS = 0.05
 # A beat's kick peaks this soon after it.
 ATTACK_SECONDS = 0.06
 # A drift runs on under the transition that follows.

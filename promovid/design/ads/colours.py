@@ -21,12 +21,12 @@ WORDS_CONTRAST, PLATE_CONTRAST = 4.8, 3.0
 MAX_NUDGE, LIGHTEST, DARKEST = 0.14, 0.98, 0.2
 GREY_CHROMA, MIN_CHROMA, MIN_HUE_GAP = 0.01, 0.03, 45
 # A product is lost on a colour that is this near, in OKLab, to this share of it.
-NEAR, LOST_SHARE = 0.12, 0.3
+NEAR, LOST_SHARE = 0.12, 0.25
 # A change of hue parts two colours more than the same step in lightness.
 AXIS_WEIGHTS = (1, 1.5, 1.5)
-TINT_LIGHTNESS, TINT_CHROMA = 0.9, 0.06
+DARK_BELOW, TINT_LIGHTNESS, TINT_CHROMA = 0.68, 0.9, 0.06
 # Hues. A dark yellow is olive, so it turns amber; and nobody asked for lime.
-YELLOWS, OLIVE_BELOW, AMBER, LIMES, BUTTER = (62, 118), 0.68, 55, (100, 150), 95
+YELLOWS, OLIVE_BELOW, AMBER, LIMES, BUTTER = (72, 122), 0.82, 60, (100, 150), 95
 FROM_OKLAB, FROM_CONES = np.linalg.inv(TO_OKLAB), np.linalg.inv(TO_CONES)
 
 
@@ -121,7 +121,7 @@ def tint_for(swatches: Sequence[Swatch], like: str, all_colours: Sequence[Sequen
         (rgb, share) for rgb, share in swatches if not all(loses(to_hex(rgb), o) for o in others)
     ]
     hues, base = own_hues(apart or swatches), _lch(like)
-    if not hues or base.lightness < OLIVE_BELOW:  # dark tints are muddy
+    if not hues or base.lightness < DARK_BELOW:  # dark tints are muddy
         return behind(like, swatches)
     return behind(_colour(Lch(max(base.lightness, TINT_LIGHTNESS), TINT_CHROMA, hues[0])), swatches)
 

@@ -11,7 +11,7 @@ from promovid.geometry import Box
 SOFT_FORMS = ("glow", "pattern")
 RING_STROKE, CARD_RADIUS = 0.006, 0.05
 # A disc is this much wider than the product's longer side, and at least this wide.
-DISC_SHARE, LEAST_DISC = 1.08, 0.7
+DISC_SHARE, LEAST_DISC, MAX_DISC_COVER = 1.08, 0.7, 0.76
 # The bounds of an arch's or a card's width, as a share of its height.
 PANEL_SHAPES = (0.6, 0.85)
 MASKS = {
@@ -26,7 +26,8 @@ MASKS = {
 def figure_box(placed: Placed, room: Room) -> Box:
     """A picture with the solid decor round it."""
     solid = (decor for decor in room.layout.decor if decor.form not in SOFT_FORMS)
-    return reduce(Box.union, (_box(decor, placed, room) for decor in solid), placed.body)
+    boxes = (_box(decor, placed, room).intersection(room.inner) for decor in solid)
+    return reduce(Box.union, boxes, placed.body)
 
 
 def decor_shape(decor: Decor, placed: Placed, room: Room, colour: str) -> Shape:
@@ -60,4 +61,11 @@ def _box(decor: Decor, placed: Placed, room: Room) -> Box:
         return Box.around(*picture.centre, diameter, diameter)
     diameter = min(decor.size, 1) * min(diameter, inner.width, inner.height)
     disc = Box.around(*picture.centre, diameter, diameter)
-    return disc.moved_into(inner) if cuts else disc
+    disc = disc.moved_into(inner) if cuts else disc
+    # One that a stout product would all but hide grows, away from the words and off the frame.
+    disc = disc.scaled(max(min(picture.width, picture.height) / MAX_DISC_COVER / diameter, 1))
+    return (
+        disc.moved_into(disc.grown(1)._replace(**{room.side: getattr(inner, room.side)}))
+        if room.side
+        else disc
+    )

@@ -18,7 +18,7 @@ from promovid.design.ads.photos import photo_layer
 from promovid.design.ads.pointers import STICKER_WORDS, callout
 from promovid.design.ads.sheet import is_beside, opposite
 from promovid.design.ads.views import Placed
-from promovid.design.palette import Paints, Palette, contrast
+from promovid.design.palette import VISIBLE, Paints, Palette, contrast
 from promovid.files.validation import Strict
 from promovid.formats.layers import (
     Edge,
@@ -122,12 +122,15 @@ class Stack:
         if draft.layout.picture == "swap":
             yield from self._swaps()
             return
+        stagger = animator.look.spacing.stagger * animator.fps
         for number, one in enumerate(draft.placed):
             if one.is_cutout:
                 layer = self._cutout(one)
             else:
                 layer = photo_layer(one, draft, self.paints, animator, self.settings, number)
-            yield _changed(layer, **self._timed(one, number * self._arrival_frames))
+            # Two come at once, so that half of the frame never waits for its picture.
+            delay = max(number - 1, 0) * self._arrival_frames or number * stagger
+            yield _changed(layer, **self._timed(one, delay))
 
     def _swaps(self) -> Iterator[Picture]:
         """A colour to a beat, round and round, all on the first one's path."""
@@ -241,7 +244,10 @@ class Stack:
             return
         style, sheet, animator = row.wording.style, self.draft.room.sheet, self.animator
         timed = animator.timed(style, delay=2 * self._arrival_frames, tilt=style.tilt)
-        plate = self._plate(style.paint)
+        paints, decor = self.paints, self.draft.layout.decor
+        under = [paints.ground, *(self._paint(d) for d in decor if d.form not in SOFT_FORMS)]
+        own = (self._plate(style.paint), paints.emphasis, paints.plate, paints.ink)
+        plate = next((c for c in own if min(contrast(c, u) for u in under) > VISIBLE), own[0])
         words = Box.around(*row.box.centre, *(row.box.width * share for share in STICKER_WORDS))
         yield Shape(box=sheet.fractions(row.box), colour=plate, mask=Mask(form=form), **timed)
         yield _changed(row.text, box=sheet.fractions(words), colour=self._on(plate), **timed)

@@ -1,0 +1,42 @@
+"""Photos of a product of one known colour, so that it can be found again in a video's pixels."""
+
+import cv2
+import numpy as np
+from PIL import Image
+
+PRODUCT = (20, 140, 90)
+SIDE = 1200
+# The product's width and height, as shares of the photo, and whether it stands in a scene.
+KINDS = {"tall": (0.32, 0.84, False), "wide": (0.84, 0.4, False), "scene": (0.5, 0.56, True)}
+
+
+def write_planted(folder, kind):
+    """Two views of a bottle or a case, with a printed label."""
+    folder.mkdir()
+    width, height, is_scene = KINDS[kind]
+    for number, lean in enumerate((0, 9)):
+        rng = np.random.default_rng(number)
+        photo = np.full((SIDE, SIDE, 3), 255, np.uint8)
+        if is_scene:
+            blotches = rng.normal((170, 140, 120), (30, 8, 8), (40, 40, 3))
+            photo = cv2.resize(blotches, (SIDE, SIDE), interpolation=cv2.INTER_CUBIC)
+            photo = (photo + rng.normal(0, 5, photo.shape)).clip(0, 255).astype(np.uint8)
+        half = np.array([width, height]) * SIDE / 2 * (1 - 0.08 * number)
+        angles = np.linspace(0, 2 * np.pi, 200)
+        unit = np.column_stack([np.cos(angles), np.sin(angles)])
+        points = np.sign(unit) * np.abs(unit) ** 0.45 * half
+        turn = cv2.getRotationMatrix2D((0, 0), lean, 1)[:, :2]
+        cv2.fillPoly(photo, [np.rint(points @ turn + SIDE / 2).astype(int)], PRODUCT, cv2.LINE_AA)
+        for row in range(3):
+            at = (SIDE // 2 - 110, SIDE // 2 - 50 + 70 * row)
+            cv2.putText(photo, "FERN 12"[row:], at, 0, 1.7, (250, 220, 60), 5, cv2.LINE_AA)
+        Image.fromarray(photo).save(folder / f"{number}.jpg", quality=95)
+    return folder
+
+
+def product_pixels(picture):
+    """Where the product shows, label and all."""
+    near = (np.abs(picture.astype(int) - PRODUCT).max(axis=2) < 10).astype(np.uint8)
+    solid = cv2.morphologyEx(near, cv2.MORPH_OPEN, np.ones((3, 3)))
+    outlines, _ = cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    return cv2.drawContours(solid, outlines, -1, 1, cv2.FILLED) > 0
