@@ -11,7 +11,7 @@ KINDS = {"tall": (0.32, 0.84, False), "wide": (0.84, 0.4, False), "scene": (0.5,
 
 
 def write_planted(folder, kind):
-    """Two views of a bottle or a case, with a printed label."""
+    """Two views of a bottle or a case, with a few spots."""
     folder.mkdir()
     width, height, is_scene = KINDS[kind]
     for number, lean in enumerate((0, 9)):
@@ -27,15 +27,14 @@ def write_planted(folder, kind):
         points = np.sign(unit) * np.abs(unit) ** 0.45 * half
         turn = cv2.getRotationMatrix2D((0, 0), lean, 1)[:, :2]
         cv2.fillPoly(photo, [np.rint(points @ turn + SIDE / 2).astype(int)], PRODUCT, cv2.LINE_AA)
-        for row in range(3):
-            at = (SIDE // 2 - 110, SIDE // 2 - 50 + 70 * row)
-            cv2.putText(photo, "FERN 12"[row:], at, 0, 1.7, (250, 220, 60), 5, cv2.LINE_AA)
+        for x, y in rng.integers(SIDE // 2 - 110, SIDE // 2 + 110, (5, 2)).tolist():
+            cv2.circle(photo, (x, y), 22, (60, 170, 120), -1, cv2.LINE_AA)
         Image.fromarray(photo).save(folder / f"{number}.jpg", quality=95)
     return folder
 
 
 def product_pixels(picture):
-    """Where the product shows, label and all."""
+    """Where the product shows, spots and all."""
     near = (np.abs(picture.astype(int) - PRODUCT).max(axis=2) < 10).astype(np.uint8)
     solid = cv2.morphologyEx(near, cv2.MORPH_OPEN, np.ones((3, 3)))
     outlines, _ = cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)

@@ -25,7 +25,7 @@ transitions:
 styles:
   logo: {size: 0.09}
   large logo: {size: 0.3, enter: pop}
-  hook: {font: builtin:anton, size: 0.36, least: 0.105, capitals: true, stacked: true, leading: 0.1, lines: 4, two_tone: true}
+  hook: {font: builtin:anton, size: 0.36, least: 0.102, capitals: true, stacked: true, leading: 0.1, lines: 4, two_tone: true}
   name: {font: builtin:anton, size: 0.062, capitals: true, capitals_tracking: 0.05, lines: 2}
   text: {font: builtin:anton, size: 0.19, least: 0.07, capitals: true, leading: 0.13, lines: 4, two_tone: true, stagger: word, enter: lift}
   label: {font: builtin:anton, size: 0.115, least: 0.06, capitals: true, leading: 0.16, button: true, plate_radius: 0.1, tilt: -3, enter: pop, beat: pulse}
@@ -116,7 +116,7 @@ scenes:
         - {shows: price, style: offer price}
         - {shows: code, style: coupon}
         - {shows: small_print}
-    claim: {layouts: [split, echo, disc, full, frame, poster]}
+    claim: {layouts: [split, echo, disc, full, frame, poster, tiles]}
     callout: {layouts: [disc, split, frame], points: true}
     detail: {layouts: [split, full, frame]}
     grid: {layouts: [tiles, frame]}

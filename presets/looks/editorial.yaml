@@ -33,7 +33,7 @@ motions:
 styles:
   logo: {size: 0.08}
   large logo: {size: 0.3, enter: rise}
-  hook: {font: builtin:dm-serif, emphasis_font: builtin:dm-serif-italic, size: 0.165, least: 0.105, leading: 0.33, lines: 4, two_tone: true}
+  hook: {font: builtin:dm-serif, emphasis_font: builtin:dm-serif-italic, size: 0.165, least: 0.102, leading: 0.33, lines: 4, two_tone: true}
   name: {size: 0.048, weight: regular, capitals: true, capitals_tracking: 0.1, lines: 2}
   text: {font: builtin:dm-serif, emphasis_font: builtin:dm-serif-italic, size: 0.135, least: 0.065, leading: 0.33, lines: 4, two_tone: true, stagger: line, enter: lift}
   caption: {font: builtin:dm-serif-italic, size: 0.08, leading: 0.36}
@@ -111,7 +111,7 @@ scenes:
         - {shows: price, style: offer price}
         - {shows: code, style: coupon}
         - {shows: small_print}
-    claim: {layouts: [page, moon, plate, column, arch, niche]}
+    claim: {layouts: [page, moon, plate, column, arch, niche, collage]}
     callout: {layouts: [moon, page, plate], points: true}
     detail: {layouts: [page, plate, arch]}
     grid: {layouts: [collage, plate]}

@@ -24,7 +24,8 @@ transitions:
 styles:
   logo: {size: 0.09}
   large logo: {size: 0.3, enter: pop}
-  hook: {font: builtin:archivo-black, size: 0.32, least: 0.105, capitals: true, stacked: true, leading: 0.14, lines: 4, two_tone: true}
+  hook: {font: builtin:archivo-black, size: 0.32, least: 0.102, capitals: true, stacked: true, leading: 0.14, lines: 4, two_tone: true}
+  long hook: {font: builtin:anton, size: 0.2, least: 0.102, capitals: true, leading: 0.12, two_tone: true}
   name: {font: builtin:archivo-black, size: 0.062, capitals: true, lines: 2, leading: 0.2}
   text: {font: builtin:archivo-black, size: 0.135, least: 0.06, capitals: true, leading: 0.2, lines: 4, two_tone: true, stagger: word, enter: pop}
   label: {font: builtin:archivo-black, size: 0.09, least: 0.055, capitals: true, leading: 0.22, button: true, plate_radius: 0.04, tilt: -3, enter: pop, beat: pulse}
@@ -39,7 +40,7 @@ styles:
   cta: {font: builtin:archivo-black, size: 0.06, capitals: true, lines: 1, plate_radius: 0.04, enter: pop, beat: pulse}
 
 layouts:
-  poster:
+  poster: &poster
     picture: cutout
     schemes: [red, yellow, black]
     words: {tall: [top, left]}
@@ -50,6 +51,7 @@ layouts:
     enter: land
     drift: sway
     beat: kick
+  banner: {<<: *poster, styles: {hook: long hook}}
   burst:
     picture: cutout
     schemes: [red, black, yellow]
@@ -99,11 +101,11 @@ layouts:
 scenes:
   promo:
     hook:
-      layouts: [poster, split, frame, burst]
+      layouts: [poster, split, frame, burst, banner]
       rows:
         - {shows: logo}
         - {shows: title, style: name}
-        - {shows: hook, otherwise: [badge, saving, title]}
+        - {shows: hook, otherwise: [saving, title]}
         - {shows: badge, otherwise: saving}
     offer:
       layouts: [burst, poster, split, frame]
@@ -113,7 +115,7 @@ scenes:
         - {shows: price, style: offer price}
         - {shows: code, style: coupon}
         - {shows: small_print}
-    claim: {layouts: [split, shelf, burst, full, frame, poster]}
+    claim: {layouts: [split, shelf, burst, full, frame, poster, tiles]}
     callout: {layouts: [burst, split, frame], points: true}
     detail: {layouts: [split, full, frame]}
     grid: {layouts: [tiles, frame]}

@@ -26,7 +26,7 @@ motions:
 styles:
   logo: {size: 0.08}
   large logo: {size: 0.3, enter: pop}
-  hook: {size: 0.125, least: 0.105, lines: 4, leading: 0.5, button: true, plate_hugs: true, plate_radius: 0.25}
+  hook: {size: 0.125, least: 0.102, lines: 4, leading: 0.5, button: true, plate_hugs: true, plate_radius: 0.25}
   name: {size: 0.056, weight: bold, lines: 2, leading: 0.5, button: true, plate_hugs: true, plate_radius: 0.3, paint: emphasis}
   text: {size: 0.096, least: 0.055, lines: 4, leading: 0.55, button: true, plate_hugs: true, plate_radius: 0.28, stagger: line, enter: pop}
   caption: {size: 0.064, weight: bold, leading: 0.55, button: true, plate_hugs: true, plate_radius: 0.28, enter: pop}
@@ -70,7 +70,7 @@ scenes:
   promo:
     hook: {layouts: [full, sticker, post, card]}
     offer: {layouts: [full, sticker, post, card]}
-    claim: {layouts: [full, post, sticker, card]}
+    claim: {layouts: [full, post, sticker, card, duet]}
     callout: {layouts: [full, sticker, post], points: true}
     detail: {layouts: [full, post, card]}
     grid: {layouts: [duet, card]}

@@ -28,7 +28,7 @@ motions:
 styles:
   logo: {size: 0.08}
   large logo: {size: 0.3, enter: rise}
-  hook: {font: builtin:space-grotesk, size: 0.24, least: 0.105, leading: 0.24, lines: 3, two_tone: true}
+  hook: {font: builtin:space-grotesk, size: 0.24, least: 0.102, leading: 0.24, lines: 3, two_tone: true}
   name: {font: builtin:space-grotesk-medium, size: 0.052, capitals: true, capitals_tracking: 0.08, lines: 2}
   text: {font: builtin:space-grotesk, size: 0.125, least: 0.062, leading: 0.32, lines: 4, two_tone: true, stagger: line, enter: lift}
   caption: {font: builtin:space-grotesk-medium, size: 0.07, leading: 0.4}
@@ -99,7 +99,7 @@ scenes:
         - {shows: price, style: offer price}
         - {shows: code, style: coupon}
         - {shows: small_print}
-    claim: {layouts: [melt, halo, full, stage, screen]}
+    claim: {layouts: [melt, halo, full, stage, screen, tiles]}
     callout: {layouts: [stage, melt, screen], points: true}
     detail: {layouts: [melt, full, screen]}
     grid: {layouts: [tiles, screen]}

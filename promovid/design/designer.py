@@ -59,7 +59,7 @@ def design(
     brand: Brand = {"logo": settings.logo, "cta": settings.cta}
     if isinstance(settings, PromoSettings):
         words = cast(Brand, {role: getattr(settings, role) for role in BRAND_WORDS})
-        brand = {**brand, **words, "saving": saving(settings.price, settings.old_price)}
+        brand = {**brand, **words, "saving": _saving(settings)}
     bookings = book(shots, "promo" if is_promo else "trailer", look, brand)
     timer = Timer(
         materials.music, settings, target, materials.stager, is_designed=is_promo and look.restages
@@ -85,6 +85,12 @@ def design(
         platform=target.platform and target.platform.name,
     )
     return Designed(plan, [*timing.notices, *unshown(timing.bookings, brand)])
+
+
+def _saving(settings: PromoSettings) -> str | None:
+    """A badge with a figure in it states the saving itself, and is never contradicted."""
+    is_stated = any(letter.isdigit() for letter in settings.badge or "")
+    return settings.badge if is_stated else saving(settings.price, settings.old_price)
 
 
 def _clips(

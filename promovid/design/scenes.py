@@ -126,8 +126,9 @@ def _wordings(shot: Shot, scene: Scene, look: Look, brand: Brand) -> Iterator[Wo
     own = {role: given for role, contents in own.items() if (given := [*filter(_shows, contents)])}
     offered = {role for role, content in brand.items() if _shows(content)} | own.keys()
     rows: list[SceneRow] = []
-    for row in (_filled(row, offered) for row in scene.rows):
-        rows += [row] * all(row.shows != other.shows or not other.otherwise for other in rows)
+    for row in (_filled(row, offered) for row in scene.rows):  # nothing is said twice
+        said = [brand.get(other.shows) for other in rows if other.otherwise]
+        rows += [row] * (not row.otherwise or brand.get(row.shows) not in said)
     lent = {row.shows for row in rows if row.shows in row.otherwise}
     rows = [row for row in rows if row.otherwise or row.shows not in lent]
     placed = {row.shows for row in rows}

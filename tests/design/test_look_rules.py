@@ -52,9 +52,9 @@ def luminance(pixels):
     return linear @ (0.2126, 0.7152, 0.0722)
 
 
-def redrawn(plan, change):
+def redrawn(plan, change, **more):
     clips = (
-        clip.model_copy(update={"layers": tuple(filter(None, map(change, clip.layers)))})
+        clip.model_copy(update={"layers": tuple(filter(None, map(change, clip.layers)))} | more)
         for clip in plan.clips
     )
     return plan.model_copy(update={"clips": tuple(clips)})
@@ -77,15 +77,17 @@ class Shown:
         self.plan = plan
         self.frames = [0, *(end - 7 for end in plan.cuts[2:])]
         self.pictures = self._drawn(lambda layer: layer)
-        self.products = list(map(product_pixels, self._drawn(self._picture_only)))
+        self.products = list(
+            map(product_pixels, self._drawn(self._picture_only, background="#000000"))
+        )
         self.inks, self.whole_inks = self._inks(pictures=True), self._inks(pictures=False)
 
     @staticmethod
     def _picture_only(layer):
         return layer if layer.kind == "picture" else None
 
-    def _drawn(self, change):
-        return pictures_at(redrawn(self.plan, change), self.frames, short_side=SIDE)
+    def _drawn(self, change, **more):
+        return pictures_at(redrawn(self.plan, change, **more), self.frames, short_side=SIDE)
 
     def _inks(self, pictures):
         light, dark = (self._drawn(inked(c, pictures=pictures)) for c in ("#ffffff", "#000000"))

@@ -17,8 +17,9 @@ from promovid.lettering import ALIGNMENTS, Measure, measure
 SPARE_PIXELS = 4
 # A logo stands further off than a row of words, and rows on one line further apart.
 LOGO_GAPS, JOIN_GAPS = 1.6, 1.4
-# Below the first scale, type shrinks past its least size too.
-LEAST_SCALE, MIN_SCALE, SQUEEZE = 0.3, 0.01, 0.85
+# Below the first scale, type shrinks past its style's least; below the second, past the look's.
+LEAST_SCALE, LEGIBLE_SCALE = 0.3, 0.15
+MIN_SCALE, SQUEEZE = 0.01, 0.85
 # Stands for the real colour, which changes no size.
 ANY_COLOUR = "#000000"
 
@@ -93,7 +94,9 @@ class BlockSetter:
         self, wording: Wording, width: float, height: float, scale: float, align: Align
     ) -> SetRow:
         """At the sheet's corner, and no larger than it needs to be."""
-        least = self.least(wording) * min(scale / LEAST_SCALE, 1)
+        own = self.least(wording)
+        legible = min(own, self._spacing.least_size) * min(scale / LEGIBLE_SCALE, 1)
+        least = max(own * min(scale / LEAST_SCALE, 1), legible)
         size = round(max(wording.style.size * scale, least), 4)
         key = (wording, width, height, size, align)
         if key not in self._rows:

@@ -15,7 +15,7 @@ from promovid.formats.layers import Align, Edge
 from promovid.formats.layouts import Layout
 from promovid.geometry import Box
 
-TYPE_SCALES = (1, 0.85, 0.72, 0.6, 0.5, 0.4, 0.3)
+TYPE_SCALES = (1, 0.85, 0.72, 0.6, 0.5, 0.4, 0.3, 0.25, 0.2)
 WIDE_SCALE = 1.25  # a wide frame is seen smaller on a phone
 # The width of words beside a picture, as shares of the safe area.
 COLUMNS = (0.34, 0.42, 0.52)
