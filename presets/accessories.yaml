@@ -1,6 +1,6 @@
 description: Unhurried glides over the piece and its finish
 kind: promo
-look: studio
+look: editorial
 default_music: builtin:calm
 target_seconds: 15
 shot_seconds: 2.0

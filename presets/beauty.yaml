@@ -1,6 +1,6 @@
 description: Pack and texture; slow and soft
 kind: promo
-look: editorial
+look: studio
 default_music: builtin:calm
 target_seconds: 14
 shot_seconds: 2.4

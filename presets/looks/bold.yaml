@@ -8,7 +8,7 @@ tones:
   dark: {lightness: 0.21, chroma: 0.06}
   light: {hue: second, lightness: 0.975, chroma: 0.018}
 schemes:
-  main: {ground: main, ink: dark, emphasis: dark, plate: dark, shape: [light, second, dark]}
+  main: {ground: main, ink: dark, emphasis: deep, plate: dark, shape: [light, second, dark]}
   second: {ground: second, ink: dark, emphasis: deep, plate: dark, shape: [main, light]}
   dark: {ground: dark, ink: light, emphasis: second, plate: second, shape: [main, second]}
 
@@ -29,6 +29,7 @@ styles:
   name: {font: builtin:anton, size: 0.062, capitals: true, capitals_tracking: 0.05, lines: 2}
   text: {font: builtin:anton, size: 0.19, least: 0.07, capitals: true, leading: 0.13, lines: 4, two_tone: true, stagger: word, enter: lift}
   label: {font: builtin:anton, size: 0.115, least: 0.06, capitals: true, leading: 0.16, button: true, plate_radius: 0.1, tilt: -3, enter: pop, beat: pulse}
+  running: {font: builtin:anton, size: 0.11, capitals: true, lines: 1, leading: 0.14, stagger: word, enter: lift}
   caption: {font: builtin:anton, size: 0.09, capitals: true, leading: 0.16, stagger: line, enter: lift}
   title: {font: builtin:anton, size: 0.16, least: 0.06, capitals: true, leading: 0.12, stagger: word, enter: lift}
   price: {font: builtin:anton, size: 0.17, least: 0.07, lines: 1, paint: emphasis, enter: pop}
@@ -48,7 +49,6 @@ layouts:
     tilt: -7
     margin: 0.025
     shadow: &shadow {opacity: 0.35, blur: 0.025, y: 0.03}
-    decor: [{form: glow, opacity: 0.35, size: 1.5}]
     enter: land
     drift: sway
     beat: kick
@@ -97,7 +97,7 @@ layouts:
     mask: {radius: 0.03}
     margin: 0.025
     enter: pop
-  row: {picture: lineup, schemes: [dark, main], words: {wide: [top, left]}, margin: 0.03, shadow: *shadow, enter: land, beat: kick}
+  row: {picture: lineup, schemes: [dark, main], words: {wide: [top, left]}, margin: 0.015, shadow: *shadow, enter: land, beat: kick}
   swap:
     picture: swap
     schemes: [second, main, dark]
@@ -116,7 +116,7 @@ scenes:
         - {shows: price, style: offer price}
         - {shows: code, style: coupon}
         - {shows: small_print}
-    claim: {layouts: [split, echo, disc, full, frame, poster, tiles]}
+    claim: {layouts: [split, echo, disc, full, frame, poster, tiles], running: [{shows: title, style: running}]}
     callout: {layouts: [disc, split, frame], points: true}
     detail: {layouts: [split, full, frame]}
     grid: {layouts: [tiles, frame]}

@@ -3,8 +3,8 @@ description: A magazine's page; serif type with an italic turn, arched windows, 
 hues: {first: 50, turn: 170}
 tones:
   paper: {colour: "#f2ebe0"}
-  wash: {lightness: 0.9, chroma: 0.02}
-  tint: {lightness: 0.83, chroma: 0.045, vivid: 0.5, brand: accent}
+  wash: {lightness: 0.87, chroma: 0.025}
+  tint: {lightness: 0.82, chroma: 0.05, vivid: 0.3, brand: accent}
   dusk: {hue: second, lightness: 0.64, chroma: 0.045}
   rich: {lightness: 0.46, chroma: 0.12, brand: colour}
   dark: {lightness: 0.23, chroma: 0.025}
@@ -36,6 +36,7 @@ styles:
   hook: {font: builtin:dm-serif, emphasis_font: builtin:dm-serif-italic, size: 0.165, least: 0.102, leading: 0.33, lines: 4, two_tone: true}
   name: {size: 0.048, weight: regular, capitals: true, capitals_tracking: 0.1, lines: 2}
   text: {font: builtin:dm-serif, emphasis_font: builtin:dm-serif-italic, size: 0.135, least: 0.065, leading: 0.33, lines: 4, two_tone: true, stagger: line, enter: lift}
+  running: {font: builtin:dm-serif-italic, size: 0.085, lines: 1, leading: 0.33, paint: emphasis, enter: rise}
   caption: {font: builtin:dm-serif-italic, size: 0.08, leading: 0.36}
   title: {font: builtin:dm-serif, size: 0.125, least: 0.06, leading: 0.33, stagger: line, enter: lift}
   price: {font: builtin:dm-serif-italic, size: 0.11, least: 0.06, lines: 1, paint: emphasis}
@@ -51,8 +52,8 @@ layouts:
   niche:
     picture: cutout
     schemes: [paper, dark, wash]
-    margin: 0.06
-    fill: 0.92
+    margin: 0.045
+    fill: 0.97
     shadow: &shadow {opacity: 0.22, blur: 0.02, x: 0.012, y: 0.02}
     decor: [{form: arch, enter: unveil, beat: breathe}]
     enter: glide
@@ -90,12 +91,12 @@ layouts:
     punch: 0.35
     enter: settle
   collage: {picture: grid, punch: 0.35, schemes: [paper, wash], margin: 0.045, offset: 0.13, enter: unveil}
-  row: {picture: lineup, schemes: [paper, wash], words: {wide: [top, left]}, mask: {radius: 0.01}, margin: 0.05, shadow: *shadow, enter: glide, beat: kick}
+  row: {picture: lineup, schemes: [paper, wash], words: {wide: [top, left]}, mask: {radius: 0.01}, margin: 0.015, shadow: *shadow, enter: glide, beat: kick}
   swap:
     picture: swap
     schemes: [paper, wash, dark]
-    margin: 0.06
-    fill: 0.92
+    margin: 0.045
+    fill: 0.97
     shadow: *shadow
     decor: [{form: arch, enter: unveil}]
     drift: swell
@@ -111,7 +112,7 @@ scenes:
         - {shows: price, style: offer price}
         - {shows: code, style: coupon}
         - {shows: small_print}
-    claim: {layouts: [page, moon, plate, column, arch, niche, collage]}
+    claim: {layouts: [page, moon, plate, column, arch, niche, collage], running: [{shows: title, style: running}]}
     callout: {layouts: [moon, page, plate], points: true}
     detail: {layouts: [page, plate, arch]}
     grid: {layouts: [collage, plate]}

@@ -29,6 +29,7 @@ styles:
   name: {font: builtin:archivo-black, size: 0.062, capitals: true, lines: 2, leading: 0.2}
   text: {font: builtin:archivo-black, size: 0.135, least: 0.06, capitals: true, leading: 0.2, lines: 4, two_tone: true, stagger: word, enter: pop}
   label: {font: builtin:archivo-black, size: 0.09, least: 0.055, capitals: true, leading: 0.22, button: true, plate_radius: 0.04, tilt: -3, enter: pop, beat: pulse}
+  running: {font: builtin:archivo-black, size: 0.08, capitals: true, lines: 1, leading: 0.2, enter: pop}
   caption: {font: builtin:archivo-black, size: 0.07, capitals: true, leading: 0.24, enter: pop}
   title: {font: builtin:archivo-black, size: 0.11, least: 0.055, capitals: true, leading: 0.2, stagger: word, enter: lift}
   price: {font: builtin:archivo-black, size: 0.2, least: 0.08, lines: 1, paint: emphasis, enter: pop}
@@ -90,7 +91,7 @@ layouts:
     styles: {text: label}
     punch: 0.8
   tiles: {picture: grid, punch: 0.8, schemes: [red, yellow], margin: 0.025, mask: {radius: 0.015}, enter: pop}
-  row: {picture: lineup, schemes: [yellow, black], words: {wide: [top, left]}, margin: 0.03, shadow: *shadow, enter: land, beat: kick}
+  row: {picture: lineup, schemes: [yellow, black], words: {wide: [top, left]}, margin: 0.015, shadow: *shadow, enter: land, beat: kick}
   swap:
     picture: swap
     schemes: [yellow, black, red]
@@ -115,7 +116,7 @@ scenes:
         - {shows: price, style: offer price}
         - {shows: code, style: coupon}
         - {shows: small_print}
-    claim: {layouts: [split, shelf, burst, full, frame, poster, tiles]}
+    claim: {layouts: [split, shelf, burst, full, frame, poster, tiles], running: [{shows: title, style: running}]}
     callout: {layouts: [burst, split, frame], points: true}
     detail: {layouts: [split, full, frame]}
     grid: {layouts: [tiles, frame]}

@@ -63,7 +63,7 @@ layouts:
     beat: kick
   card: {picture: window, schemes: [pastel, other], mask: {radius: 0.05}, margin: 0.035, punch: 0.8, enter: land}
   duet: {picture: grid, punch: 0.8, schemes: [other, pastel], margin: 0.006, enter: pop}
-  row: {picture: lineup, schemes: [other, pastel], words: {wide: [top, left]}, margin: 0.03, shadow: *shadow, enter: land, beat: kick}
+  row: {picture: lineup, schemes: [other, pastel], words: {wide: [top, left]}, margin: 0.015, shadow: *shadow, enter: land, beat: kick}
   swap: {picture: swap, schemes: [pastel, other], shadow: *shadow, drift: swell, beat: kick}
 
 scenes:

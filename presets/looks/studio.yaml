@@ -4,12 +4,14 @@ hues: {first: 255, turn: 0}
 tones:
   night: {lightness: 0.16, chroma: 0.03}
   glow: {lightness: 0.44, chroma: 0.12}
+  slate: {lightness: 0.27, chroma: 0.03}
   neon: {lightness: 0.75, chroma: 0.16, vivid: 0.6, brand: colour}
   mist: {lightness: 0.9, chroma: 0.025}
   white: {colour: "#ffffff"}
   button: {colour: "#ffffff", brand: accent}
 schemes:
   night: {ground: night, ink: white, emphasis: neon, plate: button, shape: glow}
+  dusk: {ground: night, ink: white, emphasis: neon, plate: button, shape: [slate, mist]}
   day: {ground: mist, ink: night, emphasis: glow, plate: night, shape: white}
 
 spacing: {gap: 0.036, least_size: 0.048, logo_width: 0.32, stagger: 0.08}
@@ -31,6 +33,7 @@ styles:
   hook: {font: builtin:space-grotesk, size: 0.24, least: 0.102, leading: 0.24, lines: 3, two_tone: true}
   name: {font: builtin:space-grotesk-medium, size: 0.052, capitals: true, capitals_tracking: 0.08, lines: 2}
   text: {font: builtin:space-grotesk, size: 0.125, least: 0.062, leading: 0.32, lines: 4, two_tone: true, stagger: line, enter: lift}
+  running: {font: builtin:space-grotesk-medium, size: 0.052, capitals: true, capitals_tracking: 0.14, lines: 1, enter: rise}
   caption: {font: builtin:space-grotesk-medium, size: 0.07, leading: 0.4}
   title: {font: builtin:space-grotesk, size: 0.125, least: 0.06, leading: 0.3, stagger: line, enter: lift}
   price: {font: builtin:space-grotesk, size: 0.1, least: 0.06, lines: 1, paint: emphasis}
@@ -71,21 +74,21 @@ layouts:
     drift: swell
   melt:
     picture: bleed
-    schemes: [night, day]
+    schemes: [dusk, day]
     words: {tall: [top], square: [top, left, bottom], wide: [left, right]}
     align: left
     melt: 0.16
     punch: 0.5
-  screen: {picture: window, schemes: night, mask: {radius: 0.05}, margin: 0.05, decor: [*glow], punch: 0.5, enter: approach}
+  screen: {picture: window, schemes: dusk, mask: {radius: 0.05}, margin: 0.05, decor: [{form: glow, paint: emphasis, opacity: 0.3, size: 1.6, beat: flare}], punch: 0.5, enter: approach}
   full:
     picture: full
-    schemes: [night, day]
+    schemes: [dusk, day]
     words: {tall: [top, bottom], square: [top, bottom], wide: [left, right]}
     align: left
     scrim: 0.78
     punch: 0.5
-  tiles: {picture: grid, punch: 0.5, schemes: night, mask: {radius: 0.04}, margin: 0.03, enter: rise}
-  row: {picture: lineup, schemes: night, words: {wide: [top, left]}, mask: {radius: 0.04}, shadow: *shadow, enter: approach, beat: kick}
+  tiles: {picture: grid, punch: 0.5, schemes: dusk, mask: {radius: 0.04}, margin: 0.03, enter: rise}
+  row: {picture: lineup, schemes: dusk, words: {wide: [top, left]}, mask: {radius: 0.04}, shadow: *shadow, enter: approach, beat: kick}
   swap: {picture: swap, schemes: night, shadow: *shadow, decor: [*glow], drift: swell}
 
 scenes:
@@ -99,7 +102,7 @@ scenes:
         - {shows: price, style: offer price}
         - {shows: code, style: coupon}
         - {shows: small_print}
-    claim: {layouts: [melt, halo, full, stage, screen, tiles]}
+    claim: {layouts: [melt, halo, full, stage, screen, tiles], running: [{shows: title, style: running}]}
     callout: {layouts: [stage, melt, screen], points: true}
     detail: {layouts: [melt, full, screen]}
     grid: {layouts: [tiles, screen]}

@@ -33,6 +33,8 @@ class Booking:
     scene_name: str
     scene: Scene
     wordings: tuple[Wording, ...]
+    running: tuple[Wording, ...] = ()
+    """What it shows if it has no wordings. These take no time to read."""
     start_frame: int = 0
     frames: int = 0
     source_start: float = 0
@@ -70,7 +72,10 @@ def book(shots: Sequence[Shot], kind: Kind, look: Look, brand: Brand) -> list[Bo
         if number in ends:  # a close-up at an end is still one
             picture = {"picture": scene.picture} if shot.scene else {}
             name, scene = ends[number], scenes[ends[number]].model_copy(update=picture)
-        bookings.append(Booking(shot, name, scene, tuple(_wordings(shot, scene, look, brand))))
+        own, running = (
+            tuple(_wordings(shot, rows, look, brand)) for rows in (scene.rows, scene.running)
+        )
+        bookings.append(Booking(shot, name, scene, own, running))
     return _with_early_offer(bookings, look, brand) if kind == "promo" else bookings
 
 
@@ -89,7 +94,7 @@ def _with_early_offer(bookings: list[Booking], look: Look, brand: Brand) -> list
     if len(bookings) < 2 or not early.isdisjoint(OFFER_ROLES):
         return bookings
     first, heart = bookings[0], {"old_price", "price"} if brand.get("old_price") else {"code"}
-    offer = _wordings(first.shot, look.scenes["promo"][storyboard.OFFER], look, brand)
+    offer = _wordings(first.shot, look.scenes["promo"][storyboard.OFFER].rows, look, brand)
     told = (wording for wording in offer if wording.row.shows in heart)
     return [replace(first, wordings=(*first.wordings, *told)), *bookings[1:]]
 
@@ -115,7 +120,9 @@ def _ends(shots: Sequence[Shot]) -> dict[int, str]:
     return ends
 
 
-def _wordings(shot: Shot, scene: Scene, look: Look, brand: Brand) -> Iterator[Wording]:
+def _wordings(
+    shot: Shot, offered_rows: Sequence[SceneRow], look: Look, brand: Brand
+) -> Iterator[Wording]:
     """A shot's own words always show, after the scene's rows if it has none for them."""
     own: dict[Shown, Sequence[str | Path | None]] = {
         "logo": [shot.logo],
@@ -126,7 +133,7 @@ def _wordings(shot: Shot, scene: Scene, look: Look, brand: Brand) -> Iterator[Wo
     own = {role: given for role, contents in own.items() if (given := [*filter(_shows, contents)])}
     offered = {role for role, content in brand.items() if _shows(content)} | own.keys()
     rows: list[SceneRow] = []
-    for row in (_filled(row, offered) for row in scene.rows):  # nothing is said twice
+    for row in (_filled(row, offered) for row in offered_rows):  # nothing is said twice
         said = [brand.get(other.shows) for other in rows if other.otherwise]
         rows += [row] * (not row.otherwise or brand.get(row.shows) not in said)
     lent = {row.shows for row in rows if row.shows in row.otherwise}

@@ -119,6 +119,8 @@ class Scene(Strict):
     calm: bool = False
     """Whether its words stand on one colour, and never over a photo's scenery."""
     rows: tuple[SceneRow, ...] = ()
+    running: tuple[SceneRow, ...] = ()
+    """Rows for a shot that has no words, as a page has a running head. It needs layouts."""
     points: bool = False
     """Whether a line leads from its words to the shot's focus. It needs layouts."""
     layouts: Many[str] = ()
@@ -180,7 +182,12 @@ class Look(Strict):
 
     @property
     def used_styles(self) -> set[str]:
-        rows = (row for own in self.scenes.values() for s in own.values() for row in s.rows)
+        rows = (
+            row
+            for own in self.scenes.values()
+            for s in own.values()
+            for row in (*s.rows, *s.running)
+        )
         swaps = (pair for layout in self.layouts.values() for pair in layout.styles.items())
         return {row.style or row.shows for row in rows}.union(*swaps)
 

@@ -15,8 +15,8 @@ from promovid.lettering.words import is_slight
 # as much as the third by which the type would then shrink.
 RAGGEDNESS = 1.3
 # An orphan is alone on a line that is well short of the mean: a word such as "it" or "from", or,
-# less grave, the last word.
-ORPHAN, LAST_ORPHAN, ORPHAN_CHARACTERS, ORPHAN_SHARE = 0.4, 0.2, 2, 0.6
+# less grave, the first or the last word.
+ORPHAN, END_ORPHAN, ORPHAN_CHARACTERS, ORPHAN_SHARE = 0.4, 0.2, 2, 0.6
 # Sense decides where to break more than whether to: little size is given up for it.
 BETWEEN_WORDS_SHARE = 0.3
 USUAL_SPACE = 0.25  # ems
@@ -70,7 +70,7 @@ def _orphan_cost(text: str, start: int, end: int) -> float:
     if text[start - 1 : start] == "\n" and end == len(text):  # it was typed so
         return 0
     is_small = len(word) <= ORPHAN_CHARACTERS or is_slight(word)
-    return ORPHAN if is_small else LAST_ORPHAN * (end == len(text))
+    return ORPHAN if is_small else END_ORPHAN * (not start or end == len(text))
 
 
 def filled(shaper: Shaper, limit: float, *, break_over: float) -> tuple[Span, ...]:

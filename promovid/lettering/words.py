@@ -12,7 +12,7 @@ from icu4py.breakers import LineBreaker, WordBreaker
 
 SOFT_HYPHEN = "\u00ad"
 # Priors: what a break costs, as the logarithm of the type size that is given up to avoid it.
-AFTER_ARTICLE, AFTER_LINK, AFTER_NUMBER, BEFORE_DASH, AFTER_CLAUSE = 0.8, 0.35, 0.15, 0.6, -0.2
+AFTER_ARTICLE, AFTER_LINK, AFTER_NUMBER, BEFORE_DASH, AFTER_CLAUSE = 0.8, 0.28, 0.15, 0.6, -0.35
 AT_HYPHEN, IN_PHRASE = 0.4, 0.9
 # "T-shirt", "USB-C" and "km/h" are too short to be read in halves.
 LEAST_HALF = 3

@@ -24,9 +24,11 @@ GREY_CHROMA, MIN_CHROMA, MIN_HUE_GAP = 0.01, 0.03, 45
 NEAR, LOST_SHARE = 0.12, 0.25
 # A change of hue parts two colours more than the same step in lightness.
 AXIS_WEIGHTS = (1, 1.5, 1.5)
+# A dark yellow is olive and a dull one khaki, so they take warmer hues. Nobody asked for lime.
+OLIVE_BELOW, KHAKI_BELOW = 0.82, 0.08
+YELLOWS, LIMES, AMBER, SAND, BUTTER = (72, 122), (100, 150), 60, 80, 95
 DARK_BELOW, TINT_LIGHTNESS, TINT_CHROMA = 0.68, 0.9, 0.06
-# Hues. A dark yellow is olive, so it turns amber; and nobody asked for lime.
-YELLOWS, OLIVE_BELOW, AMBER, LIMES, BUTTER = (72, 122), 0.82, 60, (100, 150), 95
+DARK_PRODUCT, GLOW_LEAD = 0.5, 0.3
 FROM_OKLAB, FROM_CONES = np.linalg.inv(TO_OKLAB), np.linalg.inv(TO_CONES)
 
 
@@ -109,9 +111,7 @@ def behind(colour: str, swatches: Sequence[Swatch]) -> str:
     steps = (sign * step for step in np.arange(0.04, 0.4, 0.04) for sign in (1, -1))
     levels = (own.lightness + step for step in steps if 0.12 <= own.lightness + step <= LIGHTEST)
     tried = (_colour(own._replace(lightness=level)) for level in levels)
-    if not loses(colour, swatches):
-        return colour
-    return next((candidate for candidate in tried if not loses(candidate, swatches)), colour)
+    return next((c for c in chain([colour], tried) if not loses(c, swatches)), colour)
 
 
 def tint_for(swatches: Sequence[Swatch], like: str, all_colours: Sequence[Sequence[Swatch]]) -> str:
@@ -124,6 +124,15 @@ def tint_for(swatches: Sequence[Swatch], like: str, all_colours: Sequence[Sequen
     if not hues or base.lightness < DARK_BELOW:  # dark tints are muddy
         return behind(like, swatches)
     return behind(_colour(Lch(max(base.lightness, TINT_LIGHTNESS), TINT_CHROMA, hues[0])), swatches)
+
+
+def glowing(colour: str, swatches: Sequence[Swatch]) -> str:
+    """A glow is dimmer by the product's edge, so a dark product needs a brighter one."""
+    own, shares = _lch(colour), [share for _, share in swatches] or [1]
+    levels = [_lch(to_hex(rgb)).lightness for rgb, _ in swatches] or [1]
+    level = float(np.average(levels, weights=shares))
+    is_dim = level < DARK_PRODUCT and own.lightness < level + GLOW_LEAD
+    return _colour(own._replace(lightness=level + GLOW_LEAD)) if is_dim else colour
 
 
 def mixed(under: str, over: str, opacity: float) -> str:
@@ -154,9 +163,12 @@ def _lch(colour: str) -> Lch:
 
 def _colour(wanted: Lch) -> str:
     """With as much of its chroma as sRGB can show."""
-    is_olive = wanted.lightness < OLIVE_BELOW and YELLOWS[0] < wanted.hue < YELLOWS[1]
+    hue = wanted.hue
+    if YELLOWS[0] < hue < YELLOWS[1]:
+        is_khaki = wanted.chroma < KHAKI_BELOW
+        hue = AMBER if wanted.lightness < OLIVE_BELOW else min(hue, SAND) if is_khaki else hue
     chromas = np.linspace(wanted.chroma, 0, 32)
-    angle = math.radians(AMBER if is_olive else wanted.hue)
+    angle = math.radians(hue)
     lightness = np.full_like(chromas, min(max(wanted.lightness, 0), 1))
     lab = np.column_stack([lightness, chromas * math.cos(angle), chromas * math.sin(angle)])
     linear = (lab @ FROM_OKLAB.T) ** 3 @ FROM_CONES.T

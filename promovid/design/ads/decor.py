@@ -13,7 +13,7 @@ RING_STROKE, CARD_RADIUS = 0.006, 0.05
 # A disc is this much wider than the product's longer side, and at least this wide.
 DISC_SHARE, LEAST_DISC, MAX_DISC_COVER = 1.08, 0.7, 0.76
 # The bounds of an arch's or a card's width, as a share of its height.
-PANEL_SHAPES = (0.6, 0.85)
+PANEL_SHAPES = (0.68, 0.85)
 MASKS = {
     "disc": Mask(form="ellipse"),
     "ring": Mask(form="ellipse", stroke=RING_STROKE),

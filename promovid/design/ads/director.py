@@ -118,10 +118,11 @@ class Director:
         self, booking: Booking, drafter: Drafter, typesetter: Typesetter, history: _History
     ) -> tuple[str, Draft]:
         look, names = typesetter.look, booking.scene.layouts
-        found = {}
+        found, is_whole = {}, drafter.views and drafter.views[0].is_whole
+        said = booking.wordings or (booking.running if is_whole else ())
         for name in names if drafter.views else ():
             layout = look.layouts[name]
-            wordings = _styled(booking.wordings, layout, typesetter)
+            wordings = _styled(said, layout, typesetter)
             if draft := _with_its_sticker(drafter, layout, wordings):
                 found[name] = draft
         if found:

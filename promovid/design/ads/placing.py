@@ -24,8 +24,11 @@ STAGES = {"arch": Box(0.05, 0.14, 0.95, 1), "ellipse": Box(0.13, 0.13, 0.87, 0.8
 # Of a fade into the ground, this share is clear enough for the product.
 CLEAR_MELT = 0.3
 # People in a row may stand this much in front of each other, which leaves every face clear.
-SHOULDER_SHARE = 0.4
-MAX_CELL_SHAPE = 2.6
+SHOULDER_SHARE = 0.46
+MAX_CELL_SHAPE = 3.3
+# A grid is judged by the sides of its products. A close-up counts for this share of its cell's,
+# and each of the shot's own views for this much more.
+CLOSE_SHARE, OWN_VIEW = 0.7, 0.25
 MIN_ROOM = 0.2
 GRIDS = {
     2: [[Box(0, 0, 1, 1 / 2), Box(0, 1 / 2, 1, 1)]],
@@ -153,9 +156,12 @@ def _grid(views: Sequence[View], room: Room) -> list[Placed] | None:
         if (cells := _filled(turned, views, room))
     ]
 
-    def merit(cells: list[Placed]) -> tuple[int, float]:
-        shown = sum(c.product.area / c.box.area if c.view.is_whole else 0.4 for c in cells)
-        return sum(not cell.view.is_spare for cell in cells), shown / math.sqrt(len(cells))
+    def merit(cells: list[Placed]) -> float:
+        areas = (
+            c.product.area if c.view.is_whole else c.box.scaled(CLOSE_SHARE).area for c in cells
+        )
+        own = sum(not cell.view.is_spare for cell in cells)
+        return sum(map(math.sqrt, areas)) + OWN_VIEW * own
 
     return max(found, key=merit, default=None)
 
@@ -190,7 +196,7 @@ def _lineup(views: Sequence[View], room: Room) -> list[Placed] | None:
 
 def _lineups(views: Sequence[View], room: Room) -> Iterator[list[Placed]]:
     """For each number of columns. A row is filled from its ends, so that its middle is in front."""
-    overlap = SHOULDER_SHARE * all(view.is_worn for view in views)
+    overlap = SHOULDER_SHARE * all(view.is_worn or view.cut_sides for view in views)
     for columns in range(1, len(views) + 1):
         rows, found = math.ceil(len(views) / columns), list[Placed]()
         width = 1 / (1 + (columns - 1) * (1 - overlap))

@@ -27,7 +27,6 @@ from promovid.formats.layers import (
     Layer,
     Mask,
     Picture,
-    Shadow,
     Shape,
     Text,
 )
@@ -41,8 +40,8 @@ Part = TypeVar("Part", bound=Strict)
 PART_SECONDS, MAX_PARTS_SECONDS = 0.07, 0.3
 SCRIM_DEPTH = 0.3
 PATTERN_BLEED = 0.2
-LINE_WIDTH, LINE_DELAY_SECONDS = 0.005, 0.15
-LINE_SHADOW = Shadow(opacity=0.6, blur=0.003)
+LINE_WIDTH, CASING = 0.006, 0.003
+LINE_DELAY_SECONDS, RING_DELAYS = 0.15, 2.5
 # Beats nearer than this would make colours flash, and those further apart leave a grid waiting.
 MIN_SWAP_SECONDS, MAX_ARRIVAL_SECONDS = 0.34, 0.33
 
@@ -76,12 +75,10 @@ class Stack:
 
     def _paint(self, decor: Decor) -> str:
         colour: str = getattr(self.paints, decor.paint)
-        is_behind = decor.form not in ("pattern", "ring") and self.draft.placed
-        return (
-            colours.behind(colour, self.draft.placed[0].view.subject.swatches)
-            if is_behind
-            else colour
-        )
+        if decor.form in ("pattern", "ring") or not self.draft.placed:
+            return colour
+        lit = colours.glowing if decor.form == "glow" else colours.behind
+        return lit(colour, self.draft.placed[0].view.subject.swatches)
 
     def _decor(self) -> Iterator[Layer]:
         draft, sheet = self.draft, self.draft.room.sheet
@@ -261,26 +258,26 @@ class Stack:
             return
         (points, ring), sheet, animator = self._pointer, self.draft.room.sheet, self.animator
         colour = readable(self.paints.ink, self._grounds)
-        shadow = _changed(LINE_SHADOW, colour=self.paints.ground)
         span = ring.grown(GAP)
         for point in points:
             span = span.union(Box(*point, *point).grown(GAP))
         line = tuple(Box(*point, *point).relative_to(span)[:2] for point in points)
         delay = LINE_DELAY_SECONDS * animator.fps
-        yield Shape(
-            box=sheet.fractions(span),
-            colour=colour,
-            line=tuple((round(x, 4), round(y, 4)) for x, y in line),
-            line_width=LINE_WIDTH,
-            **animator.timed(Moves(enter="draw"), delay=delay),
-        )
-        yield Shape(
-            box=sheet.fractions(ring),
-            colour=colour,
-            mask=Mask(form="ellipse", stroke=1.4 * LINE_WIDTH),
-            shadow=shadow,
-            **animator.timed(Moves(enter="mark", beat="ping"), delay=2.5 * delay),
-        )
+        # In its casing the line shows on a product of any colour.
+        for paint, edge in ((self.paints.ground, CASING), (colour, 0)):
+            yield Shape(
+                box=sheet.fractions(span),
+                colour=paint,
+                line=tuple((round(x, 4), round(y, 4)) for x, y in line),
+                line_width=LINE_WIDTH + 2 * edge,
+                **animator.timed(Moves(enter="draw"), delay=delay),
+            )
+            yield Shape(
+                box=sheet.fractions(ring.grown(edge)),
+                colour=paint,
+                mask=Mask(form="ellipse", stroke=LINE_WIDTH + 2 * edge),
+                **animator.timed(Moves(enter="mark", beat="ping"), delay=RING_DELAYS * delay),
+            )
 
 
 def _outward(key: Key, cuts: set[Edge]) -> Key:
