@@ -70,6 +70,14 @@ layouts:
     enter: swing
     drift: swell
     beat: kick
+  star:
+    picture: cutout
+    schemes: [dark, second, main]
+    tilt: 6
+    shadow: *shadow
+    decor: [{form: burst, enter: grow, drift: turn, beat: thump}]
+    enter: swing
+    drift: swell
   split:
     picture: bleed
     schemes: [dark, second, main]
@@ -107,16 +115,16 @@ layouts:
 
 scenes:
   promo:
-    hook: {layouts: [poster, split, frame, disc]}
+    hook: {layouts: [poster, split, frame, star]}
     offer:
-      layouts: [disc, poster, split, frame]
+      layouts: [star, poster, split, frame]
       rows:
         - {shows: badge, otherwise: saving}
         - {shows: old_price}
         - {shows: price, style: offer price}
         - {shows: code, style: coupon}
         - {shows: small_print}
-    claim: {layouts: [split, echo, disc, full, frame, poster, tiles], running: [{shows: title, style: running}]}
+    claim: {layouts: [split, echo, disc, full, frame, star, poster, tiles], running: [{shows: title, style: running}]}
     callout: {layouts: [disc, split, frame], points: true}
     detail: {layouts: [split, full, frame]}
     grid: {layouts: [tiles, frame]}

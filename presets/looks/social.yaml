@@ -4,7 +4,7 @@ hues: {first: 20, turn: 70}
 tones:
   pastel: {lightness: 0.87, chroma: 0.07, vivid: 0.7}
   other: {hue: second, lightness: 0.91, chroma: 0.06, brand: accent}
-  pop: {lightness: 0.53, chroma: 0.2, vivid: 0.45, brand: colour}
+  pop: {lightness: 0.53, chroma: 0.2, vivid: 0.1, brand: colour}
   black: {colour: "#121214"}
   white: {colour: "#ffffff"}
 schemes:

@@ -15,8 +15,8 @@ from promovid.formats.look import Look
 from promovid.formats.settings import PromoSettings
 from promovid.values import to_hex, to_rgb
 
-# WCAG's 4.5 for words and 3 for a plate, with some to lose in encoding.
-WORDS_CONTRAST, PLATE_CONTRAST = 4.8, 3.0
+# WCAG's 4.5 for words, with some to lose in encoding. A plate need only be seen.
+WORDS_CONTRAST, PLATE_CONTRAST = 4.8, 1.15
 # A colour that must move further than this to be read goes from dark to light instead, or back.
 MAX_NUDGE, LIGHTEST, DARKEST = 0.14, 0.98, 0.2
 GREY_CHROMA, MIN_CHROMA, MIN_HUE_GAP = 0.01, 0.03, 45
@@ -26,9 +26,9 @@ NEAR, LOST_SHARE = 0.12, 0.25
 AXIS_WEIGHTS = (1, 1.5, 1.5)
 # A dark yellow is olive and a dull one khaki, so they take warmer hues. Nobody asked for lime.
 OLIVE_BELOW, KHAKI_BELOW = 0.82, 0.08
-YELLOWS, LIMES, AMBER, SAND, BUTTER = (72, 122), (100, 150), 60, 80, 95
+YELLOWS, LIMES, AMBER, SAND, BUTTER = (72, 122), (100, 135), 60, 80, 95
 DARK_BELOW, TINT_LIGHTNESS, TINT_CHROMA = 0.68, 0.9, 0.06
-DARK_PRODUCT, GLOW_LEAD = 0.5, 0.3
+DARK_PRODUCT, GLOW_LEAD = 0.45, 0.24
 FROM_OKLAB, FROM_CONES = np.linalg.inv(TO_OKLAB), np.linalg.inv(TO_CONES)
 
 
@@ -147,9 +147,9 @@ def _hues(look: Look, settings: PromoSettings, own: Sequence[float]) -> dict[str
     )
     first = [*brand, *accent, *own, look.hues.first][0]
     others = [hue for hue in own if _gap(hue, first) >= MIN_HUE_GAP]
-    turned = (first + look.hues.turn) % 360
-    turned = BUTTER if look.hues.turn and LIMES[0] < turned < LIMES[1] else turned
-    return {"first": first, "second": [*accent, *brand, *others, turned][0]}
+    second = [*others, first + look.hues.turn][0] % 360
+    second = BUTTER if look.hues.turn and LIMES[0] < second < LIMES[1] else second
+    return {"first": first, "second": [*accent, *brand, second][0]}
 
 
 def _gap(hue: float, other: float) -> float:

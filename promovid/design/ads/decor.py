@@ -1,5 +1,6 @@
 """What stands behind a picture: a disc, an arch, a glow or a pattern of the product's name."""
 
+import math
 from functools import reduce
 
 from promovid.design.ads.placing import Room
@@ -36,6 +37,14 @@ def decor_shape(decor: Decor, placed: Placed, room: Room, colour: str) -> Shape:
         return Shape(box=box, colour=colour, fades=(Fade(edge="round"),))
     is_hung = decor.form == "arch" and placed.is_cutout and "top" in placed.view.cut_sides
     return Shape(box=box, colour=colour, mask=MASKS["card" if is_hung else decor.form])
+
+
+def glow_in(area: Box, decor: Decor, placed: Placed, room: Room) -> float:
+    """How strong a glow is where the area comes nearest to its middle."""
+    glow = _box(decor, placed, room)
+    nearest = Box.around(*glow.centre, 0, 0).moved_into(area).centre
+    depth = max(1 - 2 * math.dist(nearest, glow.centre) / glow.width, 0)
+    return max(depth, depth * depth * (3 - 2 * depth))
 
 
 def _box(decor: Decor, placed: Placed, room: Room) -> Box:

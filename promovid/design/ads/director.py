@@ -31,6 +31,7 @@ from promovid.planning.promo.sights import Spot, close_up_region, spots
 # In a draft's merit: each place down a scene's list, each earlier use of a layout, that use being
 # the last shot's, and showing a picture again in the same way.
 RANK_COST, USE_COST, ECHO_COST, REPEAT_COST = 0.14, 0.16, 0.5, 0.35
+DROP_COST = 5  # for leaving out the photos beside a shot's own
 # What a layout gains by showing a photo in the way that suits it; and a poor photo's aesthetics.
 APT, POOR_PHOTO = 0.5, 0.25
 # A longer name makes no pattern.
@@ -78,7 +79,9 @@ class Director:
                 continue
             drafter = Drafter(sheet, setter, self._views(booking, sheet), _is_hero(booking))
             near = [chosen[n] for n in (number - 1, number + 1) if n in chosen]
-            history = _History([] if drafter.is_hero else [*chosen.values()], near)
+            history = _History(
+                [] if drafter.is_hero and booking.wordings else [*chosen.values()], near
+            )
             name, draft = self._drafted(booking, drafter, typesetter, history)
             paints = self._painted(draft, schemes, history)
             chosen[number] = _Choice(name, draft, paints.ground)
@@ -148,6 +151,7 @@ class Director:
             for one in choice.draft.placed[:1]
             if one.view.item is own.item and one.view.is_whole and own.is_whole
         ]
+        shown = sum(not view.is_spare for view in drafter.views)
         uses = [choice.layout_name for choice in history.used]
         return {
             name: drafter.merit(draft)
@@ -157,6 +161,7 @@ class Director:
             * ECHO_COST
             * any(name == choice.layout_name for choice in history.near)
             - REPEAT_COST * (draft.placed[0].is_cutout in seen)
+            - DROP_COST * (shown > 1 and len(draft.placed) == 1)
             + _aptness(draft, drafter.is_hero)
             for name, draft in drafts.items()
         }

@@ -32,6 +32,8 @@ HERO_LENGTH, LEAST_LENGTH = 0.63, 0.5
 # Beyond this, as the side of a square, a larger product is no better.
 AMPLE_PRODUCT = 0.8
 MAX_BARE_SHARE = 0.4
+# A detail photo loses nothing if this share of it shows; and the cost of showing less.
+AMPLE_SHARE, CROPPED = 0.8, 0.9
 # What a fault costs, beside a gain of about 0.4 for doubling the product or the type.
 SMALL_TYPE, SMALL_HERO, SMALL_PRODUCT, UNSAFE_HERO, UNSAFE_PRODUCT, BARE = 8, 5, 1.5, 12, 1.5, 3
 
@@ -97,7 +99,11 @@ class Drafter:
         else:
             merit -= SMALL_PRODUCT * max(math.log(LEAST_LENGTH / length), 0)
             merit -= UNSAFE_PRODUCT * outside * first.view.is_whole
-        if first.cell or not first.is_cutout:
+        if not (first.view.is_whole or first.view.is_close_up):  # a detail that its maker framed
+            seen = first.crop.area / first.view.item.features.content.area
+            merit += CROPPED * math.log(min(seen / AMPLE_SHARE, 1))
+        is_dressed = draft.block.rows or any(d.form != "pattern" for d in draft.layout.decor)
+        if first.cell or not (first.is_cutout and is_dressed):
             used = sum(one.body.area for one in draft.placed)
             used += 2 * draft.block.box.area if draft.block.rows else 0
             merit -= BARE * max(1 - used / self.sheet.frame.area - MAX_BARE_SHARE, 0)
@@ -152,12 +158,13 @@ class Drafter:
         """Words and picture drawn together, and the two centred as one."""
         room, placed, sheet = draft.room, draft.placed, self.sheet
         side, kind = room.side, room.layout.picture
-        if kind in ("full", "grid", "lineup"):
+        if kind in ("full", "grid"):
             return draft
-        figure = reduce(Box.union, (figure_box(one, room) for one in placed))
+        figure = reduce(Box.union, (one.cell or figure_box(one, room) for one in placed))
+        is_panel = kind in ("bleed", "lineup")
         fixed = placed[0].view.cut_sides if placed[0].is_cutout else set()
         rise = 0.0
-        if kind != "bleed" and fixed.isdisjoint(("top", "bottom")):
+        if not is_panel and fixed.isdisjoint(("top", "bottom")):
             rise = _clamp(sheet.middle - figure.centre[1], room.inner.top - figure.top, 0)
         if side is None:
             return replace(draft, placed=[one.moved(0, rise) for one in placed])
@@ -165,7 +172,7 @@ class Drafter:
         words, safe = draft.block.box, sheet.safe
         slack = max(toward * (getattr(figure, side) - getattr(room.box, side)), 0)
         closing = toward * slack * (1 if draft.overlaps else 1 - 2 * BREATH)
-        if kind == "bleed":
+        if is_panel:
             middle = (getattr(sheet.frame, side) + getattr(figure, side)) / 2
             shift, closing = middle - words.centre[axis], 0
         elif opposite(side) in fixed:
@@ -176,7 +183,7 @@ class Drafter:
             spare = toward * (getattr(room.inner, opposite(side)) - ends[1])
             shift = toward * min(toward * shift, max(spare, 0))
         shift = _clamp(shift, safe[axis] - words[axis], safe[axis + 2] - words[axis + 2])
-        carried = 0 if kind == "bleed" or opposite(side) in fixed else shift - closing
+        carried = 0 if is_panel or opposite(side) in fixed else shift - closing
         if axis:
             return replace(
                 draft,

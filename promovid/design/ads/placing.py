@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import product
 
 from promovid.design.ads.sheet import EDGES, Sheet, is_beside, opposite
@@ -24,7 +25,7 @@ STAGES = {"arch": Box(0.05, 0.14, 0.95, 1), "ellipse": Box(0.13, 0.13, 0.87, 0.8
 # Of a fade into the ground, this share is clear enough for the product.
 CLEAR_MELT = 0.3
 # People in a row may stand this much in front of each other, which leaves every face clear.
-SHOULDER_SHARE = 0.46
+SHOULDER_SHARE, HEADROOM = 0.46, 0.08
 MAX_CELL_SHAPE = 3.3
 # A grid is judged by the sides of its products. A close-up counts for this share of its cell's,
 # and each of the shot's own views for this much more.
@@ -168,6 +169,7 @@ def _grid(views: Sequence[View], room: Room) -> list[Placed] | None:
 
 def _filled(grid: list[Box], views: Sequence[View], room: Room) -> list[Placed] | None:
     layout, left, found = room.layout, list(views), list[Placed]()
+    has_others = any(not view.is_spare for view in views[1:])
     for number, cell in enumerate(grid):
         box = cell.within(room.inner.grown(layout.margin / 2)).grown(-layout.margin / 2)
         if cell.width == 1 or cell.height == 1:
@@ -177,8 +179,9 @@ def _filled(grid: list[Box], views: Sequence[View], room: Room) -> list[Placed] 
             box = box._replace(**{end: moved})
         if not 1 / MAX_CELL_SHAPE < box.width / box.height < MAX_CELL_SHAPE:
             return None
-        # The shot's own picture comes first, if only as a close-up.
-        offered = (view for view in left if found or view.item is views[0].item)
+        # The shot's own picture comes first; as a close-up only if others show the product.
+        stand_ins = [v for v in views if v.item is views[0].item] if has_others else views[:1]
+        offered = left if found else stand_ins
         tried = ((view, view.crops(room.sheet.pixels(box))) for view in offered)
         view, crops = next((pair for pair in tried if pair[1]), (None, None))
         if not (view and crops):
@@ -207,7 +210,17 @@ def _lineups(views: Sequence[View], room: Room) -> Iterator[list[Placed]]:
             area = Box.around(*cell.centre, width, cell.height).moved_into(WHOLE)
             one = _standing(view, area.within(room.inner), room)
             found += [replace(one, cell=cell.within(room.box))] if one else []
-        yield found
+        yield _trimmed(found, room) if rows == 1 else found
+
+
+def _trimmed(row: list[Placed], room: Room) -> list[Placed]:
+    """Cells end a little beyond figures that stand against the far edge of the frame."""
+    side = room.side
+    if not (side and row and all(opposite(side) in one.view.cut_sides for one in row)):
+        return row
+    reach = reduce(Box.union, (one.box for one in row)).grown(HEADROOM)
+    kept = room.box._replace(**{side: getattr(reach, side)})
+    return [replace(one, cell=one.cell and one.cell.intersection(kept)) for one in row]
 
 
 def _swap(views: Sequence[View], room: Room) -> list[Placed] | None:

@@ -12,7 +12,7 @@ from promovid.design.ads import colours
 from promovid.design.ads.animation import Animator
 from promovid.design.ads.block import SetRow
 from promovid.design.ads.colours import PLATE_CONTRAST, readable
-from promovid.design.ads.decor import SOFT_FORMS, decor_shape
+from promovid.design.ads.decor import SOFT_FORMS, decor_shape, glow_in
 from promovid.design.ads.drafts import GAP, Draft
 from promovid.design.ads.photos import photo_layer
 from promovid.design.ads.pointers import STICKER_WORDS, callout
@@ -71,7 +71,14 @@ class Stack:
                 colours.mixed(under, ground, layout.scrim) for under in ("#000000", "#ffffff")
             )
         soft = (decor for decor in layout.decor if decor.form in SOFT_FORMS)
-        return ground, *(colours.mixed(ground, self._paint(d), d.opacity) for d in soft)
+        return ground, *(colours.mixed(ground, self._paint(d), self._strength(d)) for d in soft)
+
+    def _strength(self, decor: Decor) -> float:
+        """Its greatest opacity under the words."""
+        draft = self.draft
+        if decor.form != "glow" or not (draft.placed and draft.block.rows):
+            return decor.opacity
+        return decor.opacity * glow_in(draft.block.box, decor, draft.placed[0], draft.room)
 
     def _paint(self, decor: Decor) -> str:
         colour: str = getattr(self.paints, decor.paint)
@@ -229,7 +236,7 @@ class Stack:
     def _plate(self, paint: str) -> str:
         plate = self.paints.emphasis if paint == "emphasis" else self.paints.plate
         is_on_picture = self.draft.layout.picture == "full" and not self.draft.layout.scrim
-        return plate if is_on_picture else readable(plate, self._grounds[:1], PLATE_CONTRAST / 2)
+        return plate if is_on_picture else readable(plate, self._grounds[:1], PLATE_CONTRAST)
 
     def _on(self, plate: str) -> str:
         """The scheme's own colour that reads best on a plate."""
