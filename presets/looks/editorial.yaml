@@ -71,6 +71,7 @@ layouts:
     schemes: [dark, wash, paper]
     words: {tall: [left, top], square: [right, top], wide: [right]}
     align: left
+    margin: 0.025
     shadow: *shadow
     decor: [{form: glow, opacity: 0.3, size: 1.2}]
     enter: glide
@@ -103,7 +104,7 @@ layouts:
 
 scenes:
   promo:
-    hook: {layouts: [arch, niche, page, plate]}
+    hook: {layouts: [arch, niche, page, plate, column]}
     offer:
       layouts: [moon, page, plate]
       rows:
@@ -119,4 +120,4 @@ scenes:
     colourways: {layouts: [row, swap, collage]}
     card: {layouts: [plate, page], rows: [{shows: card, style: text}]}
     logo: {layouts: [plate], rows: [{shows: logo, style: large logo}]}
-    end card: {layouts: [arch, niche, page, plate]}
+    end card: {layouts: [arch, niche, page, plate, column]}

@@ -26,6 +26,7 @@ styles:
   large logo: {size: 0.3, enter: pop}
   hook: {font: builtin:archivo-black, size: 0.32, least: 0.102, capitals: true, stacked: true, leading: 0.14, lines: 4, two_tone: true}
   long hook: {font: builtin:anton, size: 0.2, least: 0.102, capitals: true, leading: 0.12, two_tone: true}
+  long title: {font: builtin:anton, size: 0.14, least: 0.06, capitals: true, leading: 0.12, stagger: word, enter: lift}
   name: {font: builtin:archivo-black, size: 0.062, capitals: true, lines: 2, leading: 0.2}
   text: {font: builtin:archivo-black, size: 0.135, least: 0.06, capitals: true, leading: 0.2, lines: 4, two_tone: true, stagger: word, enter: pop}
   label: {font: builtin:archivo-black, size: 0.09, least: 0.055, capitals: true, leading: 0.22, button: true, plate_radius: 0.04, tilt: -3, enter: pop, beat: pulse}
@@ -52,7 +53,7 @@ layouts:
     enter: land
     drift: sway
     beat: kick
-  banner: {<<: *poster, styles: {hook: long hook}}
+  banner: {<<: *poster, styles: {hook: long hook, title: long title}}
   burst:
     picture: cutout
     schemes: [red, black, yellow]
@@ -123,4 +124,4 @@ scenes:
     colourways: {layouts: [row, swap, tiles]}
     card: {layouts: [shelf, burst], rows: [{shows: card, style: text}]}
     logo: {layouts: [burst], rows: [{shows: logo, style: large logo}]}
-    end card: {layouts: [burst, frame, split]}
+    end card: {layouts: [burst, frame, split, banner]}

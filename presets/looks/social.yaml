@@ -4,7 +4,7 @@ hues: {first: 20, turn: 70}
 tones:
   pastel: {lightness: 0.87, chroma: 0.07, vivid: 0.7}
   other: {hue: second, lightness: 0.91, chroma: 0.06, brand: accent}
-  pop: {lightness: 0.53, chroma: 0.2, vivid: 0.1, brand: colour}
+  pop: {lightness: 0.5, chroma: 0.21, brand: colour}
   black: {colour: "#121214"}
   white: {colour: "#ffffff"}
 schemes:
@@ -27,6 +27,8 @@ styles:
   logo: {size: 0.08}
   large logo: {size: 0.3, enter: pop}
   hook: {size: 0.125, least: 0.102, lines: 4, leading: 0.5, button: true, plate_hugs: true, plate_radius: 0.25}
+  bare hook: {size: 0.11, least: 0.102, leading: 0.28, two_tone: true}
+  bare name: {size: 0.05, lines: 2}
   name: {size: 0.056, weight: bold, lines: 2, leading: 0.5, button: true, plate_hugs: true, plate_radius: 0.3, paint: emphasis}
   text: {size: 0.096, least: 0.055, lines: 4, leading: 0.55, button: true, plate_hugs: true, plate_radius: 0.28, stagger: line, enter: pop}
   caption: {size: 0.064, weight: bold, leading: 0.55, button: true, plate_hugs: true, plate_radius: 0.28, enter: pop}
@@ -50,7 +52,7 @@ layouts:
     schemes: [other, pastel]
     words: {tall: [top], square: [top, left, bottom], wide: [left, right]}
     punch: 0.8
-  sticker:
+  sticker: &sticker
     picture: cutout
     schemes: [pastel, other]
     words: {tall: [top, left]}
@@ -61,6 +63,7 @@ layouts:
     enter: land
     drift: sway
     beat: kick
+  note: {<<: *sticker, tilt: 0, styles: {hook: bare hook, name: bare name}}
   card: {picture: window, schemes: [pastel, other], mask: {radius: 0.05}, margin: 0.035, punch: 0.8, enter: land}
   duet: {picture: grid, punch: 0.8, schemes: [other, pastel], margin: 0.006, enter: pop}
   row: {picture: lineup, schemes: [other, pastel], words: {wide: [top, left]}, margin: 0.015, shadow: *shadow, enter: land, beat: kick}
@@ -68,7 +71,7 @@ layouts:
 
 scenes:
   promo:
-    hook: {layouts: [full, sticker, post, card]}
+    hook: {layouts: [full, sticker, post, card, note]}
     offer: {layouts: [full, sticker, post, card]}
     claim: {layouts: [full, post, sticker, card, duet]}
     callout: {layouts: [full, sticker, post], points: true}

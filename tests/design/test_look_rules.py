@@ -110,9 +110,9 @@ def check_hero(shown, safe):
     for number in (0, -1):
         mask = shown.products[number]
         box, (height, width) = box_of(mask), mask.shape
-        assert max(box.width, box.height) >= 0.6 * SIDE, f"clip {number}: a small product"
+        assert max(box.width, box.height) >= 0.6 * SIDE, f"clip {number}: {box} is small"
         x, y = box.centre
-        assert safe.contains(Box.around(x / width, y / height, 0, 0))
+        assert safe.contains(Box.around(x / width, y / height, 0, 0)), f"clip {number}: unsafe"
         assert Box(1, 1, width - 1, height - 1).contains(box), "the frame cuts the product"
 
 

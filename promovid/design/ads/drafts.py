@@ -19,7 +19,7 @@ TYPE_SCALES = (1, 0.85, 0.72, 0.6, 0.5, 0.4, 0.3, 0.25, 0.2)
 WIDE_SCALE = 1.25  # a wide frame is seen smaller on a phone
 # The width of words beside a picture, as shares of the safe area.
 COLUMNS = (0.34, 0.42, 0.52)
-GAP = 0.045
+GAP = 0.04
 # A cut-out rises this far into the last line, in its ems, if it hides no more than these shares of
 # the words and of any letter.
 OVERLAPS, MAX_HIDDEN, MAX_HIDDEN_LETTER = (0.5, 0.3, 0.15), 0.07, 0.25
@@ -35,7 +35,7 @@ MAX_BARE_SHARE = 0.4
 # A detail photo loses nothing if this share of it shows; and the cost of showing less.
 AMPLE_SHARE, CROPPED = 0.8, 0.9
 # What a fault costs, beside a gain of about 0.4 for doubling the product or the type.
-SMALL_TYPE, SMALL_HERO, SMALL_PRODUCT, UNSAFE_HERO, UNSAFE_PRODUCT, BARE = 8, 5, 1.5, 12, 1.5, 3
+SMALL_TYPE, SMALL_HERO, SMALL_PRODUCT, UNSAFE_HERO, UNSAFE_PRODUCT, BARE = 8, 8, 1.5, 30, 1.5, 3
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from promovid.formats.layouts import Layout
 from promovid.geometry import WHOLE, Box
 
 # A cut-out grows by up to this much as it drifts and beats.
-SWELL = 1.05
+SWELL = 1.04
 # Where the product runs off its photo, it runs this far off the frame.
 BLEED = 0.012
 # The shares to which a photo's box shrinks, until the product fits it whole.
@@ -30,7 +30,7 @@ MAX_CELL_SHAPE = 3.3
 # A grid is judged by the sides of its products. A close-up counts for this share of its cell's,
 # and each of the shot's own views for this much more.
 CLOSE_SHARE, OWN_VIEW = 0.7, 0.25
-MIN_ROOM = 0.2
+MIN_ROOM, SAFE_DEPTH = 0.2, 0.03
 GRIDS = {
     2: [[Box(0, 0, 1, 1 / 2), Box(0, 1 / 2, 1, 1)]],
     3: [
@@ -57,6 +57,13 @@ class Room:
             *(e + m * sign for e, m, sign in zip(self.box, margins, (1, 1, -1, -1), strict=True))
         )
 
+    @property
+    def raised(self) -> Box:
+        """As much of `inner` as has its middle in the safe area, and so above an app's caption."""
+        inner = self.inner
+        lowest = 2 * (self.sheet.safe.bottom - SAFE_DEPTH) - inner.top
+        return inner._replace(bottom=min(inner.bottom, max(lowest, inner.top + MIN_ROOM)))
+
 
 def place(views: Sequence[View], room: Room) -> list[Placed] | None:
     if min(room.inner.width, room.inner.height) < MIN_ROOM:
@@ -72,7 +79,8 @@ def fitted(view: View, area: Box) -> Placed:
 
 
 def _cutout(views: Sequence[View], room: Room) -> list[Placed] | None:
-    found = _standing(views[0], room.inner, room, room.layout.tilt)
+    area = room.inner if "bottom" in views[0].cut_sides else room.raised
+    found = _standing(views[0], area, room, room.layout.tilt)
     return [found] if found else None
 
 
@@ -101,7 +109,7 @@ def _standing(view: View, area: Box, room: Room, tilt: float = 0) -> Placed | No
 
 
 def _window(views: Sequence[View], room: Room) -> list[Placed] | None:
-    area, mask = room.inner, room.layout.mask
+    area, mask = room.raised, room.layout.mask
     form = mask.form if mask else "rectangle"
     widest = {"arch": 1, "ellipse": 1}.get(form, MAX_WINDOW_SHAPE)
     area = area.narrowed(min(max(area.width / area.height, 1 / MAX_WINDOW_SHAPE), widest))

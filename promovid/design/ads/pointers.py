@@ -14,7 +14,7 @@ from promovid.geometry import Box
 
 Point = tuple[float, float]
 
-STICKER_SIDES, STICKER_STEP = (0.3, 0.26, 0.22), 0.03
+STICKER_SIDES, STICKER_STEP = (0.27, 0.235, 0.2), 0.03
 # The part of a sticker that its words may take, and the product may not.
 STICKER_WORDS, STICKER_CLEARANCE = (0.7, 0.5), 0.95
 MAX_STICKER_COVER = 0.003
