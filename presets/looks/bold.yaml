@@ -12,7 +12,7 @@ schemes:
   second: {ground: second, ink: dark, emphasis: deep, plate: dark, shape: [main, light]}
   dark: {ground: dark, ink: light, emphasis: second, plate: second, shape: [main, second]}
 
-spacing: {gap: 0.035, least_size: 0.048, logo_width: 0.36, stagger: 0.08}
+spacing: {gap: 0.035, least_size: 0.048, logo_width: 0.4, stagger: 0.08}
 transition_seconds: 0.27
 transitions:
   - {kind: whip}
@@ -23,7 +23,7 @@ transitions:
   - {kind: cut}
 
 styles:
-  logo: {size: 0.09}
+  logo: {size: 0.1, least: 0.07}
   large logo: {size: 0.3, enter: pop}
   hook: {font: builtin:anton, size: 0.36, least: 0.102, capitals: true, stacked: true, leading: 0.1, lines: 4, two_tone: true}
   name: {font: builtin:anton, size: 0.062, capitals: true, capitals_tracking: 0.05, lines: 2}

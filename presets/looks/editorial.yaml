@@ -13,7 +13,7 @@ schemes:
   wash: {ground: wash, ink: dark, emphasis: rich, plate: dark, shape: [paper, tint, dusk]}
   dark: {ground: dark, ink: paper, emphasis: tint, plate: paper, shape: tint}
 
-spacing: {gap: 0.038, least_size: 0.048, logo_width: 0.32, stagger: 0.1}
+spacing: {gap: 0.038, least_size: 0.048, logo_width: 0.4, stagger: 0.1}
 transition_seconds: 0.33
 transitions:
   - {kind: wipe, towards: top}
@@ -31,7 +31,7 @@ motions:
   pulse: {seconds: 0.45, scale: 1.04}
 
 styles:
-  logo: {size: 0.08}
+  logo: {size: 0.1, least: 0.07}
   large logo: {size: 0.3, enter: rise}
   hook: {font: builtin:dm-serif, emphasis_font: builtin:dm-serif-italic, size: 0.165, least: 0.102, leading: 0.33, lines: 4, two_tone: true}
   name: {size: 0.048, weight: regular, capitals: true, capitals_tracking: 0.1, lines: 2}

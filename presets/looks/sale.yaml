@@ -11,7 +11,7 @@ schemes:
   black: {ground: black, ink: white, emphasis: yellow, plate: red, shape: [yellow, red]}
   tag: {ground: black, ink: white, emphasis: red, plate: yellow, shape: [yellow, white]}
 
-spacing: {gap: 0.034, least_size: 0.048, logo_width: 0.36, stagger: 0.07}
+spacing: {gap: 0.034, least_size: 0.048, logo_width: 0.4, stagger: 0.07}
 transition_seconds: 0.2
 transitions:
   - {kind: zoom}
@@ -22,7 +22,7 @@ transitions:
   - {kind: iris, paint: emphasis}
 
 styles:
-  logo: {size: 0.09}
+  logo: {size: 0.1, least: 0.07}
   large logo: {size: 0.3, enter: pop}
   hook: {font: builtin:archivo-black, size: 0.32, least: 0.102, capitals: true, stacked: true, leading: 0.14, lines: 4, two_tone: true}
   long hook: {font: builtin:anton, size: 0.2, least: 0.102, capitals: true, leading: 0.12, two_tone: true}

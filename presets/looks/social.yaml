@@ -12,7 +12,7 @@ schemes:
   other: {ground: other, ink: black, emphasis: pop, plate: white, shape: other}
   white: {ground: white, ink: black, emphasis: pop, plate: white, shape: pastel}
 
-spacing: {gap: 0.02, least_size: 0.048, logo_width: 0.3, stagger: 0.1}
+spacing: {gap: 0.02, least_size: 0.048, logo_width: 0.4, stagger: 0.1}
 transition_seconds: 0.2
 transitions:
   - {kind: cut}
@@ -24,7 +24,7 @@ motions:
   pop: {seconds: 0.25, scale: 0.75}
 
 styles:
-  logo: {size: 0.08}
+  logo: {size: 0.1, least: 0.07}
   large logo: {size: 0.3, enter: pop}
   hook: {size: 0.125, least: 0.102, lines: 4, leading: 0.5, button: true, plate_hugs: true, plate_radius: 0.25}
   bare hook: {size: 0.11, least: 0.102, leading: 0.28, two_tone: true}

@@ -14,7 +14,7 @@ schemes:
   dusk: {ground: night, ink: white, emphasis: neon, plate: button, shape: [slate, mist]}
   day: {ground: mist, ink: night, emphasis: glow, plate: night, shape: white}
 
-spacing: {gap: 0.036, least_size: 0.048, logo_width: 0.32, stagger: 0.08}
+spacing: {gap: 0.036, least_size: 0.048, logo_width: 0.4, stagger: 0.08}
 transition_seconds: 0.27
 transitions:
   - {kind: zoom}
@@ -28,9 +28,9 @@ motions:
   swell: {scale: 1.04}
 
 styles:
-  logo: {size: 0.08}
+  logo: {size: 0.1, least: 0.07}
   large logo: {size: 0.3, enter: rise}
-  hook: {font: builtin:space-grotesk, size: 0.24, least: 0.102, leading: 0.24, lines: 3, two_tone: true}
+  hook: {font: builtin:space-grotesk, size: 0.21, least: 0.102, leading: 0.24, lines: 3, two_tone: true}
   name: {font: builtin:space-grotesk-medium, size: 0.052, capitals: true, capitals_tracking: 0.08, lines: 2}
   text: {font: builtin:space-grotesk, size: 0.125, least: 0.062, leading: 0.32, lines: 4, two_tone: true, stagger: line, enter: lift}
   running: {font: builtin:space-grotesk-medium, size: 0.052, capitals: true, capitals_tracking: 0.14, lines: 1, enter: rise}

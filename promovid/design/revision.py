@@ -7,6 +7,7 @@ from typing import Any
 from promovid.cue import LEAD_SECONDS, TAIL_SECONDS
 from promovid.files.drawn import BRAND_WORDS
 from promovid.formats.layers import Layer, Picture, Text
+from promovid.formats.look import PLAIN
 from promovid.formats.plan import EXCLUDED, Clip, Plan
 from promovid.formats.settings import SETTINGS, Kind
 from promovid.formats.storyboard import (
@@ -33,7 +34,7 @@ NAMES = dict.fromkeys((HOOK, END_CARD, CLAIM, FILM, CARD, LOGO)) | {OWN_TITLE: T
 
 def storyboard_of(plan: Plan, kind: Kind, source: Path, *, keeps_frame: bool) -> Storyboard:
     """What a plan shows counts for more than its notes, since it may have been edited."""
-    noted = plan.notes.settings or SETTINGS[kind]()
+    noted = plan.notes.settings or SETTINGS[kind](look=PLAIN)
     texts = [text for clip in plan.clips for text in clip.texts]
     shown: dict[str, Any] = {
         t.role: t.text

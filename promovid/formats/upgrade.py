@@ -189,7 +189,7 @@ def _settings(old: _OldPlan) -> Any:
     kind, noted = old.notes.get("kind"), old.notes.get("settings")
     words = [text for text in old.texts if _role(text, old)]
     if kind == "promo":
-        noted = None
+        noted = {"look": "plain"}  # the only one that there was
         colours = {"colour": [c for text in words for c in (text.plate, text.colour)]}
         colours["colour"] += [old.clips[-1].background] if words else []
     elif kind == "trailer" and isinstance(noted, dict | None):

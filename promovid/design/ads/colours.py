@@ -29,6 +29,7 @@ OLIVE_BELOW, KHAKI_BELOW = 0.82, 0.08
 YELLOWS, LIMES, AMBER, SAND, BUTTER = (72, 122), (100, 135), 60, 80, 95
 DARK_BELOW, TINT_LIGHTNESS, TINT_CHROMA = 0.68, 0.9, 0.06
 DARK_PRODUCT, GLOW_LEAD = 0.45, 0.24
+TANS, TAN_CHROMA, TAN_WEIGHT = (35, 90), 0.125, 0.35
 FROM_OKLAB, FROM_CONES = np.linalg.inv(TO_OKLAB), np.linalg.inv(TO_CONES)
 
 
@@ -70,12 +71,18 @@ def _toned(tone: Tone, hue: float) -> str:
 def own_hues(swatches: Sequence[Swatch]) -> list[float]:
     """The most telling first: a small vivid part tells more than a large dull one."""
     colours = ((_lch(to_hex(rgb)), share) for rgb, share in swatches)
-    found = [(c.hue, c.chroma * math.sqrt(share)) for c, share in colours if c.chroma >= MIN_CHROMA]
+    found = [(c.hue, _telling(c, share)) for c, share in colours if c.chroma >= MIN_CHROMA]
 
     def support(pair: tuple[float, float]) -> tuple[float, float]:
         return sum(own for hue, own in found if _gap(hue, pair[0]) < MIN_HUE_GAP / 2), pair[1]
 
     return [hue for hue, _ in sorted(found, key=support, reverse=True)]
+
+
+def _telling(colour: Lch, share: float) -> float:
+    """Tan is the colour of skin, wood and leather trim, which go with any product."""
+    is_tan = TANS[0] < colour.hue < TANS[1] and colour.chroma < TAN_CHROMA
+    return colour.chroma * math.sqrt(share) * (TAN_WEIGHT if is_tan else 1)
 
 
 @lru_cache(maxsize=1024)

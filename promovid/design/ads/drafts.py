@@ -34,7 +34,9 @@ AMPLE_PRODUCT = 0.8
 MAX_BARE_SHARE = 0.4
 # A detail photo loses nothing if this share of it shows; and the cost of showing less.
 AMPLE_SHARE, CROPPED = 0.8, 0.9
-# What a fault costs, beside a gain of about 0.4 for doubling the product or the type.
+# A draft gains by the logarithms of its type's size and its product's, with these weights.
+WEIGHT, HERO_WEIGHT, OVERLAP_GAIN = 0.6, 0.8, 0.15
+# What each fault costs, by how far it goes.
 SMALL_TYPE, SMALL_HERO, SMALL_PRODUCT, UNSAFE_HERO, UNSAFE_PRODUCT, BARE = 8, 8, 1.5, 30, 1.5, 3
 
 
@@ -80,11 +82,11 @@ class Drafter:
         rows = [row for row in draft.block.rows if row.text]
         sizes = [row.wording.style.size for row in rows]
         merit = sum(
-            0.6 * size / sum(sizes) * math.log(row.em / size)
+            WEIGHT * size / sum(sizes) * math.log(row.em / size)
             - SMALL_TYPE * max(math.log(self.setter.least(row.wording) / row.em) - 0.01, 0)
             for row, size in zip(rows, sizes, strict=True)
         )
-        return merit + self._picture_merit(draft) + 0.15 * draft.overlaps
+        return merit + self._picture_merit(draft) + OVERLAP_GAIN * draft.overlaps
 
     def _picture_merit(self, draft: Draft) -> float:
         first, kind, safe = draft.placed[0], draft.layout.picture, self.sheet.safe
@@ -92,7 +94,8 @@ class Drafter:
         if kind in ("grid", "lineup"):
             product = product.scaled(math.sqrt(len(draft.placed)))
         length, (x, y) = max(product.width, product.height, 0.01), product.centre
-        merit = 0.6 * math.log(min(max(math.sqrt(product.area), 0.01), AMPLE_PRODUCT))
+        side = _clamp(math.sqrt(product.area), 0.01, AMPLE_PRODUCT)
+        merit = (HERO_WEIGHT if self.is_hero else WEIGHT) * math.log(side)
         outside = max(safe.left - x, x - safe.right, safe.top - y, y - safe.bottom, -0.02) + 0.02
         if self.is_hero:
             merit -= SMALL_HERO * max(math.log(HERO_LENGTH / length), 0) + UNSAFE_HERO * outside
