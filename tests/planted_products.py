@@ -18,14 +18,17 @@ def write_planted(folder, kind):
         rng = np.random.default_rng(number)
         photo = np.full((SIDE, SIDE, 3), 255, np.uint8)
         if is_scene:
-            blotches = rng.normal((170, 140, 120), (30, 8, 8), (40, 40, 3))
-            photo = cv2.resize(blotches, (SIDE, SIDE), interpolation=cv2.INTER_CUBIC)
-            photo = (photo + rng.normal(0, 5, photo.shape)).clip(0, 255).astype(np.uint8)
+            wall, table = np.array([[205, 195, 185], [150, 110, 80]]) - 20 * number
+            photo = np.where(np.arange(SIDE)[:, None, None] < 0.6 * SIDE, wall, table) + photo * 0
+            light = cv2.resize(rng.normal(0, 14, (4, 4)), (SIDE, SIDE), interpolation=cv2.INTER_CUBIC)
+            photo = (photo + light[..., None]).clip(0, 255).astype(np.uint8)
         half = np.array([width, height]) * SIDE / 2 * (1 - 0.08 * number)
         angles = np.linspace(0, 2 * np.pi, 200)
         unit = np.column_stack([np.cos(angles), np.sin(angles)])
         points = np.sign(unit) * np.abs(unit) ** 0.45 * half
         turn = cv2.getRotationMatrix2D((0, 0), lean, 1)[:, :2]
+        narrowing = np.interp(points[:, 1] / half[1], (-0.75, -0.45), (0.4, 1))
+        points[:, 0] *= narrowing if height > width else 1
         cv2.fillPoly(photo, [np.rint(points @ turn + SIDE / 2).astype(int)], PRODUCT, cv2.LINE_AA)
         for x, y in rng.integers(SIDE // 2 - 110, SIDE // 2 + 110, (5, 2)).tolist():
             cv2.circle(photo, (x, y), 22, (60, 170, 120), -1, cv2.LINE_AA)
