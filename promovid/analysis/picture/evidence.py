@@ -19,6 +19,7 @@ MIN_EVIDENCE = 0.5  # as a share of the strongest; props and stands get less
 KINDS_OF_STUFF = (3, 8)  # into which a picture is split, for whole things and for small ones
 MAX_REGIONS = 10
 CENTRE_SIGMA = 0.4  # a prior for a lone photo: sellers put the product near the middle
+RIM_DISCOUNT = 0.5
 STRONG_EVIDENCE = 0.6
 REACH_CELLS = 7  # to a patch
 
@@ -43,7 +44,10 @@ def product_evidence(
     if not elsewhere:
         return salience(dino) * nearness(likely, CENTRE_SIGMA)
     recurrence = np.mean([(_vectors(dino) @ other.T).max(axis=1) for other in elsewhere], axis=0)
-    return _stretch(recurrence).reshape(GRID) * (1 + salience(dino)) / 2
+    # A table or a carpet recurs too, if all the photos were taken on it; but it reaches the rim.
+    rim = np.pad(np.zeros((PATCH_GRID - 2,) * 2), 1, constant_values=1)
+    inward = 1 - RIM_DISCOUNT * np.clip(spread(rim, dino) / rim.mean(), 0, 1)
+    return _stretch(recurrence).reshape(GRID) * inward * (1 + salience(dino)) / 2
 
 
 def nearness(box: Box, sigma: float) -> Floats:

@@ -38,7 +38,7 @@ class Ad:
     target: Target
 
     def storyline(self, curve: WundtCurve, rng: np.random.Generator | None) -> list[Pick]:
-        """It lacks only the claims that a fixed length has no time for."""
+        """It lacks only the claims for which a fixed length has no shot of their own."""
         supply = self.supply
         hook, *end = map(Pick.of, supply.ends[: self._most_shots])
         picks, scenes = self._essentials()

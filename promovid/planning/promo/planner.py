@@ -265,21 +265,14 @@ class PromoPlanner:
     def _proposal(self, storyline: list[Pick], supply: Supply) -> Proposal:
         shots = self._shots(storyline, supply)
         said = Counter(text for shot in shots for text in shot.text)
-        rest, notices = list((Counter(self._points) - said).elements()), self._cast.notices
-        if self._is_ad and rest:
-            quoted = ", ".join(f"'{point}'" for point in rest)
-            notices = [
-                *notices,
-                f"The video has no room for every point, and leaves out {quoted}.",
-            ]
-        elif rest:
+        if rest := list((Counter(self._points) - said).elements()):  # they share shots
             wholes = {
                 number
                 for number, (sight, *_) in enumerate(storyline)
                 if self._is_paper or not sights.is_detail(sight.item, self._subjects[sight.item])
             }
             shots = points.spread(shots, rest, wholes)
-        return Proposal(shots, self._dropped(storyline), tuple(notices))
+        return Proposal(shots, self._dropped(storyline), tuple(self._cast.notices))
 
     def _shots(self, storyline: list[Pick], supply: Supply) -> tuple[Shot, ...]:
         choices, shots = self._choices, []
