@@ -20,7 +20,9 @@ def write_planted(folder, kind):
         if is_scene:
             wall, table = np.array([[205, 195, 185], [150, 110, 80]]) - 20 * number
             photo = np.where(np.arange(SIDE)[:, None, None] < 0.6 * SIDE, wall, table) + photo * 0
-            light = cv2.resize(rng.normal(0, 14, (4, 4)), (SIDE, SIDE), interpolation=cv2.INTER_CUBIC)
+            light = cv2.resize(
+                rng.normal(0, 14, (4, 4)), (SIDE, SIDE), interpolation=cv2.INTER_CUBIC
+            )
             photo = (photo + light[..., None]).clip(0, 255).astype(np.uint8)
         half = np.array([width, height]) * SIDE / 2 * (1 - 0.08 * number)
         angles = np.linspace(0, 2 * np.pi, 200)

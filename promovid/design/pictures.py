@@ -22,6 +22,7 @@ HEADROOM = 0.02
 # As shares of a figure's height: a crop this tall that starts above the chest is no detail, but a
 # body without its head.
 BODY_SHARE, CHEST_SHARE = 0.4, 0.3
+LABEL_FILL, CAMERA_REACH = 0.85, 1.1
 FOCUS_SIDE = 0.06
 
 
@@ -101,6 +102,14 @@ def close_up(
         crops = find_crops(framing, box)
     if crops and features.person > PERSON and features.backdrop and not framing.walls[1]:
         framing = _clear_of_the_face(framing, subject.box, crops.settled)
+        crops = find_crops(framing, box)
+    if (
+        crops
+        and (label := subject.label)
+        and label.intersection(crops.crop(crops.preferred * CAMERA_REACH)).area
+    ):
+        keep = framing.keep.union(label)  # print is shown whole, or it looks like a mistake
+        framing = replace(framing, keep=keep, aim=keep, fill=LABEL_FILL)
         crops = find_crops(framing, box)
     if crops and crops.settled.intersection(subject.box).area <= max_share * subject.box.area:
         return framing

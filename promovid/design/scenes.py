@@ -115,7 +115,13 @@ def _ends(shots: Sequence[Shot]) -> dict[int, str]:
     ends: dict[int, str] = {}
     for numbers, name in ((firsts[:1], storyboard.HOOK), (lasts[-1:], storyboard.END_CARD)):
         if all(shot.scene != name for shot in shots):
-            free = (None, storyboard.DETAIL, storyboard.CALLOUT, storyboard.COLOURWAYS, storyboard.GRID)
+            free = (
+                None,
+                storyboard.DETAIL,
+                storyboard.CALLOUT,
+                storyboard.COLOURWAYS,
+                storyboard.GRID,
+            )
             ends |= {number: name for number in numbers if shots[number].scene in free}
     return ends
 

@@ -37,7 +37,7 @@ def frame_condition(picture: Pixels) -> FrameCondition:
         sharpness=quality.sharpness,
         exposure=quality.exposure,
         contrast=float(cv2.meanStdDev(luma)[1][0, 0]),
-        lines=lines_of_type(luma),
+        lines=len(lines_of_type(luma)),
         layout=layout / max(float(np.linalg.norm(layout)), 1e-6),
     )
 

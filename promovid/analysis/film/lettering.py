@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from promovid.arrays import Ints, Pixels
+from promovid.geometry import Box
 
 # Strokes are thinner than this share of the picture's width, and this much lighter or darker
 # than what lies around them.
@@ -17,12 +18,14 @@ MIN_LETTERS = 6
 MAX_MARKS = 600
 
 
-def lines_of_type(luma: Pixels) -> int:
-    """How many rows of letter-like marks stand on a level baseline."""
+def lines_of_type(luma: Pixels) -> list[Box]:
+    """The rows of letter-like marks that stand on a level baseline, as fractions of the picture."""
     side = round(STROKE_SHARE * max(luma.shape)) | 1
     kernel = np.ones((side, side), np.uint8)
     strokes = (cv2.morphologyEx(luma, op, kernel) for op in (cv2.MORPH_TOPHAT, cv2.MORPH_BLACKHAT))
-    return max(_rows(_letters(np.asarray(plane > STROKE_CONTRAST, np.uint8))) for plane in strokes)
+    masks = (np.asarray(plane > STROKE_CONTRAST, np.uint8) for plane in strokes)
+    whole = Box(0, 0, *luma.shape[::-1])
+    return [row.relative_to(whole) for row in max((_rows(_letters(m)) for m in masks), key=len)]
 
 
 def _letters(mask: Pixels) -> Ints:
@@ -34,19 +37,21 @@ def _letters(mask: Pixels) -> Ints:
     return np.asarray(marks[np.argsort(-marks[:, 4], kind="stable")[:MAX_MARKS]])
 
 
-def _rows(marks: Ints) -> int:
+def _rows(marks: Ints) -> list[Box]:
     left, top, width, height, _ = marks[np.argsort(marks[:, 0], kind="stable")].T
     bottom, gap = top + height, left[None] - (left + width)[:, None]
     taller, shorter = np.maximum.outer(height, height), np.minimum.outer(height, height)
     follows = np.triu((gap >= -1) & (gap <= 1.2 * taller) & (taller <= 1.6 * shorter), 1)
     follows &= abs(bottom[None] - bottom[:, None]) <= np.maximum(0.06 * taller, 1)
-    unused, rows = np.ones(len(marks), bool), 0
+    unused, rows = np.ones(len(marks), bool), []
     for first in np.flatnonzero(follows.any(axis=1)):
         row = [first]
         while unused[first] and (after := np.flatnonzero(follows[row[-1]] & unused)).size:
             row.append(after[0])
         unused[row] = False
-        rows += _is_type(width[row], height[row], bottom[row])
+        if _is_type(width[row], height[row], bottom[row]):
+            edges = left[row].min(), top[row].min(), (left + width)[row].max(), bottom[row].max()
+            rows.append(Box(*map(int, edges)))
     return rows
 
 

@@ -1,12 +1,16 @@
 """Which parts of a product deserve a close-up."""
 
+from functools import reduce
+
 import cv2
 import numpy as np
 
-from promovid.analysis.picture.backdrop import mask_box
+from promovid.analysis.film.lettering import lines_of_type
+from promovid.analysis.picture.backdrop import mask_box, padded
 from promovid.analysis.picture.masks import depth, grown, thick
 from promovid.analysis.picture.perception import PATCH_GRID, DinoFeatures
 from promovid.arrays import Flags, Floats, Pixels
+from promovid.geometry import Box
 
 # The neighbourhood that is judged, and the least distance between points, as shares of the
 # subject's mean side.
@@ -22,6 +26,7 @@ MIN_DETAIL_SHARE = 0.3
 MIN_DETAIL_LEVELS = 0.2
 WEAVE_LEVELS = 2.0  # plain cloth and noise have less contrast than this
 OUTLINE_PIXELS = 5
+LABEL_MARGIN = 0.03  # short words beside the lines that are found
 OWN = 0.5  # the weight from which a pixel is the product's
 
 
@@ -54,6 +59,21 @@ def detail_points(
         )
         score[distance <= DETAIL_SPACING] = 0
     return points
+
+
+def find_label(picture: Pixels, figure: Flags) -> Box | None:
+    """Round the lines of print on the product."""
+    rows, columns = figure.shape
+    lines = lines_of_type(np.asarray(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), np.uint8))
+    own = [b for b in lines if figure[int(b.centre[1] * rows), int(b.centre[0] * columns)]]
+    return padded(reduce(Box.union, own), LABEL_MARGIN) if own else None
+
+
+def with_label(points: list[tuple[float, float]], label: Box | None) -> list[tuple[float, float]]:
+    """All the points on a label give way to one at its middle, since it is shown whole."""
+    on_it = label and label.grown(LABEL_MARGIN)
+    moved = (on_it.centre if on_it and on_it.contains(Box(*at, *at)) else at for at in points)
+    return list(dict.fromkeys(moved))
 
 
 def texture_at(dino: DinoFeatures, x: float, y: float) -> Floats:

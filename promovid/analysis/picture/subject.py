@@ -14,7 +14,7 @@ from promovid.analysis.film.frame_condition import inside
 from promovid.analysis.film.shots import SourceShot
 from promovid.analysis.picture.backdrop import Sides, cut_sides
 from promovid.analysis.picture.clips import Window
-from promovid.analysis.picture.details import detail_points, texture_at
+from promovid.analysis.picture.details import detail_points, find_label, texture_at, with_label
 from promovid.analysis.picture.evidence import (
     core_of,
     product_evidence,
@@ -24,7 +24,13 @@ from promovid.analysis.picture.evidence import (
 from promovid.analysis.picture.masks import holes, resized
 from promovid.analysis.picture.matte import Matte
 from promovid.analysis.picture.perception import PERCEPTION_VERSION, chance
-from promovid.analysis.picture.sample import LIKELY_DETAIL, SURE_DETAIL, TEXT_PANEL, WHITE, Sample
+from promovid.analysis.picture.sample import (
+    LIKELY_DETAIL,
+    SURE_DETAIL,
+    TEXT_PANEL,
+    WHITE,
+    Sample,
+)
 from promovid.analysis.picture.scene import checked, choose, closer_matte
 from promovid.analysis.picture.segments import Candidates, find_candidates
 from promovid.analysis.picture.studio import FAINT_LEVELS, studio_matte
@@ -53,7 +59,7 @@ from promovid.media.stills import read_still
 
 T = TypeVar("T")
 
-MATTE_VERSION = (9, PERCEPTION_VERSION)  # part of cache keys
+MATTE_VERSION = (10, PERCEPTION_VERSION)  # part of cache keys
 CLOSER_PIXELS = 1024  # leaves SAM enough pixels of a product a third as wide as its photo
 MAX_COMPARED = 8  # further photos add work but no evidence
 DETAIL_POINTS = 4
@@ -75,6 +81,7 @@ class Subject:
     face: Box | None = None  # the head of whoever wears or holds it
     swatches: tuple[Swatch, ...] = ()  # its own colours, largest first
     track: TimedBoxes = ()  # in a clip: source seconds, and its box then
+    label: Box | None = None  # round its lines of print
 
 
 class Exemplar(NamedTuple):
@@ -94,7 +101,8 @@ def photo_subject(path: Path, content: Box, sample: Sample, others: Sequence[Exe
     matte = _photo_matte(path, content, sample, others)
     figure = resized(matte.alpha, sample.preview.shape) > 127
     weight = product_weight(sample, figure, _alone(others))
-    points = detail_points(sample.preview, figure, weight, DETAIL_POINTS)
+    label = find_label(sample.preview, figure)
+    points = with_label(detail_points(sample.preview, figure, weight, DETAIL_POINTS), label)
     sides = _cut_sides(sample, figure)
     # A detail that spans the picture goes on beyond it, whichever of its parts the matte holds.
     spans = sample.models.detail > LIKELY_DETAIL and (all(sides[::2]) or all(sides[1::2]))
@@ -108,6 +116,7 @@ def photo_subject(path: Path, content: Box, sample: Sample, others: Sequence[Exe
         cut_sides=sides,
         face=face and face.within(content),
         swatches=find_swatches(own_colours(sample.preview, figure, weight)),
+        label=label and label.within(content),
     )
 
 

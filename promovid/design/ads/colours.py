@@ -169,13 +169,17 @@ def _lch(colour: str) -> Lch:
 
 
 def _colour(wanted: Lch) -> str:
-    """With as much of its chroma as sRGB can show."""
     hue = wanted.hue
     if YELLOWS[0] < hue < YELLOWS[1]:
         is_khaki = wanted.chroma < KHAKI_BELOW
         hue = AMBER if wanted.lightness < OLIVE_BELOW else min(hue, SAND) if is_khaki else hue
+    return _in_gamut(wanted._replace(hue=hue))
+
+
+def _in_gamut(wanted: Lch) -> str:
+    """With as much of its chroma as sRGB can show."""
     chromas = np.linspace(wanted.chroma, 0, 32)
-    angle = math.radians(hue)
+    angle = math.radians(wanted.hue)
     lightness = np.full_like(chromas, min(max(wanted.lightness, 0), 1))
     lab = np.column_stack([lightness, chromas * math.cos(angle), chromas * math.sin(angle)])
     linear = (lab @ FROM_OKLAB.T) ** 3 @ FROM_CONES.T
@@ -187,5 +191,5 @@ def _colour(wanted: Lch) -> str:
 
 @lru_cache(maxsize=16)
 def _purest_lightness(hue: int) -> float:
-    tried = (_lch(_colour(Lch(level, 0.33, hue))) for level in np.arange(0.45, 0.96, 0.05))
+    tried = (_lch(_in_gamut(Lch(level, 0.33, hue))) for level in np.arange(0.45, 0.96, 0.05))
     return max(tried, key=lambda colour: colour.chroma).lightness

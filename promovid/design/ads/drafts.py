@@ -31,7 +31,7 @@ BREATH = 0.12
 HERO_LENGTH, LEAST_LENGTH = 0.63, 0.5
 # Beyond this, as the side of a square, a larger product is no better.
 AMPLE_PRODUCT = 0.8
-MAX_BARE_SHARE = 0.4
+MAX_BARE_SHARE, PAPER_AIR, MOUNT_SHARE = 0.4, 0.2, 0.15
 # A detail photo loses nothing if this share of it shows; and the cost of showing less.
 AMPLE_SHARE, CROPPED = 0.8, 0.9
 # A draft gains by the logarithms of its type's size and its product's, with these weights.
@@ -107,7 +107,9 @@ class Drafter:
             merit += CROPPED * math.log(min(seen / AMPLE_SHARE, 1))
         is_dressed = draft.block.rows or any(d.form != "pattern" for d in draft.layout.decor)
         if first.cell or not (first.is_cutout and is_dressed):
-            used = sum(one.body.area for one in draft.placed)
+            used = sum(map(_filled_area, draft.placed))
+            is_mounted = kind == "window"  # its margins are meant, and frame it
+            used += MOUNT_SHARE * (self.sheet.frame.area - first.box.area) * is_mounted
             used += 2 * draft.block.box.area if draft.block.rows else 0
             merit -= BARE * max(1 - used / self.sheet.frame.area - MAX_BARE_SHARE, 0)
         return merit
@@ -198,6 +200,16 @@ class Drafter:
             block=draft.block.moved(shift, 0),
             placed=[p.moved(carried, rise) for p in placed],
         )
+
+
+def _filled_area(placed: Placed) -> float:
+    """A studio's paper is as bare as a panel, beyond some air round the product."""
+    is_on_paper = placed.view.is_studio and placed.view.is_whole and not placed.is_cutout
+    return (
+        placed.product.grown(PAPER_AIR).intersection(placed.box).area
+        if is_on_paper
+        else placed.body.area
+    )
 
 
 def _gaps(layout: Layout, block: Block, side: Edge) -> list[float]:

@@ -15,6 +15,8 @@ from promovid.geometry import WHOLE, Box
 
 # A cut-out grows by up to this much as it drifts and beats.
 SWELL = 1.04
+# As the side of a square. A larger one has no air round it, and hides its decor.
+MAX_CUTOUT_SIDE = 0.9
 # Where the product runs off its photo, it runs this far off the frame.
 BLEED = 0.012
 # The shares to which a photo's box shrinks, until the product fits it whole.
@@ -101,6 +103,7 @@ def _standing(view: View, area: Box, room: Room, tilt: float = 0) -> Placed | No
     turned = abs(math.sin(math.radians(tilt))) / 2  # a product's corners are mostly empty
     scale = min(area.width / (width + turned * height), area.height / (height + turned * width))
     most = MAX_WHOLE_ENLARGEMENT / room.sheet.target.short_side
+    most = most if cuts else min(most, MAX_CUTOUT_SIDE / math.sqrt(width * height))
     scale = min(scale * room.layout.fill / SWELL, most)
     box = Box.around(*area.centre, width * scale, height * scale)
     for side in cuts:

@@ -33,5 +33,7 @@ def test_type_is_found_over_a_scene_but_not_in_a_fence():
     fence[30:50, 10:180:8] = fence[30:50, 11:180:8] = 255
     light = made.lettered(scene // 2, ["THREE HOURS ON", "SOMEWHERE NORTH"])
     dark = made.lettered(scene // 3 + 160, ["THREE HOURS ON"], level=0)
-    found = [lines_of_type(np.ascontiguousarray(p[..., 1])) for p in (scene, fence, light, dark)]
+    found = [
+        len(lines_of_type(np.ascontiguousarray(p[..., 1]))) for p in (scene, fence, light, dark)
+    ]
     assert found[:2] == [0, 0] and min(found[2:]) >= 1
