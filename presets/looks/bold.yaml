@@ -2,7 +2,7 @@ description: Poster capitals and the product cut out, on strong flat colour; qui
 
 hues: {first: 55, turn: 150}
 tones:
-  main: {lightness: 0.75, chroma: 0.14, vivid: 0.8, brand: colour}
+  main: {lightness: 0.75, chroma: 0.14, vivid: 0.95, brand: colour}
   second: {hue: second, lightness: 0.89, chroma: 0.105, vivid: 0.7, brand: accent}
   deep: {lightness: 0.38, chroma: 0.15}
   dark: {lightness: 0.21, chroma: 0.06}

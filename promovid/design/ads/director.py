@@ -215,6 +215,8 @@ def _close_up(views: Sequence[View], sheet: Sheet) -> Box | None:
 def _aptness(draft: Draft, is_hero: bool) -> float:
     """A studio's product is best cut out. A good photo of it in a scene is worth seeing whole."""
     first = draft.placed[0]
+    if first.view.is_studio and first.view.is_whole and first.box == draft.room.sheet.frame:
+        return -APT * (not draft.block.rows)  # bare paper shows nothing of the look
     if (is_hero and not first.view.is_studio) or not (first.view.cutout and first.view.is_whole):
         return 0
     wants_cutout = first.view.is_studio or first.view.item.features.aesthetics < POOR_PHOTO
