@@ -11,7 +11,7 @@ from PIL import Image
 
 from promovid import progress
 from promovid.analysis.picture.cutout import Cutout, find_cutout
-from promovid.analysis.picture.items import Item, find_subjects
+from promovid.analysis.picture.items import find_subjects
 from promovid.errors import InputError
 from promovid.files.atomic import write_output
 from promovid.files.names import folded
@@ -63,18 +63,12 @@ def cutout(
     items = {item.source: item for item in product.items}  # an animated GIF has several
     subjects = find_subjects(product.items)
 
-    def write(item: Item) -> CutoutFile:
-        found, target = find_cutout(item, subjects[item]), targets[item.source]
-        if isinstance(found, str):
-            return CutoutFile(item.source, None, found)
-        _write_png(item.source, found, target, force=force)
-        why = "its outline is clear" if found.outline else "it is transparent already"
-        return CutoutFile(item.source, target, why)
-
     files = []
     with worker_pool() as pool, progress.task("Cutting out", len(items)) as advance:
-        for file in pool.map(write, items.values()):
-            files.append(file)
+        verdicts = pool.map(lambda item: find_cutout(item, subjects[item]), items.values())
+        # One at a time, as a large photo takes a gigabyte at its full size.
+        for photo, found in zip(items, verdicts, strict=True):
+            files.append(_written(photo, found, targets[photo], force=force))
             advance(1)
     passed_over = (clips | dict(product.passed_over)).items()
     return CutoutFiles([*files, *(CutoutFile(path, None, why) for path, why in passed_over)])
@@ -95,7 +89,9 @@ def _targets(photos: Sequence[Path], folder: Path, output: Path) -> dict[Path, P
     return targets
 
 
-def _write_png(source: Path, found: Cutout, target: Path, *, force: bool) -> None:
+def _written(source: Path, found: Cutout | str, target: Path, *, force: bool) -> CutoutFile:
+    if isinstance(found, str):
+        return CutoutFile(source, None, found)
     outline = Outline.parse(found.outline) if found.outline else None
     still = read_cutout(source, outline) if outline else read_still(source)
     part = Image.fromarray(still.rgb)
@@ -106,3 +102,5 @@ def _write_png(source: Path, found: Cutout, target: Path, *, force: bool) -> Non
     with write_output(target, replace=force) as partial:
         signature = photo_signature(cut_from=source.name)
         image.save(partial, "PNG", compress_level=PNG_COMPRESSION, **signature)
+    why = "its outline is clear" if outline else "it is transparent already"
+    return CutoutFile(source, target, why)

@@ -20,7 +20,7 @@ from promovid.geometry import WHOLE, Box
 from promovid.media.cutouts import MAX_CHARACTERS, MAX_SIDE, Outline
 from promovid.media.stills import read_still
 
-VERSION = 4
+VERSION = 5
 # A smaller product would be enlarged more than three times to be a video's hero.
 MIN_PIXELS = 200
 CONTEXT = 0.05  # of the product's length: room for loose hair, and a sample of the backdrop

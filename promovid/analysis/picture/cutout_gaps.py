@@ -73,7 +73,7 @@ def find_gaps(contrast: Floats, blank: Flags, inside: Flags, hair: Flags, cell: 
     white = patches.round_about((contrast < WHITE_LEVELS) & ~blank, BLUR_PIXELS + 1)
     is_crisp = (near > CRISP_SHARE * wall) & (white < MAX_WHITE_SHARE)
     is_open = patches.least(distance_to(blank & ~patches.mask)) < BLUR_PIXELS
-    is_notch = is_open & (patches.most(deep) < NOTCH_DEPTH) & (white < 3 * MAX_WHITE_SHARE)
+    is_notch = is_open & (patches.most(deep) < NOTCH_DEPTH) & (white < 2 * MAX_WHITE_SHARE)
     is_slit, cells_in = patches.are_slits(cell), patches.least(deep)
     is_shallow = cells_in < np.where(patches.is_wide | is_slit, WIDE_DEPTH, SPECK_DEPTH)
     # Letters and patterns come in crowds, so the patches near each other vote by their area.
@@ -82,6 +82,6 @@ def find_gaps(contrast: Floats, blank: Flags, inside: Flags, hair: Flags, cell: 
     crowds = piece_sums(distance_to(patches.mask) < cell, votes[patches.labels] * patches.mask)
     in_hair = (patches.mean(hair) > 0.5) & (cells_in < HAIR_DEPTH) & (wall > HAIR_LEVELS)
     is_gap = is_hole & (patches.mean(crowds) <= 0)
-    is_gap |= is_nearly_paper & (is_notch | is_open & is_crisp | in_hair)
+    is_gap |= is_paper & is_notch | is_nearly_paper & (is_open & is_crisp | in_hair)
     is_gap[0] = True
     return np.asarray(blank & is_gap[patches.labels])

@@ -27,8 +27,9 @@ SOFT_SHARE = 0.4
 GREY_SPREAD = 0.06  # a shadow dims red, green and blue alike, to within this share
 # Wisps have less than this share of the contrast of the hair within this many cells.
 WISP_SHARE, WISP_CELLS = 0.45, 1.5
-# Where hair may be, in the sizes of a head. Below the chin a wisp cannot be told from a pale strap.
-HAIR_REACH, WISP_REACH = Box(-1, -0.5, 2, 3), Box(-1, -0.5, 2, 1)
+# Where hair may be, in the sizes of a head. Below the jaw a wisp cannot be told from a pale strap.
+HAIR_REACH, WISP_REACH = Box(-1, -0.5, 2, 3), Box(-1, -0.5, 2, 0.8)
+STRIP_CELLS = 3  # anything shorter may be a corner that the outline has cut
 MAX_GAIN = 6  # more would make edges of JPEG's noise
 
 
@@ -126,6 +127,9 @@ def _shade(
     """What lies `beyond` the outline, but for the thin, sharp parts that a matte cannot hold."""
     shade = beyond & (soft | (contrast < PALE_LEVELS)) | thick(beyond, round(cell))
     shade = piece_sums(shade, thick(shade, BLUR_PIXELS) & (soft | (away > cell))) > 0
+    # A pale strip along the outline would come out in dashes.
+    strip = thick(beyond & dimmed & (contrast < LIGHT_LEVELS) & (away < cell), 1)
+    shade |= piece_sums(strip, strip) > STRIP_CELLS * cell * RIM_PIXELS
     # A shadow is steep where the product meets the floor.
     contact = beyond & dimmed & (distance_to(shade) < cell) & (away < 1.5 * cell)
     return np.asarray(shade | contact)

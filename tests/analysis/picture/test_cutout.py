@@ -120,7 +120,7 @@ def test_the_floors_shadow_is_dropped_and_the_product_is_whole(cut, colour):
 def test_loose_hair_has_no_white_fringe(cut):
     head, hair, rim = disc(400, 400, 330), (60, 40, 25), disc(400, 400, 336)
     photo = painted(WHITE, (0.15 * rim, hair), (head, hair))
-    found = cut(photo, rim, face=Box(0.1, 0.1, 0.9, 0.95))
+    found = cut(photo, rim, face=Box(0.1, 0.1, 0.9, 1.2))
     assert found.alpha[head == 1].mean() > 0.995
     assert found.shown[rim - head == 1, 1].mean() < 60  # left opaque, it is 223
 
