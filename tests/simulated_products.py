@@ -93,7 +93,7 @@ def in_colours(subjects, count, monkeypatch):
 
 
 def asked(**options):
-    request = gather(FOLDER, "promo", options)
+    request = gather(FOLDER, "promo", {"look": "plain"} | options)
     (target,) = targets(request, size=(1080, 1920), fps=Fraction(30))
     return request.settings, target
 

@@ -117,7 +117,7 @@ def test_a_long_word_shrinks_before_it_breaks():
     [
         ("Thrown by hand", ("Thrown", "by hand")),
         ("Meet the new Ridge", ("Meet", "the new", "Ridge")),
-        ("Jacke für den Winter", ("Jacke", "für den", "Winter")),
+        ("Jacke für den Winter", ("Jacke für", "den Winter")),
         ("One\ntwo", ("One", "two")),
         ("Funktions-Regenjacke", ("Funktions-", "Regenjacke")),
         ("Weihnachts\u00adgeschichte", ("Weihnachts-", "geschichte")),

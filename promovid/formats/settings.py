@@ -302,7 +302,7 @@ class Settings(Strict):
     text_colour: Annotated[Colour | None, _brand("COLOUR", ("text_color",))] = None
     """The colour of words."""
     font: Annotated[FontChoice | None, _brand("FILE|NAME")] = None
-    """A font file, or an installed font's family."""
+    """A font file, an installed font's family, or builtin:NAME."""
 
     variants: Annotated[int, Field(ge=1, le=limits.MAX_VARIANTS), _shots("N", of_shots=True)] = 1
     """Make this many different storylines, best first."""
@@ -406,7 +406,7 @@ class PromoSettings(Settings):
     moves: Annotated[Several[Move], Field(min_length=1), _pace()] = ("push", "pan", "pull")
     """The camera's moves, which it takes in turn."""
     transition: Annotated[Choice[Literal["cut", "dissolve", "slide"]], _pace()] = "dissolve"
-    """What joins one topic to the next."""
+    """What joins one topic to the next. Given, it replaces the look's own transitions."""
 
     curve: Annotated[File | None, _models("MODEL.json")] = None
     """A Wundt curve from 'promovid fit curve'."""

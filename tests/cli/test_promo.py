@@ -43,8 +43,7 @@ def test_every_cut_in_the_file_is_within_a_frame_of_a_beat_in_the_file(command, 
         DRESS,
         "--preset",
         "electronics",
-        "--music",
-        track,
+        *("--look", "plain", "--music", track),
         *SMALL,
         "--save-plan",
         "p.json",
@@ -62,6 +61,9 @@ def test_every_cut_in_the_file_is_within_a_frame_of_a_beat_in_the_file(command, 
     with av.open("dress.mp4") as mp4:
         beats = onsets(np.hstack([frame.to_ndarray()[0] for frame in mp4.decode(audio=0)]), RATE)
     assert len(cuts) >= 6 and all(np.abs(beats - cut / 30).min() <= 1 / 30 for cut in cuts)
+    (ad,) = promovid.make_plans(DRESS, preset="electronics", music=track)
+    lags = (ad.music.start + np.array(ad.cuts[1:-1]) / 30)[:, None] - clicks(30, bpm=107).beats
+    assert len(lags) >= 5 and np.abs(lags).min(axis=1).max() <= 1 / 30
 
 
 def test_a_plan_does_not_depend_on_the_cache_or_the_quality(command, tmp_path, monkeypatch):

@@ -138,13 +138,10 @@ def test_small_photos_get_no_close_ups():
         assert "detail" not in {shot.scene for shot in ad(subjects)}
 
 
-def test_six_seconds_keep_the_hook_the_first_points_and_the_end_card():
+def test_six_seconds_keep_the_hook_every_point_and_the_end_card():
     subjects, options = photos(6), {"duration": 6, "old_price": "$84"} | BRAND
     (proposal,) = proposals(subjects, is_designed=True, points=POINTS, **options)
-    assert [shot.text for shot in proposal.shots] == [(), (POINTS[0],), (POINTS[1],), ()]
-    assert proposal.notices == (
-        "The video has no room for every point, and leaves out 'Made in Porto'.",
-    )
+    assert [shot.text for shot in proposal.shots] == [(), (*POINTS[::2],), (POINTS[1],), ()]
     assert 1.3 < seconds(timed_ad(subjects, proposal.shots, **options)[0])[-1] <= 2
 
 
