@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from promovid.jobs.segment import segment as segment
     from promovid.models import prepare_models as prepare_models
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 # Imported on first use, so that `promovid --help` does not wait for NumPy.
 _HOMES = {

@@ -8,10 +8,10 @@ from functools import partial, reduce
 
 from promovid.analysis.picture.items import Item, Subject
 from promovid.analysis.picture.sample import PERSON
-from promovid.design import layout
+from promovid.design import arrangement
+from promovid.design.arrangement import Arrangement, Pane
 from promovid.design.follow import Course, usual_box
 from promovid.design.framing import Framing
-from promovid.design.layout import Layout, Pane
 from promovid.design.pictures import close_up, focused, whole_view
 from promovid.design.scenes import Booking
 from promovid.design.stage import Staged
@@ -54,7 +54,7 @@ class Arranger:
         self._splits = self._sparse = 0
         self._pairs: set[frozenset[Item]] = set()
 
-    def lay_out_several(self, booking: Booking, items: Sequence[Item]) -> list[Layout]:
+    def lay_out_several(self, booking: Booking, items: Sequence[Item]) -> list[Arrangement]:
         """Colours take turns in one place if one can fill it. Other photos show all at once."""
         target = self._target
         height = partial(self._typesetter.height, booking.block) if booking.block else None
@@ -64,15 +64,15 @@ class Arranger:
             first, *others = (
                 (item, whole_view(item, replace(self._subjects[item], box=box))) for item in items
             )
-            alone = layout.pane(*first, WHOLE, target)
-            if laid := self._worded(booking, *first) if height else alone and Layout((alone,)):
+            alone = arrangement.pane(*first, WHOLE, target)
+            if laid := self._worded(booking, *first) if height else alone and Arrangement((alone,)):
                 (own,) = laid.panes
-                panes = (layout.fitted(*other, own.box, target, own.stage) for other in others)
+                panes = (arrangement.fitted(*other, own.box, target, own.stage) for other in others)
                 return [laid, *(replace(laid, panes=(pane,)) for pane in panes)]
         framings = [(item, self._whole(item)) for item in items]
-        return [layout.grid(framings, height, target, self._gutter)]
+        return [arrangement.grid(framings, height, target, self._gutter)]
 
-    def lay_out(self, booking: Booking, neighbours: list[Item]) -> Layout:
+    def lay_out(self, booking: Booking, neighbours: list[Item]) -> Arrangement:
         item, target = self._items[booking], self._target
         close = self._close_panes(self._details[booking]) if booking in self._details else ()
         framing = close[0].framing if close else self._own_view(booking)
@@ -82,23 +82,26 @@ class Arranger:
         if booking.block:
             return self._worded(booking, item, framing, is_close=bool(close))
         if close:
-            return Layout(close)
-        alone, is_claim = layout.pane(item, framing, WHOLE, target), booking.scene_name == CLAIM
+            return Arrangement(close)
+        alone, is_claim = (
+            arrangement.pane(item, framing, WHOLE, target),
+            booking.scene_name == CLAIM,
+        )
         if item.features.text >= TEXT_PANEL:
-            return Layout((alone,)) if alone else self._last_resort(item, framing)
+            return Arrangement((alone,)) if alone else self._last_resort(item, framing)
         if alone and is_claim and item.features.backdrop and alone.coverage < SPARSE_COVERAGE:
             self._sparse += 1
             least = MAX_PAIRING_LOSS * alone.size_on_screen
             if self._sparse % 2 and (pair := self._pair(item, framing, neighbours, least)):
-                return Layout(pair)
+                return Arrangement(pair)
         if alone:
-            return Layout((alone,))
+            return Arrangement((alone,))
         self._splits += 1
         pair = self._pair(item, framing, neighbours) if is_claim and self._splits % 2 == 0 else None
         pair = pair or self._with_companion(
-            item, framing, layout.SHARES, swap=self._splits % 4 == 3
+            item, framing, arrangement.SHARES, swap=self._splits % 4 == 3
         )
-        return Layout(pair) if pair else self._last_resort(item, framing)
+        return Arrangement(pair) if pair else self._last_resort(item, framing)
 
     def is_followed(self, booking: Booking) -> bool:
         """Whether its crop goes with the product, and so need not hold all the way that it goes."""
@@ -108,7 +111,7 @@ class Arranger:
         return bool(subject.track) and not (is_aimed or is_cropped)
 
     def pictures(
-        self, booking: Booking, laid: Layout, courses: list[Course | None]
+        self, booking: Booking, laid: Arrangement, courses: list[Course | None]
     ) -> list[Picture]:
         found = []
         for pane, course in zip(laid.panes, courses, strict=True):
@@ -132,7 +135,9 @@ class Arranger:
             found.append(picture)
         return found
 
-    def staged(self, booking: Booking, laid: Layout, pictures: list[Picture], topic: int) -> Staged:
+    def staged(
+        self, booking: Booking, laid: Arrangement, pictures: list[Picture], topic: int
+    ) -> Staged:
         item, background = self._items[booking], self._background(laid)
         is_plain = laid.words_area and not laid.has_panel
         ground = (
@@ -144,7 +149,7 @@ class Arranger:
 
     def _worded(
         self, booking: Booking, item: Item, framing: Framing, *, is_close: bool = False
-    ) -> Layout:
+    ) -> Arrangement:
         # In a scene a model reaches beyond the product's box, and a crop may hold it anywhere.
         is_clear = item.features.backdrop or not (
             booking.scene.calm or item.features.person > PERSON
@@ -155,7 +160,9 @@ class Arranger:
             partial(self._typesetter.height, booking.block),
             is_clear and not is_cropped,
         )
-        return layout.with_words(item, framing, height, self._target, may_overlay=bool(may_overlay))
+        return arrangement.with_words(
+            item, framing, height, self._target, may_overlay=bool(may_overlay)
+        )
 
     def _own_view(self, booking: Booking) -> Framing:
         item = self._items[booking]
@@ -173,7 +180,7 @@ class Arranger:
             return self._palette.cutout_backdrop
         return to_hex(item.features.backdrop.colour) if item.features.backdrop else None
 
-    def _background(self, laid: Layout) -> str:
+    def _background(self, laid: Arrangement) -> str:
         """The colour of a panel, or of the gutter between two pictures."""
         grounds = {self._backdrop(pane.item) for pane in laid.panes}
         is_whole = all(
@@ -191,7 +198,7 @@ class Arranger:
             return framing
         both = focused(framing, focus, keeps_product=True)
         is_detail = sights.is_detail(item, self._subjects[item])
-        fits = not is_detail and layout.pane(item, both, WHOLE, self._target)
+        fits = not is_detail and arrangement.pane(item, both, WHOLE, self._target)
         return both if fits else focused(framing, focus, keeps_product=False)
 
     def _spot(self, booking: Booking) -> Spot:
@@ -214,15 +221,15 @@ class Arranger:
         share: float = sights.MAX_CLOSE_UP_SHARE,
         enlargement: float = sights.MAX_ENLARGEMENT,
     ) -> Pane | None:
-        size = layout.pixels(box, self._target)
+        size = arrangement.pixels(box, self._target)
         framing = close_up(spot, self._subjects[spot.item], size, share, enlargement)
-        return layout.pane(spot.item, framing, box, self._target) if framing else None
+        return arrangement.pane(spot.item, framing, box, self._target) if framing else None
 
     def _close_panes(self, spot: Spot) -> tuple[Pane, ...]:
         """A close-up too small for the frame stands beside another, or beside its whole photo."""
         if alone := self._close_pane(spot, WHOLE):
             return (alone,)
-        halves = layout.halves(self._target, self._gutter)
+        halves = arrangement.halves(self._target, self._gutter)
         others = (
             other
             for other in self._spots
@@ -234,7 +241,7 @@ class Arranger:
             if (first := self._close_pane(spot, own)) and (second := self._close_pane(other, rest)):
                 self._shown.update(same for same in self._spots if self._is_same(same, other))
                 return first, second
-        whole = not spot.item.features.window and layout.pane(
+        whole = not spot.item.features.window and arrangement.pane(
             spot.item, self._whole(spot.item), halves[1], self._target
         )
         if whole and (first := self._close_pane(spot, halves[0], 1)):
@@ -255,11 +262,11 @@ class Arranger:
             and bool(other.features.backdrop) == bool(item.features.backdrop)
         ]
         others.sort(key=lambda other: (other in neighbours, self._shown[other]))
-        for main, rest in layout.splits(
+        for main, rest in arrangement.splits(
             item, framing, self._target, self._gutter, (0.5,), swap=False
         ):
             for other in others if main.size_on_screen >= least_size else ():
-                if second := layout.pane(other, self._whole(other), rest, self._target):
+                if second := arrangement.pane(other, self._whole(other), rest, self._target):
                     self._shown[other] += 1
                     self._pairs.add(frozenset((item, other)))
                     return main, second
@@ -269,7 +276,7 @@ class Arranger:
         self, item: Item, framing: Framing, shares: tuple[float, ...], *, swap: bool
     ) -> tuple[Pane, Pane] | None:
         """The whole product, and beside it one of its details or, failing that, another photo."""
-        for main, rest in layout.splits(
+        for main, rest in arrangement.splits(
             item, framing, self._target, self._gutter, shares, swap=swap
         ):
             for shown, second in self._companions(item, rest):
@@ -290,29 +297,29 @@ class Arranger:
             if isinstance(choice, Spot):
                 found = self._close_pane(choice, box, MAX_COMPANION_SHARE)
             else:
-                found = layout.pane(choice, self._whole(choice), box, self._target)
+                found = arrangement.pane(choice, self._whole(choice), box, self._target)
             if found:
                 yield choice, found
 
-    def _last_resort(self, item: Item, framing: Framing) -> Layout:
+    def _last_resort(self, item: Item, framing: Framing) -> Arrangement:
         target, soft, fitted = (
             self._target,
-            layout.lenient(framing),
+            arrangement.lenient(framing),
             Pane(item, framing, WHOLE, None),
         )
-        if alone := layout.pane(item, soft, WHOLE, target):
-            return Layout((alone,))
+        if alone := arrangement.pane(item, soft, WHOLE, target):
+            return Arrangement((alone,))
         if not (target.platform and target.platform.bars_banned):
-            return Layout((fitted,))
-        shares = layout.SHARES + layout.THIN_SHARES
+            return Arrangement((fitted,))
+        shares = arrangement.SHARES + arrangement.THIN_SHARES
         if pair := self._with_companion(item, soft, shares, swap=False):
-            return Layout(pair)
+            return Arrangement(pair)
         # With nothing to put beside it, the picture is paired with its own middle.
         subject = self._subjects[item]
-        middle = layout.lenient(
+        middle = arrangement.lenient(
             focused(whole_view(item, subject), subject.box.centre, keeps_product=False)
         )
-        for main, rest in layout.splits(item, soft, target, self._gutter, shares, swap=False):
-            if second := layout.pane(item, middle, rest, target):
-                return Layout((main, second))
-        return Layout((layout.pane(item, middle, WHOLE, target) or fitted,))
+        for main, rest in arrangement.splits(item, soft, target, self._gutter, shares, swap=False):
+            if second := arrangement.pane(item, middle, rest, target):
+                return Arrangement((main, second))
+        return Arrangement((arrangement.pane(item, middle, WHOLE, target) or fitted,))

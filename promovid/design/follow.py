@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from promovid.analysis.picture.tracking import TimedBoxes
 from promovid.arrays import Floats
 from promovid.formats.layers import Waypoint
 from promovid.geometry import WHOLE, Box
-
-Track = Sequence[tuple[float, Box]]
 
 WAYPOINT_SECONDS = 0.25
 # Of the crop. A tracked box trembles by about this much, and so may reach this far out of place.
@@ -39,7 +38,7 @@ class Course(NamedTuple):
 
 
 def follow(
-    track: Track,
+    track: TimedBoxes,
     size: tuple[float, float],
     content: Box,
     shape: float,
@@ -66,7 +65,7 @@ def follow(
 
 
 def follow_from(
-    track: Track,
+    track: TimedBoxes,
     resting: Box,
     content: Box,
     stage: Box = WHOLE,
@@ -79,14 +78,14 @@ def follow_from(
     return _course(*_sampled(track, source_start, frames, fps), content, stage, resting)
 
 
-def usual_box(track: Track, *, source_start: float, frames: int, fps: float) -> Box:
+def usual_box(track: TimedBoxes, *, source_start: float, frames: int, fps: float) -> Box:
     """The product at its largest in this stretch, at its mean place."""
     _, boxes = _sampled(track, source_start, frames, fps)
     width, height = (boxes[:, 2:] - boxes[:, :2]).max(axis=0).tolist()
     return Box.around(*Box(*boxes.mean(axis=0).tolist()).centre, width, height)
 
 
-def _sampled(track: Track, start: float, frames: int, fps: float) -> tuple[Floats, Floats]:
+def _sampled(track: TimedBoxes, start: float, frames: int, fps: float) -> tuple[Floats, Floats]:
     """Frames from the clip's first to its last, and the product's box at each."""
     count = min(math.ceil(frames / fps / WAYPOINT_SECONDS) + 1, frames)
     marks, times = np.linspace(0, frames - 1, count).round(), [time for time, _ in track]

@@ -10,9 +10,9 @@ import numpy as np
 
 from promovid.analysis.picture.items import Item, Subject
 from promovid.arrays import Floats
+from promovid.design.arrangement import Arrangement, Pane
 from promovid.design.arranger import Arranger
 from promovid.design.follow import Course, follow_from
-from promovid.design.layout import Layout, Pane
 from promovid.design.pictures import MAX_WHOLE_ENLARGEMENT
 from promovid.design.scenes import Booking
 from promovid.design.stage import Leeway, Staged, kept_apart
@@ -93,7 +93,9 @@ class ProductStager:
         end = min(end, self.durations[shot.source])
         return Leeway(min(window.start, start), end, end)
 
-    def _moves(self, laid: Layout, booking: Booking, turn: int, fps: float) -> list[Course | None]:
+    def _moves(
+        self, laid: Arrangement, booking: Booking, turn: int, fps: float
+    ) -> list[Course | None]:
         scale = float(np.clip(booking.frames / fps / MOVE_SECONDS, *MOVE_SCALE_RANGE))
         found = []
         for number, pane in enumerate(laid.panes):

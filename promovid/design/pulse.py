@@ -9,17 +9,17 @@ EVEN_PULSE_SECONDS = 0.5
 # A beat this soon after a cut, or before one, is the cut's own.
 ON_CUT_SECONDS = 0.1
 
-Pulse = tuple[tuple[int, ...], tuple[int, ...]]
+Metre = tuple[tuple[int, ...], tuple[int, ...]]
 
 
-def even_pulse(frames: int, fps: float) -> Pulse:
+def even_pulse(frames: int, fps: float) -> Metre:
     """Beats, and the strong ones among them."""
     count = min(max(round(frames / fps / EVEN_PULSE_SECONDS), 1), frames)
     beats = tuple(number * frames // count for number in range(count))
     return beats, beats[::2]
 
 
-def musical_pulse(timeline: Timeline, first: int, last: int, fps: float) -> Pulse:
+def musical_pulse(timeline: Timeline, first: int, last: int, fps: float) -> Metre:
     """Beats from frame `first` to `last`, and those that are the first or third of a bar."""
     near = ON_CUT_SECONDS * fps
     downbeats = [n for n, frame in enumerate(timeline.beats) if frame in timeline.bars] or [0]

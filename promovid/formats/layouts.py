@@ -10,7 +10,7 @@ from promovid.formats.settings import Many
 from promovid.values import Colour
 
 Paint = Literal["ground", "ink", "emphasis", "plate", "shape"]
-Sides = Annotated[Many[Edge], Field(min_length=1)]
+Edges = Annotated[Many[Edge], Field(min_length=1)]
 
 
 class Tone(Strict):
@@ -67,9 +67,9 @@ class Decor(Moves):
 class Places(Strict):
     """The sides on which words may stand, for each shape of frame."""
 
-    tall: Sides = ("top",)
-    square: Sides = ("top", "left")
-    wide: Sides = ("left",)
+    tall: Edges = ("top",)
+    square: Edges = ("top", "left")
+    wide: Edges = ("left",)
 
 
 class Layout(Moves):

@@ -21,11 +21,11 @@ ORPHAN, END_ORPHAN, ORPHAN_CHARACTERS, ORPHAN_SHARE = 0.4, 0.2, 2, 0.6
 BETWEEN_WORDS_SHARE = 0.3
 USUAL_SPACE = 0.25  # ems
 
-Span = tuple[int, int]
+Letters = tuple[int, int]
 
 
 class Wrapping(NamedTuple):
-    spans: tuple[Span, ...]
+    spans: tuple[Letters, ...]
     cost: float
 
 
@@ -73,7 +73,7 @@ def _orphan_cost(text: str, start: int, end: int) -> float:
     return ORPHAN if is_small else END_ORPHAN * (not start or end == len(text))
 
 
-def filled(shaper: Shaper, limit: float, *, break_over: float) -> tuple[Span, ...]:
+def filled(shaper: Shaper, limit: float, *, break_over: float) -> tuple[Letters, ...]:
     """Lines as full as `limit` allows, in which only words wider than `break_over` are broken."""
     starts, last = [0], 0
     for found in (found for found in shaper.breaks if found.ends_word):

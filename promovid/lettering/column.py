@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
 from promovid.formats.layers import Text
-from promovid.lettering.breaking import Span
+from promovid.lettering.breaking import Letters
 from promovid.lettering.shaping import Shaper
 from promovid.lettering.words import is_slight
 
@@ -30,7 +30,7 @@ Ems = Sequence[float]
 class Column:
     """`ems` are the pixels of each line's type. The smallest sets all paddings and gaps."""
 
-    def __init__(self, text: Text, shaper: Shaper, spans: tuple[Span, ...]) -> None:
+    def __init__(self, text: Text, shaper: Shaper, spans: tuple[Letters, ...]) -> None:
         self.text, self.shaper, self.spans = text, shaper, spans
         self.lines = [shaper.line(*span) for span in spans]
         self.room = text.shadow.reach(SHADOW_ROOM) if text.shadow else 0

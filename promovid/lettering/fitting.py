@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from promovid.formats.layers import Text
-from promovid.lettering.breaking import Span, balanced, filled
+from promovid.lettering.breaking import Letters, balanced, filled
 from promovid.lettering.column import ABOVE, BELOW, Column
 from promovid.lettering.shaping import Shaper, shaper_of
 from promovid.lettering.words import capitalised
@@ -95,7 +95,7 @@ def _best(fits: list[Fitting], box: tuple[int, int], least: float) -> Fitting:
     return max(fits, key=lambda one: (one in snug, one.merit))
 
 
-def _column(text: Text, shaper: Shaper, spans: tuple[Span, ...]) -> tuple[Column, int]:
+def _column(text: Text, shaper: Shaper, spans: tuple[Letters, ...]) -> tuple[Column, int]:
     """The lines with their emphasis, and where that starts."""
     words, start = shaper.text, spans[-1][0]
     if len(spans) == 1:

@@ -43,7 +43,7 @@ class Pose(NamedTuple):
 
 AT_REST = Pose()
 # The frame, value and easing of each key that names a value.
-Track = list[tuple[float, float, str]]
+Keyed = list[tuple[float, float, str]]
 
 
 class Animation:
@@ -55,7 +55,7 @@ class Animation:
         self._bounds = {"scale": (0, math.inf), "opacity": (0.0, 1.0), "reveal": (0.0, 1.0)}
         if layer.confined:
             self._bounds |= {"x": (room.left, room.right), "y": (room.top, room.bottom)}
-        self._tracks: dict[float, dict[str, Track]] = {}
+        self._tracks: dict[float, dict[str, Keyed]] = {}
 
     def at(self, frame: int, delay: float = 0) -> Pose:
         """`frame` counts from the clip's first. Keys come `delay` later, unless `from_end`."""
@@ -67,9 +67,9 @@ class Animation:
             return pose._replace(x=2 * int(pose.x / 2), y=2 * int(pose.y / 2))
         return pose
 
-    def _timed(self, start: float) -> dict[str, Track]:
+    def _timed(self, start: float) -> dict[str, Keyed]:
         """A delayed key never passes the next one, so that a late word still leaves."""
-        first, tracks = self._layer.start_frame, dict[str, Track]()
+        first, tracks = self._layer.start_frame, dict[str, Keyed]()
         keys = sorted(
             self._layer.keys, key=lambda k: k.frame + (self._end if k.from_end else first)
         )
@@ -90,7 +90,7 @@ class Animation:
         return min(max(value, least), most)
 
 
-def _value(track: Track, frame: float) -> float:
+def _value(track: Keyed, frame: float) -> float:
     passed = bisect_right(track, frame, key=lambda key: key[0])
     if passed in (0, len(track)):
         return track[max(passed - 1, 0)][1]

@@ -47,7 +47,7 @@ def product_evidence(
     # A table or a carpet recurs too, if all the photos were taken on it; but it reaches the rim.
     rim = np.pad(np.zeros((PATCH_GRID - 2,) * 2), 1, constant_values=1)
     inward = 1 - RIM_DISCOUNT * np.clip(spread(rim, dino) / rim.mean(), 0, 1)
-    return _stretch(recurrence).reshape(GRID) * inward * (1 + salience(dino)) / 2
+    return np.asarray(_stretch(recurrence).reshape(GRID) * inward * (1 + salience(dino)) / 2)
 
 
 def nearness(box: Box, sigma: float) -> Floats:

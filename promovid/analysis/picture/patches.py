@@ -30,24 +30,24 @@ MAX_SEARCHED = 6
 
 
 @dataclass(frozen=True)
-class Patches:
+class PatchMeanings:
     meaning: Floats  # (768,) of unit length, for the whole crop
     each: Floats  # (14, 14, 768) float16, each of unit length
 
 
-def read_patches(photo: Item, crop: Box) -> Patches:
+def read_patches(photo: Item, crop: Box) -> PatchMeanings:
     key, backdrop = file_key(photo.source), photo.features.backdrop
     colour = backdrop.colour if backdrop else WHITE
 
-    def read() -> Patches:
+    def read() -> PatchMeanings:
         picture = _decoded(photo.source, key).on(colour)
         left, top, right, bottom = crop.pixels(*picture.shape[1::-1])
         pixels = squash(picture[top : max(bottom, top + 1), left : max(right, left + 1)])
         pooled, values = infer(SIGLIP, pixels=pixels)
         each = unit(infer(SIGLIP_HEAD, values=values)[0]).reshape(GRID, GRID, -1)
-        return Patches(unit(pooled[0, 0]), each.astype(np.float16))
+        return PatchMeanings(unit(pooled[0, 0]), each.astype(np.float16))
 
-    return cached(Patches, (key, crop, colour, VERSION), read)
+    return cached(PatchMeanings, (key, crop, colour, VERSION), read)
 
 
 @lru_cache(MAX_SEARCHED)

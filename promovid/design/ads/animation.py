@@ -19,7 +19,7 @@ RUN_ON_SECONDS = 0.3
 # However late a layer is meant to come, it shows for the rest of its shot.
 MAX_DELAY_SHARE = 0.45
 
-Pose = dict[str, float]
+Offsets = dict[str, float]
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Animator:
             enter, delay = None, 0
         start = round(min(delay, MAX_DELAY_SHARE * self.booking.frames))
         end = self.booking.frames + RUN_ON_SECONDS * self.fps - start
-        marks: list[tuple[float, Pose, Easing]] = [(0, {}, "linear")]
+        marks: list[tuple[float, Offsets, Easing]] = [(0, {}, "linear")]
         if enter:
             first = -1 if start else -LEAD_SECONDS * self.fps
             away = self._offsets(enter, em if enter.clipped else 1)
@@ -71,7 +71,7 @@ class Animator:
         rest = {**REST, "reveal": 1, "rotation": tilt}
         names = {*travel, *["rotation"] * bool(tilt)}.union(*(pose for _, pose, _ in marks))
 
-        def key(frame: float, pose: Pose, easing: Easing) -> Key:
+        def key(frame: float, pose: Offsets, easing: Easing) -> Key:
             gone = max(frame, 0) / end
             values: dict[str, Any] = {
                 name: _bounded(name, rest[name] + pose.get(name, 0) + gone * travel.get(name, 0))
@@ -87,7 +87,7 @@ class Animator:
             "stepped": names.isdisjoint({"scale", "rotation"}) and not travel,
         }
 
-    def _offsets(self, motion: Motion, unit: float = 1) -> Pose:
+    def _offsets(self, motion: Motion, unit: float = 1) -> Offsets:
         """How far each value that the motion names is from rest."""
         target = self.target
         units = {"x": target.short_side / target.width, "y": target.short_side / target.height}

@@ -38,15 +38,15 @@ class SetRow:
 
 
 @dataclass(frozen=True)
-class Block:
+class Rows:
     rows: tuple[SetRow, ...] = ()
 
     @cached_property
     def box(self) -> Box:
         return reduce(Box.union, (row.box for row in self.rows))
 
-    def moved(self, x: float, y: float) -> "Block":
-        return Block(tuple(row.moved(x, y) for row in self.rows))
+    def moved(self, x: float, y: float) -> "Rows":
+        return Rows(tuple(row.moved(x, y) for row in self.rows))
 
 
 class BlockSetter:
@@ -57,7 +57,7 @@ class BlockSetter:
     def least(self, wording: Wording) -> float:
         return min(wording.style.least or self._spacing.least_size, wording.style.size)
 
-    def block(self, wordings: Sequence[Wording], area: Box, scale: float, align: Align) -> Block:
+    def block(self, wordings: Sequence[Wording], area: Box, scale: float, align: Align) -> Rows:
         """From the top of `area`, with type `scale` times its size. It may be too high."""
         gap = self._spacing.gap * math.sqrt(scale)
         lines: list[list[SetRow]] = []
@@ -79,9 +79,9 @@ class BlockSetter:
             left = area.left + ALIGNMENTS[align] * (area.width - line[-1].box.right)
             rows += [row.moved(left, top + (height - row.box.height) / 2) for row in line]
             top += height + gap * (1 if line[0].text else LOGO_GAPS)
-        return Block(tuple(rows))
+        return Rows(tuple(rows))
 
-    def squeezed(self, wordings: Sequence[Wording], area: Box) -> Block:
+    def squeezed(self, wordings: Sequence[Wording], area: Box) -> Rows:
         """Centred, and as large as fits, below the least sizes if it must be."""
         scale = 1.0
         while (block := self.block(wordings, area, scale, "centre")).rows:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 
-from promovid.design.ads.block import Block, BlockSetter, SetRow
+from promovid.design.ads.block import BlockSetter, Rows, SetRow
 from promovid.design.ads.decor import figure_box
 from promovid.design.ads.placing import SWELL, Room, fitted, place
 from promovid.design.ads.sheet import Sheet, is_beside, opposite
@@ -43,7 +43,7 @@ SMALL_TYPE, SMALL_HERO, SMALL_PRODUCT, UNSAFE_HERO, UNSAFE_PRODUCT, BARE = 8, 8,
 @dataclass(frozen=True)
 class Draft:
     room: Room
-    block: Block
+    block: Rows
     placed: Sequence[Placed]
     overlaps: bool = False
     sticker: SetRow | None = None
@@ -119,7 +119,7 @@ class Drafter:
         if not wordings:
             room = Room(sheet, layout, sheet.frame, None)
             if placed := place(self.views, room):
-                yield self._gathered(Draft(room, Block(), placed))
+                yield self._gathered(Draft(room, Rows(), placed))
             return
         is_cutout = layout.picture in ("cutout", "lineup", "swap")
         cuts = self.views[0].cut_sides if is_cutout else set()
@@ -132,7 +132,7 @@ class Drafter:
                 if draft := next(filter(None, drafts), None):
                     yield draft
 
-    def _blocks(self, layout: Layout, wordings: Sequence[Wording], side: Edge) -> Iterator[Block]:
+    def _blocks(self, layout: Layout, wordings: Sequence[Wording], side: Edge) -> Iterator[Rows]:
         """At each size, against that side of the safe area."""
         safe = self.sheet.safe
         align: Align = "left" if is_beside(side) else layout.align or "centre"
@@ -148,7 +148,7 @@ class Drafter:
                 if spare >= 0:
                     yield block.moved((safe.right - box.right) * (side == "right"), down)
 
-    def _draft(self, layout: Layout, block: Block, side: Edge, gap: float) -> Draft | None:
+    def _draft(self, layout: Layout, block: Rows, side: Edge, gap: float) -> Draft | None:
         edge = getattr(block.box.grown(gap), opposite(side))
         room = Room(self.sheet, layout, self.sheet.frame._replace(**{side: edge}), side)
         if not (placed := place(self.views, room)):
@@ -212,7 +212,7 @@ def _filled_area(placed: Placed) -> float:
     )
 
 
-def _gaps(layout: Layout, block: Block, side: Edge) -> list[float]:
+def _gaps(layout: Layout, block: Rows, side: Edge) -> list[float]:
     """Between words and picture, the boldest first. Only large words can spare a part."""
     last = block.rows[-1]
     is_headline = last.text and not last.text.plate and last.em > 2 * GAP

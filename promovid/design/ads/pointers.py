@@ -9,10 +9,9 @@ import numpy as np
 from promovid.design.ads.block import BlockSetter, SetRow
 from promovid.design.ads.drafts import GAP, Draft
 from promovid.design.ads.sheet import is_beside
+from promovid.design.framing import Pair
 from promovid.design.scenes import Wording
 from promovid.geometry import Box
-
-Point = tuple[float, float]
 
 STICKER_SIDES, STICKER_STEP = (0.27, 0.235, 0.2), 0.03
 # The part of a sticker that its words may take, and the product may not.
@@ -45,7 +44,7 @@ def _is_free(box: Box, draft: Draft) -> bool:
     )
 
 
-def callout(draft: Draft) -> tuple[list[Point], Box] | None:
+def callout(draft: Draft) -> tuple[list[Pair], Box] | None:
     """A line from the words, straight and then slanting, and the ring at which it ends."""
     placed, side = draft.placed[0], draft.room.side
     if not (side and placed.view.focus):

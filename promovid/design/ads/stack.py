@@ -34,7 +34,7 @@ from promovid.formats.layouts import Decor, Moves
 from promovid.formats.settings import PromoSettings
 from promovid.geometry import Box
 
-Part = TypeVar("Part", bound=Strict)
+S = TypeVar("S", bound=Strict)
 
 # The seconds between a text's words or lines, and the most that all of them may take.
 PART_SECONDS, MAX_PARTS_SECONDS = 0.07, 0.3
@@ -299,6 +299,6 @@ def _outward(key: Key, cuts: set[Edge]) -> Key:
     return key.model_copy(update=values)
 
 
-def _changed(part: Part, **values: Any) -> Part:
+def _changed(part: S, **values: Any) -> S:
     """Validated, so that boxes are rounded as a plan's file has them."""
     return part.model_validate(vars(part) | values)

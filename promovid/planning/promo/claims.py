@@ -11,7 +11,7 @@ from promovid.analysis.picture.patches import MAX_SEARCHED
 from promovid.analysis.picture.wording import claim_kind
 from promovid.arrays import Floats
 from promovid.planning.promo.colours import is_about_colours
-from promovid.planning.promo.parts import Part, PartFinder, ReadPatches
+from promovid.planning.promo.parts import FoundPart, PartFinder, ReadPatches
 from promovid.planning.promo.sights import is_detail
 
 # Matches are SigLIP's cosines. Below the first, nothing in a picture is like the words. A detail
@@ -51,7 +51,7 @@ class _Offer(NamedTuple):
 
     match: float
     item: Item
-    part: Part | None = None
+    part: FoundPart | None = None
 
 
 def place_claims(

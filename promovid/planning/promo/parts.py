@@ -9,11 +9,11 @@ import cv2
 import numpy as np
 
 from promovid.analysis.picture.items import Item, Subject
-from promovid.analysis.picture.patches import GRID, Patches
+from promovid.analysis.picture.patches import GRID, PatchMeanings
 from promovid.arrays import Floats
 from promovid.geometry import Box
 
-ReadPatches = Callable[[Item, Box], Patches]
+ReadPatches = Callable[[Item, Box], PatchMeanings]
 Point = tuple[float, float]
 
 MARGIN = 1.1
@@ -31,7 +31,7 @@ PEAK_SHARE = 0.65
 STANDS_OUT, MIN_COSINE = 0.035, 0.05
 
 
-class Part(NamedTuple):
+class FoundPart(NamedTuple):
     point: Point  # as fractions of the source
     match: float  # of a close-up there
     is_pinpointed: bool
@@ -67,7 +67,7 @@ class PartFinder:
     def best_patch(self, text: Floats) -> float:
         return self._heat(self._patches, self._overall, text).top
 
-    def find(self, text: Floats) -> Part | None:
+    def find(self, text: Floats) -> FoundPart | None:
         """A small part stands out from the rest, and is no less like the text from closer by."""
         far = self._heat(self._patches, self._overall, text)
         guess, _ = self._peak(far.heights(far.crop), far.crop)
@@ -78,7 +78,7 @@ class PartFinder:
             return None
         point, agreement = self._peak(np.minimum(far.heights(crop), near.heights(crop)), crop)
         is_sure = min(far.contrast, near.contrast) >= STANDS_OUT and agreement > PEAK_SHARE
-        return Part(point, (near.top + float(patches.meaning @ text)) / 2, is_sure)
+        return FoundPart(point, (near.top + float(patches.meaning @ text)) / 2, is_sure)
 
     def apart(self, one: Point, other: Point) -> float:
         """In the product's mean sides."""
@@ -89,7 +89,7 @@ class PartFinder:
         inside = box.moved_into(self._content).intersection(self._content)
         return Box(*(round(float(edge), 3) for edge in inside))
 
-    def _heat(self, patches: Patches, crop: Box, text: Floats) -> _Heat:
+    def _heat(self, patches: PatchMeanings, crop: Box, text: Floats) -> _Heat:
         cover = cv2.resize(_cells(self._matte, crop), (GRID, GRID), interpolation=cv2.INTER_AREA)
         cosines = patches.each.astype(np.float32) @ text
         cosines = np.asarray(cv2.GaussianBlur(cosines, (0, 0), BLUR_PATCHES), np.float32)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from promovid.analysis.picture.items import Item, analyse_file, find_subjects
-from promovid.analysis.picture.patches import GRID, Patches
+from promovid.analysis.picture.patches import GRID, PatchMeanings
 from promovid.analysis.picture.perception import examples, unit
 from promovid.geometry import WHOLE, Box
 from promovid.jobs import product
@@ -41,7 +41,7 @@ def placed(points, photos, planted=()):
         each = np.zeros((GRID, GRID, 768))
         for name, (at_x, at_y), seen in planted:
             each[(np.hypot(x - at_x, y - at_y) < 0.07) & (item.source.name == name)] = seen
-        return Patches(each.mean(axis=(0, 1)), each)
+        return PatchMeanings(each.mean(axis=(0, 1)), each)
 
     subjects = dict(photos)
     return place_claims(

@@ -50,7 +50,7 @@ class Pane(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Layout:
+class Arrangement:
     panes: tuple[Pane, ...]
     words_area: Box | None = None
     has_panel: bool = False
@@ -115,7 +115,7 @@ def fitted(item: Item, framing: Framing, box: Box, target: Target, stage: Box = 
 
 def grid(
     framings: Sequence[tuple[Item, Framing]], height: Height | None, target: Target, gutter: float
-) -> Layout:
+) -> Arrangement:
     """The rows and columns that show the pictures largest, beside a panel if there are words."""
     area, rest = _zones(height, target)[0] if height else (None, WHOLE)
     options = [
@@ -128,7 +128,7 @@ def grid(
         for columns in range(1, len(framings) + 1)
     ]
     panes = max(options, key=lambda panes: sorted(pane.size_on_screen for pane in panes))
-    return Layout(panes, area, has_panel=bool(area))
+    return Arrangement(panes, area, has_panel=bool(area))
 
 
 def _cells(count: int, columns: int, outer: Box, target: Target, gutter: float) -> Iterator[Box]:
@@ -145,22 +145,22 @@ def _cells(count: int, columns: int, outer: Box, target: Target, gutter: float) 
 
 def with_words(
     item: Item, framing: Framing, height: Height, target: Target, *, may_overlay: bool
-) -> Layout:
+) -> Arrangement:
     """The layout that shows the product largest with the block clear of it, in the safe area."""
     zones = _zones(height, target)
     for candidate in (framing, lenient(framing)):
-        options: list[tuple[float, Layout]] = []
+        options: list[tuple[float, Arrangement]] = []
         for rank, (area, rest) in enumerate(zones):
             preference = TOP_PREFERENCE if rank == 0 else 1
             if may_overlay and (over := pane(item, candidate, WHOLE, target, rest)):
                 worth = over.size_on_screen * preference * OVERLAY_PREFERENCE
-                options.append((worth, Layout((over,), area)))
+                options.append((worth, Arrangement((over,), area)))
             if beside := _beside_panel(item, candidate, area, rest, target):
                 options.append((beside.panes[0].size_on_screen * preference, beside))
         if options:
             return max(options, key=lambda option: option[0])[1]
     area, rest = zones[0]
-    return Layout((_inset(item, lenient(framing), rest, target),), area, has_panel=True)
+    return Arrangement((_inset(item, lenient(framing), rest, target),), area, has_panel=True)
 
 
 def _inset(item: Item, framing: Framing, rest: Box, target: Target) -> Pane:
@@ -197,7 +197,7 @@ def _zones(height_at: Height, target: Target) -> list[tuple[Box, Box]]:
 
 def _beside_panel(
     item: Item, framing: Framing, area: Box, rest: Box, target: Target
-) -> Layout | None:
+) -> Arrangement | None:
     """The picture takes as much of `rest` as holds the product; the panel takes the remainder."""
     far_edge = Box(float(rest.left > 0), float(rest.top > 0), 1, float(rest.bottom == 1))
     for given_up in np.linspace(0, 0.6, 13):
@@ -208,5 +208,5 @@ def _beside_panel(
             moved = Box.around(
                 area.centre[0] + dx / 2, area.centre[1] + dy, area.width, area.height
             )
-            return Layout((found,), moved.moved_into(target.safe_area), has_panel=True)
+            return Arrangement((found,), moved.moved_into(target.safe_area), has_panel=True)
     return None
