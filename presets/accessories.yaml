@@ -7,4 +7,3 @@ shot_seconds: 2.0
 topics: 3
 motion: 7%
 moves: [pan, push, pan, pull]
-transition: dissolve

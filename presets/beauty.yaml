@@ -7,4 +7,3 @@ shot_seconds: 2.4
 topics: 2
 motion: 5%
 moves: [push, pull]
-transition: dissolve

@@ -7,4 +7,3 @@ shot_seconds: 1.6
 topics: 3
 motion: 9%
 moves: [push, pan, pull, pan]
-transition: slide

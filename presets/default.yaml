@@ -7,4 +7,3 @@ shot_seconds: 1.8
 topics: 3
 motion: 8%
 moves: [push, pan, pull]
-transition: dissolve

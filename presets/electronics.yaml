@@ -7,4 +7,3 @@ shot_seconds: 1.5
 topics: 4
 motion: 10%
 moves: [push, pan]
-transition: cut

@@ -7,4 +7,3 @@ shot_seconds: 1.4
 topics: 2
 motion: 12%
 moves: [push, push, pan]
-transition: cut

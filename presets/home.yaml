@@ -7,4 +7,3 @@ shot_seconds: 2.5
 topics: 3
 motion: 6%
 moves: [pan, pull]
-transition: dissolve

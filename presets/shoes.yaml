@@ -7,4 +7,3 @@ shot_seconds: 1.2
 topics: 4
 motion: 14%
 moves: [push, pull, pan]
-transition: slide

@@ -4,12 +4,12 @@ hues: {first: 55, turn: 150}
 tones:
   main: {lightness: 0.75, chroma: 0.14, vivid: 0.95, brand: colour}
   second: {hue: second, lightness: 0.89, chroma: 0.105, vivid: 0.7, brand: accent}
-  deep: {lightness: 0.38, chroma: 0.15}
+  deep: {lightness: 0.4, chroma: 0.19}
   dark: {lightness: 0.21, chroma: 0.06}
   light: {hue: second, lightness: 0.975, chroma: 0.018}
 schemes:
-  main: {ground: main, ink: dark, emphasis: deep, plate: dark, shape: [light, second, dark]}
-  second: {ground: second, ink: dark, emphasis: deep, plate: dark, shape: [main, light]}
+  main: {ground: main, ink: dark, emphasis: deep, plate: dark, shape: [light, second, dark], flood: second}
+  second: {ground: second, ink: dark, emphasis: deep, plate: dark, shape: [main, light], flood: main}
   dark: {ground: dark, ink: light, emphasis: second, plate: second, shape: [main, second]}
 
 spacing: {gap: 0.035, least_size: 0.048, logo_width: 0.4, stagger: 0.08}
@@ -25,20 +25,21 @@ transitions:
 styles:
   logo: {size: 0.1, least: 0.07}
   large logo: {size: 0.3, enter: pop}
-  hook: {font: builtin:anton, size: 0.36, least: 0.102, capitals: true, stacked: true, leading: 0.1, lines: 4, two_tone: true}
+  hook: {font: builtin:anton, size: 0.36, least: 0.102, capitals: true, stacked: true, leading: 0.1, lines: 4, two_tone: true, stagger: line, beat: hop}
   name: {font: builtin:anton, size: 0.062, capitals: true, capitals_tracking: 0.05, lines: 2}
   text: {font: builtin:anton, size: 0.19, least: 0.07, capitals: true, leading: 0.13, lines: 4, two_tone: true, stagger: word, enter: lift}
   label: {font: builtin:anton, size: 0.115, least: 0.06, capitals: true, leading: 0.16, button: true, plate_radius: 0.1, tilt: -3, enter: pop, beat: pulse}
   running: {font: builtin:anton, size: 0.11, capitals: true, lines: 1, leading: 0.14, stagger: word, enter: lift}
-  caption: {font: builtin:anton, size: 0.09, capitals: true, leading: 0.16, stagger: line, enter: lift}
+  caption: &caption {font: builtin:anton, size: 0.09, capitals: true, leading: 0.16, stagger: line, enter: lift}
+  closing card: *caption
   title: {font: builtin:anton, size: 0.16, least: 0.06, capitals: true, leading: 0.12, stagger: word, enter: lift}
-  price: {font: builtin:anton, size: 0.17, least: 0.07, lines: 1, paint: emphasis, enter: pop}
+  price: {font: builtin:anton, size: 0.2, least: 0.07, lines: 1, paint: emphasis, enter: pop}
   offer price: {font: builtin:anton, size: 0.4, least: 0.12, lines: 1, paint: emphasis, enter: pop, beat: kick}
   old_price: {font: builtin:anton, size: 0.09, lines: 1}
   badge: {font: builtin:anton, size: 0.1, capitals: true, leading: 0.12, sticker: ellipse, plate_radius: 0.1, tilt: 8, enter: pop, beat: pulse}
-  code: {font: builtin:anton, size: 0.075, capitals_tracking: 0.08, lines: 2}
+  code: {font: builtin:anton, size: 0.075, capitals_tracking: 0.08, lines: 2, outlined: true, plate_radius: 0.15}
   coupon: {font: builtin:anton, size: 0.085, capitals_tracking: 0.08, lines: 2, button: true, plate_radius: 0.1, enter: pop}
-  cta: {font: builtin:anton, size: 0.075, capitals: true, capitals_tracking: 0.03, lines: 1, plate_radius: 0.12, enter: pop, beat: pulse}
+  cta: {font: builtin:anton, size: 0.095, capitals: true, capitals_tracking: 0.03, lines: 1, plate_radius: 0.12, enter: pop, beat: pulse}
 
 layouts:
   poster:
@@ -49,6 +50,7 @@ layouts:
     tilt: -7
     margin: 0.025
     shadow: &shadow {opacity: 0.35, blur: 0.025, y: 0.03}
+    decor: [{form: flood, paint: flood, cued: true, enter: pour}]
     enter: land
     drift: sway
     beat: kick
@@ -115,7 +117,7 @@ layouts:
 
 scenes:
   promo:
-    hook: {layouts: [poster, split, frame, star]}
+    hook: {layouts: [poster, star, split, frame]}
     offer:
       layouts: [star, poster, split, frame]
       rows:

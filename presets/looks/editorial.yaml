@@ -1,17 +1,17 @@
 description: A magazine's page; serif type with an italic turn, arched windows, warm paper; unhurried
 
-hues: {first: 50, turn: 170}
+hues: {first: 50, turn: 0}
 tones:
   paper: {colour: "#f2ebe0"}
-  wash: {lightness: 0.87, chroma: 0.025}
-  tint: {lightness: 0.82, chroma: 0.05, vivid: 0.3, brand: accent}
-  dusk: {hue: second, lightness: 0.64, chroma: 0.045}
-  rich: {lightness: 0.46, chroma: 0.12, brand: colour}
-  dark: {lightness: 0.23, chroma: 0.025}
+  wash: {lightness: 0.87, chroma: 0.022, warmth: 0.8, brand: colour, brand_lightness: [0.76, 1]}
+  tint: {lightness: 0.82, chroma: 0.048, warmth: 0.55, brand: accent}
+  deep: {lightness: 0.36, chroma: 0.06, brand: colour, brand_lightness: [0, 0.76]}
+  rich: {lightness: 0.46, chroma: 0.12, warmth: 0.3, brand: colour, brand_lightness: [0, 0.55]}
+  dark: {lightness: 0.23, chroma: 0.025, brand: colour, brand_lightness: [0, 0.45]}
 schemes:
-  paper: {ground: paper, ink: dark, emphasis: rich, plate: dark, shape: [tint, dusk]}
-  wash: {ground: wash, ink: dark, emphasis: rich, plate: dark, shape: [paper, tint, dusk]}
-  dark: {ground: dark, ink: paper, emphasis: tint, plate: paper, shape: tint}
+  paper: {ground: paper, ink: dark, emphasis: rich, plate: dark, shape: [tint, deep], flood: wash}
+  wash: {ground: wash, ink: dark, emphasis: rich, plate: dark, shape: [paper, tint, deep], flood: paper}
+  dark: {ground: dark, ink: paper, emphasis: tint, plate: paper, shape: [tint, deep]}
 
 spacing: {gap: 0.038, least_size: 0.048, logo_width: 0.4, stagger: 0.1}
 transition_seconds: 0.33
@@ -25,9 +25,10 @@ motions:
   rise: {seconds: 0.45, y: 0.03}
   lift: {seconds: 0.45}
   unveil: {seconds: 0.45, easing: snap, reveal: bottom}
-  kick: {seconds: 0.45, scale: 1.012}
+  kick: {seconds: 0.45, scale: 1.02}
   settle: {seconds: 0.45, easing: snap, scale: 0.94}
-  breathe: {seconds: 0.45, easing: smooth, scale: 0.98}
+  pour: {seconds: 0.45}
+  breathe: {seconds: 0.45, easing: smooth, scale: 0.965}
   pulse: {seconds: 0.45, scale: 1.04}
 
 styles:
@@ -37,15 +38,16 @@ styles:
   name: {size: 0.048, weight: regular, capitals: true, capitals_tracking: 0.1, lines: 2}
   text: {font: builtin:dm-serif, emphasis_font: builtin:dm-serif-italic, size: 0.135, least: 0.065, leading: 0.33, lines: 4, two_tone: true, stagger: line, enter: lift}
   running: {font: builtin:dm-serif-italic, size: 0.085, lines: 1, leading: 0.33, paint: emphasis, enter: rise}
-  caption: {font: builtin:dm-serif-italic, size: 0.08, leading: 0.36}
+  caption: &caption {font: builtin:dm-serif-italic, size: 0.08, leading: 0.36}
+  closing card: *caption
   title: {font: builtin:dm-serif, size: 0.125, least: 0.06, leading: 0.33, stagger: line, enter: lift}
-  price: {font: builtin:dm-serif-italic, size: 0.11, least: 0.06, lines: 1, paint: emphasis}
+  price: {font: builtin:dm-serif-italic, size: 0.135, least: 0.06, lines: 1, paint: emphasis}
   offer price: {font: builtin:dm-serif, size: 0.3, least: 0.12, lines: 1, paint: emphasis, enter: lift}
   old_price: {font: builtin:dm-serif, size: 0.075, lines: 1}
   badge: {font: builtin:dm-serif, size: 0.085, leading: 0.3, sticker: ellipse, plate_radius: 0.05, paint: emphasis, enter: pop, beat: pulse}
-  code: {size: 0.052, weight: regular, capitals_tracking: 0.12, lines: 2}
+  code: {size: 0.052, weight: regular, capitals_tracking: 0.12, lines: 2, outlined: true, plate_radius: 0.15}
   coupon: {size: 0.058, weight: regular, capitals_tracking: 0.12, lines: 2, button: true, plate_radius: 0.05, enter: rise}
-  cta: {size: 0.052, weight: regular, lines: 1, plate_radius: 0.05, beat: pulse}
+  cta: {size: 0.064, weight: regular, lines: 1, plate_radius: 0.05, beat: pulse}
 
 layouts:
   arch: {picture: window, schemes: [paper, wash], mask: {form: arch}, margin: 0.07, punch: 0.35, enter: settle}
@@ -55,7 +57,7 @@ layouts:
     margin: 0.045
     fill: 0.97
     shadow: &shadow {opacity: 0.22, blur: 0.02, x: 0.012, y: 0.02}
-    decor: [{form: arch, enter: unveil, beat: breathe}]
+    decor: [{form: flood, paint: flood, cued: true, enter: pour}, {form: arch, enter: unveil, beat: breathe}]
     enter: glide
     drift: swell
   moon:
@@ -80,26 +82,24 @@ layouts:
   page:
     picture: bleed
     schemes: [paper, dark, wash]
-    words: {tall: [top, bottom], square: [top, left, bottom], wide: [left, right]}
+    words: {square: [top, left], wide: [left, right]}
     align: left
     punch: 0.35
   plate:
     picture: window
     schemes: [wash, paper, dark]
-    words: {tall: [bottom, top], square: [right, top], wide: [right]}
+    words: {square: [right, top], wide: [right]}
     align: left
     margin: 0.06
     punch: 0.35
     enter: settle
-  collage: {picture: grid, punch: 0.35, schemes: [paper, wash], margin: 0.045, offset: 0.13, enter: unveil}
+  collage: {picture: grid, punch: 0.35, schemes: [paper, wash], margin: 0.035, offset: 0.1, enter: unveil}
   row: {picture: lineup, schemes: [paper, wash], words: {wide: [top, left]}, mask: {radius: 0.01}, margin: 0.015, shadow: *shadow, enter: glide, beat: kick}
   swap:
     picture: swap
-    schemes: [paper, wash, dark]
-    margin: 0.045
-    fill: 0.97
+    schemes: [wash, paper, dark]
     shadow: *shadow
-    decor: [{form: arch, enter: unveil}]
+    decor: [{form: disc, enter: grow, beat: breathe}]
     drift: swell
 
 scenes:
@@ -116,7 +116,7 @@ scenes:
     claim: {layouts: [page, moon, plate, column, arch, niche, collage], running: [{shows: title, style: running}]}
     callout: {layouts: [moon, page, plate], points: true}
     detail: {layouts: [page, plate, arch]}
-    grid: {layouts: [collage, plate]}
+    grid: {layouts: [collage, plate], running: [{shows: title, style: running}]}
     colourways: {layouts: [row, swap, collage]}
     card: {layouts: [plate, page], rows: [{shows: card, style: text}]}
     logo: {layouts: [plate], rows: [{shows: logo, style: large logo}]}

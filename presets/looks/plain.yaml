@@ -36,14 +36,15 @@ motions:
   grow: {seconds: 0.45, easing: snap, scale: 0.4}
   draw: {seconds: 0.35, easing: smooth, reveal: left}
   mark: {seconds: 0.25, easing: back, scale: 0}
-  swell: {scale: 1.03}
-  sway: {scale: 1.02, rotation: 3}
+  swell: {scale: 1.1}
+  sway: {scale: 1.1, rotation: 6}
   slip: {x: -0.18}
   turn: {rotation: 24}
   kick: {seconds: 0.3, easing: smooth, scale: 1.03}
   thump: {seconds: 0.3, easing: smooth, scale: 0.93}
   pulse: {seconds: 0.3, easing: smooth, scale: 1.06}
-  ping: {seconds: 0.4, easing: smooth, scale: 1.35}
+  hop: {seconds: 0.3, easing: smooth, y: -0.022}
+  pour: {seconds: 0.3, easing: snap, reveal: bottom}
 
 styles:
   logo: {size: 0.105, enter: rise, leave: fade}
@@ -60,6 +61,7 @@ styles:
   small_print: {size: 0.028, weight: regular, lines: 6, enter: rise, leave: fade}
   cta: {size: 0.054, button: true, enter: rise, leave: fade}
   card: {size: 0.085, capitals_tracking: 0.12, leave: fade}
+  closing card: {size: 0.085, capitals_tracking: 0.12, leave: fade}
   film title: {size: 0.16, capitals_tracking: 0.12}
   film text: {size: 0.06, weight: regular, capitals_tracking: 0.12, on_picture: shadow, enter: appear}
   film logo: {size: 0.105, enter: appear}
@@ -96,7 +98,7 @@ scenes:
       rows:
         - {shows: logo}
         - {shows: title}
-        - {shows: card}
+        - {shows: card, style: closing card}
         - {shows: caption}
         - {shows: text}
         - {shows: badge, otherwise: saving}

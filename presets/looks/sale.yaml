@@ -2,13 +2,13 @@ description: The offer first; heavy capitals, red and yellow, stickers, hard hit
 
 tones:
   red: {colour: "#ca0818", brand: colour}
-  yellow: {colour: "#ffe95a", brand: accent}
+  yellow: {colour: "#ffe95a", hue: second, lightness: 0.93, chroma: 0.07, brand: accent}
   black: {colour: "#17161b"}
   white: {colour: "#ffffff"}
 schemes:
-  red: {ground: red, ink: white, emphasis: yellow, plate: black, shape: [yellow, white, black]}
-  yellow: {ground: yellow, ink: black, emphasis: red, plate: black, shape: [white, red]}
-  black: {ground: black, ink: white, emphasis: yellow, plate: red, shape: [yellow, red]}
+  red: {ground: red, ink: white, emphasis: yellow, plate: black, shape: [yellow, white, black], flood: black}
+  yellow: {ground: yellow, ink: black, emphasis: red, plate: black, shape: [white, red], flood: white}
+  black: {ground: black, ink: white, emphasis: yellow, plate: red, shape: [yellow, red], flood: red}
   tag: {ground: black, ink: white, emphasis: red, plate: yellow, shape: [yellow, white]}
 
 spacing: {gap: 0.034, least_size: 0.048, logo_width: 0.4, stagger: 0.07}
@@ -24,22 +24,23 @@ transitions:
 styles:
   logo: {size: 0.1, least: 0.07}
   large logo: {size: 0.3, enter: pop}
-  hook: {font: builtin:archivo-black, size: 0.32, least: 0.102, capitals: true, stacked: true, leading: 0.14, lines: 4, two_tone: true}
+  hook: {font: builtin:archivo-black, size: 0.32, least: 0.102, capitals: true, stacked: true, leading: 0.14, lines: 4, two_tone: true, stagger: line, beat: hop}
   long hook: {font: builtin:anton, size: 0.2, least: 0.102, capitals: true, leading: 0.12, two_tone: true}
   long title: {font: builtin:anton, size: 0.14, least: 0.06, capitals: true, leading: 0.12, stagger: word, enter: lift}
   name: {font: builtin:archivo-black, size: 0.062, capitals: true, lines: 2, leading: 0.2}
   text: {font: builtin:archivo-black, size: 0.135, least: 0.06, capitals: true, leading: 0.2, lines: 4, two_tone: true, stagger: word, enter: pop}
   label: {font: builtin:archivo-black, size: 0.09, least: 0.055, capitals: true, leading: 0.22, button: true, plate_radius: 0.04, tilt: -3, enter: pop, beat: pulse}
   running: {font: builtin:archivo-black, size: 0.08, capitals: true, lines: 1, leading: 0.2, enter: pop}
-  caption: {font: builtin:archivo-black, size: 0.07, capitals: true, leading: 0.24, enter: pop}
+  caption: &caption {font: builtin:archivo-black, size: 0.07, capitals: true, leading: 0.24, enter: pop}
+  closing card: *caption
   title: {font: builtin:archivo-black, size: 0.11, least: 0.055, capitals: true, leading: 0.2, stagger: word, enter: lift}
   price: {font: builtin:archivo-black, size: 0.2, least: 0.08, lines: 1, paint: emphasis, enter: pop}
   offer price: {font: builtin:archivo-black, size: 0.34, least: 0.12, lines: 1, paint: emphasis, enter: pop, beat: kick}
   old_price: {font: builtin:archivo-black, size: 0.08, lines: 1}
   badge: {font: builtin:archivo-black, size: 0.08, capitals: true, leading: 0.18, sticker: burst, plate_radius: 0.04, tilt: 10, enter: pop, beat: pulse}
-  code: {font: builtin:archivo-black, size: 0.06, capitals_tracking: 0.05, lines: 2}
+  code: {font: builtin:archivo-black, size: 0.06, capitals_tracking: 0.05, lines: 2, outlined: true, plate_radius: 0.15}
   coupon: {font: builtin:archivo-black, size: 0.072, capitals_tracking: 0.06, lines: 2, button: true, plate_radius: 0.04, enter: pop}
-  cta: {font: builtin:archivo-black, size: 0.06, capitals: true, lines: 1, plate_radius: 0.04, enter: pop, beat: pulse}
+  cta: {font: builtin:archivo-black, size: 0.072, capitals: true, lines: 1, plate_radius: 0.04, enter: pop, beat: pulse}
 
 layouts:
   poster: &poster
@@ -50,6 +51,7 @@ layouts:
     tilt: -6
     margin: 0.025
     shadow: &shadow {opacity: 0.35, blur: 0.02, y: 0.025}
+    decor: [{form: flood, paint: flood, cued: true, enter: pour}]
     enter: land
     drift: sway
     beat: kick
@@ -103,7 +105,7 @@ layouts:
 scenes:
   promo:
     hook:
-      layouts: [poster, split, frame, burst, banner]
+      layouts: [poster, burst, split, frame, banner]
       rows:
         - {shows: logo}
         - {shows: title, style: name}

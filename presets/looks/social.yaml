@@ -2,15 +2,14 @@ description: Like a post; pictures that fill the frame, under captions like an a
 
 hues: {first: 20, turn: 70}
 tones:
-  pastel: {lightness: 0.87, chroma: 0.07, vivid: 0.7}
+  pastel: {lightness: 0.87, chroma: 0.07, vivid: 0.7, brand: colour, brand_lightness: [0.75, 1]}
   other: {hue: second, lightness: 0.91, chroma: 0.06, brand: accent}
-  pop: {lightness: 0.5, chroma: 0.21, brand: colour}
+  pop: {lightness: 0.5, chroma: 0.21, brand: colour, brand_lightness: [0, 0.75]}
   black: {colour: "#121214"}
   white: {colour: "#ffffff"}
 schemes:
-  pastel: {ground: pastel, ink: black, emphasis: pop, plate: white, shape: pastel}
-  other: {ground: other, ink: black, emphasis: pop, plate: white, shape: other}
-  white: {ground: white, ink: black, emphasis: pop, plate: white, shape: pastel}
+  pastel: {ground: pastel, ink: black, emphasis: pop, plate: white, shape: pastel, flood: other}
+  other: {ground: other, ink: black, emphasis: pop, plate: white, shape: other, flood: pastel}
 
 spacing: {gap: 0.02, least_size: 0.048, logo_width: 0.4, stagger: 0.1}
 transition_seconds: 0.2
@@ -26,19 +25,20 @@ motions:
 styles:
   logo: {size: 0.1, least: 0.07}
   large logo: {size: 0.3, enter: pop}
-  hook: {size: 0.125, least: 0.102, lines: 4, leading: 0.5, button: true, plate_hugs: true, plate_radius: 0.25}
+  hook: {size: 0.125, least: 0.102, lines: 4, leading: 0.5, button: true, plate_hugs: true, plate_radius: 0.25, beat: kick}
   bare hook: {size: 0.11, least: 0.102, leading: 0.28, two_tone: true}
   bare name: {size: 0.05, lines: 2}
   name: {size: 0.056, weight: bold, lines: 2, leading: 0.5, button: true, plate_hugs: true, plate_radius: 0.3, paint: emphasis}
   text: {size: 0.096, least: 0.055, lines: 4, leading: 0.55, button: true, plate_hugs: true, plate_radius: 0.28, stagger: line, enter: pop}
-  caption: {size: 0.064, weight: bold, leading: 0.55, button: true, plate_hugs: true, plate_radius: 0.28, enter: pop}
+  caption: &caption {size: 0.064, weight: bold, leading: 0.55, button: true, plate_hugs: true, plate_radius: 0.28, enter: pop}
+  closing card: *caption
   title: {size: 0.1, least: 0.055, leading: 0.5, button: true, plate_hugs: true, plate_radius: 0.28, stagger: line, enter: pop}
   price: {size: 0.09, least: 0.06, weight: bold, lines: 1, button: true, plate_radius: 0.28, enter: pop}
   offer price: {size: 0.2, least: 0.11, lines: 1, button: true, plate_radius: 0.2, paint: emphasis, enter: pop, beat: kick}
   old_price: {size: 0.06, weight: bold, lines: 1, button: true, plate_radius: 0.28, enter: pop}
   badge: {size: 0.075, sticker: ellipse, plate_radius: 0.3, paint: emphasis, tilt: 8, enter: pop, beat: pulse}
   code: {size: 0.058, lines: 2, button: true, plate_radius: 0.28, enter: pop}
-  cta: {size: 0.062, lines: 1, plate_radius: 3, paint: emphasis, enter: pop, beat: pulse}
+  cta: {size: 0.072, lines: 1, plate_radius: 3, paint: emphasis, enter: pop, beat: pulse}
 
 layouts:
   full:
@@ -59,7 +59,7 @@ layouts:
     tilt: -5
     margin: 0.03
     shadow: &shadow {opacity: 0.28, blur: 0.02, y: 0.02}
-    decor: [{form: glow, paint: plate, opacity: 0.6, size: 1.5}]
+    decor: [{form: flood, paint: flood, cued: true, enter: pour}, {form: disc, paint: plate, opacity: 0.55, enter: grow, beat: thump}]
     enter: land
     drift: sway
     beat: kick

@@ -19,7 +19,7 @@ from promovid.files.drawn import BRAND_WORDS
 from promovid.formats.layouts import Join
 from promovid.formats.look import Look
 from promovid.formats.plan import VERSION, Clip, Music, Plan, Transition
-from promovid.formats.prices import saving
+from promovid.formats.prices import saving, states_saving
 from promovid.formats.settings import PromoSettings, Settings
 from promovid.formats.storyboard import Shot
 from promovid.planning.target import Target
@@ -88,8 +88,8 @@ def design(
 
 
 def _saving(settings: PromoSettings) -> str | None:
-    """A badge with a figure in it states the saving itself, and is never contradicted."""
-    is_stated = any(letter.isdigit() for letter in settings.badge or "")
+    """A badge that states a saving is never contradicted."""
+    is_stated = settings.badge and states_saving(settings.badge)
     return settings.badge if is_stated else saving(settings.price, settings.old_price)
 
 

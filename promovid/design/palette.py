@@ -41,6 +41,7 @@ class Paints(NamedTuple):
     emphasis: str
     plate: str
     shape: str
+    flood: str
 
 
 @dataclass(frozen=True)

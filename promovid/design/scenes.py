@@ -69,9 +69,13 @@ def book(shots: Sequence[Shot], kind: Kind, look: Look, brand: Brand) -> list[Bo
         if name not in scenes:
             raise shot.error(f"a {kind} has no scene '{name}'. {did_you_mean(name, scenes)}")
         scene = scenes[name]
-        if number in ends:  # a close-up at an end is still one
-            picture = {"picture": scene.picture} if shot.scene else {}
-            name, scene = ends[number], scenes[ends[number]].model_copy(update=picture)
+        if number in ends:  # a close-up or a grid at an end is still one
+            own_keys = {"picture": scene.picture} if shot.scene else {}
+            name, end = ends[number], scenes[ends[number]]
+            several = (
+                {"layouts": (*scene.layouts, *end.layouts)} if shot.beside and end.layouts else {}
+            )
+            scene = end.changed(**own_keys, **several)
         own, running = (
             tuple(_wordings(shot, rows, look, brand)) for rows in (scene.rows, scene.running)
         )
@@ -126,24 +130,20 @@ def _ends(shots: Sequence[Shot]) -> dict[int, str]:
     return ends
 
 
-def _wordings(
-    shot: Shot, offered_rows: Sequence[SceneRow], look: Look, brand: Brand
-) -> Iterator[Wording]:
+def _wordings(shot: Shot, rows: Sequence[SceneRow], look: Look, brand: Brand) -> Iterator[Wording]:
     """A shot's own words always show, after the scene's rows if it has none for them."""
-    own: dict[Shown, Sequence[str | Path | None]] = {
+    stated: dict[Shown, Sequence[str | Path | None]] = {
         "logo": [shot.logo],
         "card": [shot.card],
         "text": shot.text,
         "caption": [shot.caption],
     }
-    own = {role: given for role, contents in own.items() if (given := [*filter(_shows, contents)])}
-    offered = {role for role, content in brand.items() if _shows(content)} | own.keys()
-    rows: list[SceneRow] = []
-    for row in (_filled(row, offered) for row in offered_rows):  # nothing is said twice
-        said = [brand.get(other.shows) for other in rows if other.otherwise]
-        rows += [row] * (not row.otherwise or brand.get(row.shows) not in said)
-    lent = {row.shows for row in rows if row.shows in row.otherwise}
-    rows = [row for row in rows if row.otherwise or row.shows not in lent]
+    own = {
+        role: given for role, contents in stated.items() if (given := [*filter(_shows, contents)])
+    }
+    rows = _said_once(
+        [_filled(row, {*own, *filter(lambda r: _shows(brand[r]), brand)}) for row in rows], brand
+    )
     placed = {row.shows for row in rows}
     for row in (*rows, *(SceneRow(shows=role) for role in own if role not in placed)):
         contents = own.get(row.shows) or [brand.get(row.shows)]
@@ -153,6 +153,13 @@ def _wordings(
         yield from (
             Wording(row, style, content) for content in contents if content and _shows(content)
         )
+
+
+def _said_once(rows: Sequence[SceneRow], brand: Brand) -> list[SceneRow]:
+    """The first row that may borrow words has them, and no other row repeats them."""
+    borrowers = [row for row in rows if row.otherwise and brand.get(row.shows)]
+    owners = {brand[row.shows]: row for row in reversed(borrowers)}
+    return [row for row in rows if owners.get(brand.get(row.shows), row) is row]
 
 
 def _filled(row: SceneRow, given: Collection[Shown]) -> SceneRow:

@@ -1,6 +1,6 @@
 """Checking a user's document against a model, with errors that end the search."""
 
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
@@ -13,6 +13,13 @@ class Strict(BaseModel):
     """Immutable, and a misspelt key is an error rather than a setting silently lost."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+    def changed(self, **values: object) -> Self:
+        return self.model_copy(update=values)
+
+    def checked(self, **values: object) -> Self:
+        """Changed and validated again, and so rounded as its file would have it."""
+        return self.model_validate(vars(self) | values)
 
     @model_validator(mode="before")
     @classmethod

@@ -9,12 +9,14 @@ from promovid.formats.layers import Align, Edge, Mask, Shadow, Share
 from promovid.formats.settings import Many
 from promovid.values import Colour
 
-Paint = Literal["ground", "ink", "emphasis", "plate", "shape"]
+Paint = Literal["ground", "ink", "emphasis", "plate", "shape", "flood"]
 Edges = Annotated[Many[Edge], Field(min_length=1)]
 
 
 class Tone(Strict):
-    """A colour in OKLCH, whose hue is the brand's or the product's. Or one `colour`."""
+    """A colour in OKLCH, whose hue is the brand's or the product's. Or one `colour`; if it has a
+    `chroma` too, only until the brand's colour is given.
+    """
 
     colour: Colour | None = None
     hue: Literal["first", "second"] = "first"
@@ -24,6 +26,10 @@ class Tone(Strict):
     """How far the lightness rises to that at which the hue is purest: a dark yellow is mud."""
     brand: Literal["colour", "accent"] | None = None
     """The setting that replaces it, if that is given."""
+    brand_lightness: tuple[Share, Share] = (0, 1)
+    """That setting replaces it only within this range: a pale brand makes no dark ground."""
+    warmth: Share = 0
+    """How far a red or a yellow moves towards the hue of paper and clay."""
 
 
 class Hues(Strict):
@@ -44,6 +50,8 @@ class Scheme(Strict):
     plate: str
     shape: Annotated[Many[str], Field(min_length=1)]
     """The first on which the product stands out."""
+    flood: str | None = None
+    """A second ground, on which the same words can be read. By default the ground."""
 
 
 class Moves(Strict):
@@ -57,11 +65,13 @@ class Moves(Strict):
 class Decor(Moves):
     """Something behind the picture."""
 
-    form: Literal["disc", "ring", "burst", "arch", "card", "glow", "pattern"]
+    form: Literal["disc", "ring", "burst", "arch", "card", "glow", "pattern", "flood"]
     paint: Paint = "shape"
-    size: Annotated[float, Field(gt=0, le=4)] = 1
+    size: Annotated[float, Field(ge=0.05, le=4)] = 1
     """As a multiple of the picture's; or, for a pattern of the title, of its type."""
     opacity: Share = 1
+    cued: bool = False
+    """Whether it enters on the first strong beat, even in the first shot."""
 
 
 class Places(Strict):
@@ -91,8 +101,6 @@ class Layout(Moves):
     """The share of its room that a cut-out takes."""
     melt: Annotated[float, Field(ge=0, le=0.5)] = 0
     """How far a picture that bleeds fades into the ground under the words."""
-    scrim: Share = 0
-    """The opacity of the ground under words on a full picture. Without it they get plates."""
     tilt: Annotated[float, Field(ge=-45, le=45)] = 0
     """Degrees, for a cut-out that nobody wears."""
     overlap: bool = False

@@ -52,7 +52,7 @@ class Motion(Strict):
     x: Annotated[float, Field(ge=-4, le=4)] | None = None
     y: Annotated[float, Field(ge=-4, le=4)] | None = None
     scale: Annotated[float, Field(ge=0, le=MAX_SCALE)] | None = None
-    rotation: float | None = None
+    rotation: Annotated[float, Field(ge=-3600, le=3600)] | None = None
     opacity: Share | None = None
     reveal: Edge | None = None
     """The edge from which it is uncovered."""
@@ -88,6 +88,8 @@ class Style(Moves):
     emphasis_font: File | None = None
     plate_radius: Annotated[float, Field(ge=0, le=10)] = 0.45
     plate_hugs: bool = False
+    outlined: bool = False
+    """Whether a line runs round it, as round a voucher."""
     stagger: Literal["line", "word"] | None = None
     sticker: Literal["ellipse", "burst"] | None = None
     """A short text stands on this form beside the product, if there is room."""
@@ -125,6 +127,14 @@ class Scene(Strict):
     """Whether a line leads from its words to the shot's focus. It needs layouts."""
     layouts: Many[str] = ()
     """To choose among, the best liked first. Without any, the picture itself is the ground."""
+
+    @model_validator(mode="after")
+    def _has_no_idle_box(self) -> Self:
+        if self.layouts and any(row.box or row.tall_box for row in self.rows):
+            raise ValueError(
+                "layouts place the rows themselves. Remove 'box', or give 'layouts: []'"
+            )
+        return self
 
 
 class Spacing(Strict):
@@ -180,37 +190,32 @@ class Look(Strict):
         """Whether a photo looks new when it comes back in another shot."""
         return bool(self.scenes["promo"][CLAIM].layouts)
 
-    @property
-    def used_styles(self) -> set[str]:
-        rows = (
-            row
-            for own in self.scenes.values()
-            for s in own.values()
-            for row in (*s.rows, *s.running)
+    def named(self) -> dict[str, list[str]]:
+        """The names by which its parts refer to styles, motions, layouts, schemes and tones."""
+        layouts, styles = self.layouts.values(), self.styles.values()
+        scenes = [scene for own in self.scenes.values() for scene in own.values()]
+        rows = (row for scene in scenes for row in (*scene.rows, *scene.running))
+        swaps = (name for layout in layouts for pair in layout.styles.items() for name in pair)
+        movers: list[Moves] = [*styles, *layouts, *(d for one in layouts for d in one.decor)]
+        moves = (name for mover in movers for name in (mover.enter, mover.drift, mover.beat))
+        paints = (
+            (s.ground, s.ink, s.emphasis, s.plate, s.flood, *s.shape) for s in self.schemes.values()
         )
-        swaps = (pair for layout in self.layouts.values() for pair in layout.styles.items())
-        return {row.style or row.shows for row in rows}.union(*swaps)
+        return {
+            "style": [*(row.style or row.shows for row in rows), *swaps],
+            "motion": [name for name in (*moves, *(style.leave for style in styles)) if name],
+            "layout": [name for scene in scenes for name in scene.layouts],
+            "scheme": [name for layout in layouts for name in layout.schemes],
+            "tone": [name for own in paints for name in own if name],
+        }
 
     @model_validator(mode="after")
     def _names_are_known(self) -> Self:
-        layouts, styles = self.layouts.values(), self.styles.values()
-        movers: list[Moves] = [*styles, *layouts, *(d for one in layouts for d in one.decor)]
-        moves = [name for mover in movers for name in (mover.enter, mover.drift, mover.beat)]
-        tones = [
-            name
-            for one in self.schemes.values()
-            for name in (one.ground, one.ink, one.emphasis, one.plate, *one.shape)
-        ]
-        for what, names, known in (
-            ("style", sorted(self.used_styles), self.styles),
-            ("motion", filter(None, [*moves, *(style.leave for style in styles)]), self.motions),
-            ("layout", (n for s in self.scenes["promo"].values() for n in s.layouts), self.layouts),
-            ("scheme", (name for one in layouts for name in one.schemes), self.schemes),
-            ("tone", tones, self.tones),
-        ):
+        for kind, names in self.named().items():
+            known = getattr(self, f"{kind}s")
             for name in names:
                 if name not in known:
-                    raise ValueError(f"has no {what} '{name}'. {did_you_mean(name, known)}")
+                    raise ValueError(f"has no {kind} '{name}'. {did_you_mean(name, known)}")
         if any(scene.layouts for scene in self.scenes["trailer"].values()):
             raise ValueError("layouts are for a promo's scenes. Remove them from the trailer's")
         return self
@@ -255,11 +260,18 @@ def _load(path: Path, children: list[Path]) -> tuple[Look, list[Path]]:
             raise InputError(f"{path}: {error}") from None
         look, files = _load(parent, [*children, path])
         base = look.model_dump(mode="json", context=path.parent)
+    for name, own in (
+        (values.get("layouts") or {}).items() if isinstance(values.get("layouts"), dict) else ()
+    ):
+        if name not in base["layouts"] and isinstance(own, dict) and "picture" not in own:
+            raise InputError(
+                f"{path}: there is no layout '{name}' to change. {did_you_mean(name, base['layouts'])}"
+            )
     look = validated(Look, _merged(base, values), origin=path, context=path.parent)
-    for name in look.styles.keys() - look.used_styles - {*base.get("styles", look.styles)}:
-        raise InputError(
-            f"{path}: no row has the style '{name}'. {did_you_mean(name, base['styles'])}"
-        )
+    for kind, used in look.named().items() if base else ():
+        for name in sorted(getattr(look, f"{kind}s").keys() - {*used, *base[f"{kind}s"]}):
+            hint = did_you_mean(name, base[f"{kind}s"])
+            raise InputError(f"{path}: nothing uses the {kind} '{name}'. {hint}")
     return look, [*files, path]
 
 

@@ -40,6 +40,12 @@ def saving(price: str | None, old_price: str | None) -> str | None:
     return f"-{percent}%" if percent >= MIN_SAVING_PERCENT else None
 
 
+def states_saving(words: str) -> bool:
+    """Whether they hold a percentage or a sum of money."""
+    has_sign = any(sign in "%\uff05\u066a" or unicodedata.category(sign) == "Sc" for sign in words)
+    return has_sign and any(map(str.isdigit, words))
+
+
 def check_prices(settings: PromoSettings) -> None:
     price, old_price = settings.price, settings.old_price
     if _stated(settings, "old_price") and not _stated(settings, "price"):

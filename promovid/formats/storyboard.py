@@ -112,9 +112,6 @@ class Shot(Strict):
         at = f" at {self.start:g} s" if self.start is not None else ""
         return f"{file.name}{at}" if file else f"'{self.card}'"
 
-    def changed(self, **values: object) -> Self:
-        return self.model_copy(update=values)
-
     def error(self, message: str) -> InputError:
         return InputError(f"{self.place or self.name}: {message}")
 

@@ -58,7 +58,7 @@ class Production(ABC, Generic[S]):
         self.shots = kept.storyboard.shots if kept else ()
         # Every variant and frame is designed from the same files.
         self._inks_of, self._duration_of = cache(logo_inks), cache(duration_of)
-        for font in {style.font for style in self.look.styles.values()}:
+        for font in {f for s in self.look.styles.values() for f in (s.font, s.emphasis_font)}:
             try:
                 find_font(font)
             except InputError:
@@ -186,11 +186,12 @@ class Production(ABC, Generic[S]):
                     f"{name} has no effect, since the shots are chosen already."
                     for name in steering
                 ]
-        if old and (old.width, old.height, old.platform) == (
-            plan.width,
-            plan.height,
-            plan.platform,
-        ):
+        # `before` could not be designed as it was: the job has one look, with or without its joins.
+        is_restyled = (
+            settings.look != kept.settings.look or "transition" in self.request.options.given
+        )
+        frames = [(one.width, one.height, one.platform) for one in (plan, old) if one]
+        if old and frames[0] == frames[1] and not is_restyled:
             earlier = cast(S, kept.settings).model_copy(update={"seed": settings.seed})
             before = self.design(self.shots, earlier, target, old).plan
             plan = revision.merged(old, before, plan, self.excluded)

@@ -13,7 +13,7 @@ from icu4py.breakers import LineBreaker, WordBreaker
 SOFT_HYPHEN = "\u00ad"
 # Priors: what a break costs, as the logarithm of the type size that is given up to avoid it.
 AFTER_ARTICLE, AFTER_LINK, AFTER_NUMBER, BEFORE_DASH, AFTER_CLAUSE = 0.8, 0.28, 0.15, 0.6, -0.35
-AT_HYPHEN, IN_PHRASE = 0.4, 0.9
+AT_HYPHEN, IN_PHRASE, IN_SENTENCE = 0.4, 0.9, 0.4
 # "T-shirt", "USB-C" and "km/h" are too short to be read in halves.
 LEAST_HALF = 3
 
@@ -87,6 +87,12 @@ def language(text: str) -> str:
     return "th" if re.search("[\u0e00-\u0e7f]", text) else "und"
 
 
+def is_right_to_left(text: str) -> bool:
+    """By its first letter, as Unicode decides a paragraph's direction."""
+    kinds = (kind for kind in map(unicodedata.bidirectional, text) if kind in ("L", "R", "AL"))
+    return next(kinds, "L") != "L"
+
+
 def capitalised(text: str) -> str:
     """In capitals, but for what would then mean something else."""
     is_turkish = bool(re.search("[\u0131İğĞ]|[şŞ].*[çöü]|[çöü].*ş", text))
@@ -151,7 +157,8 @@ def _cost(before: str, after: str) -> float:
         return AFTER_LINK
     if word.endswith("%") and re.match(r"(?i)off\b", after):
         return AFTER_LINK
-    return AFTER_NUMBER if NUMBER.fullmatch(word) else 0
+    has_sentences = re.search(r"\w\w[.!?] +\w", before + after)
+    return AFTER_NUMBER if NUMBER.fullmatch(word) else IN_SENTENCE * bool(has_sentences)
 
 
 def _phrase_ends(text: str) -> set[int]:

@@ -1,5 +1,6 @@
 """A layer's key frames, from a look's motions and the shot's beats."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +19,7 @@ ATTACK_SECONDS = 0.06
 RUN_ON_SECONDS = 0.3
 # However late a layer is meant to come, it shows for the rest of its shot.
 MAX_DELAY_SHARE = 0.45
+MAX_STEP_SECONDS = 0.33
 
 Offsets = dict[str, float]
 
@@ -44,31 +46,54 @@ class Animator:
         middle = later[(len(later) - 1) // 2 :][:1]
         return tuple(beat for beat in self.booking.strong_beats if beat) or middle
 
+    @property
+    def step(self) -> float:
+        """The frames of a beat, or of an even part of one, between things that arrive in turn."""
+        beats, most = self.booking.beats, MAX_STEP_SECONDS * self.fps
+        step = float(beats[1]) if len(beats) > 1 else most
+        while step > most:
+            step /= 2
+        return step
+
     def timed(
-        self, moves: Moves, *, delay: float = 0, tilt: float = 0, em: float = 1
+        self,
+        moves: Moves,
+        *,
+        delay: float = 0,
+        cue: int | None = None,
+        tilt: float = 0,
+        em: float = 1,
+        scales: tuple[float, float] = (0, math.inf),
     ) -> dict[str, Any]:
-        """The keys of a layer that moves so, and what goes with them. `delay` is in frames."""
+        """The keys of a layer that moves so, and what goes with them.
+
+        It enters after a `delay` in frames, or at a `cue`, which holds on a poster too. Its drift
+        keeps within `scales`.
+        """
         enter, drift, beat = (
             self.look.motions.get(name or "") for name in (moves.enter, moves.drift, moves.beat)
         )
-        if self.is_poster:
+        if self.is_poster and not cue:
             enter, delay = None, 0
-        start = round(min(delay, MAX_DELAY_SHARE * self.booking.frames))
+        start = cue or int(min(delay + 0.5, MAX_DELAY_SHARE * self.booking.frames))
         end = self.booking.frames + RUN_ON_SECONDS * self.fps - start
         marks: list[tuple[float, Offsets, Easing]] = [(0, {}, "linear")]
         if enter:
             first = -1 if start else -LEAD_SECONDS * self.fps
             away = self._offsets(enter, em if enter.clipped else 1)
             marks = [(first, away, "linear"), (first + enter.seconds * self.fps, {}, enter.easing)]
-        for at in (accent - start for accent in self.accents if beat):
+        for at in (accent - start for accent in self.accents):
             if beat and at - 1 >= marks[-1][0] and at + beat.seconds * self.fps < end:
                 peak = at - 1 + min(ATTACK_SECONDS, beat.seconds / 2) * self.fps
                 marks += [(at - 1, {}, "linear"), (peak, self._offsets(beat), "snap")]
                 marks += [(at - 1 + beat.seconds * self.fps, {}, beat.easing)]
         travel = self._offsets(drift) if drift else {}
+        last = min(1 + travel.get("scale", 0), scales[1])
+        origin = max(last - travel.get("scale", 0), scales[0])
+        travel |= {"scale": last - origin} if "scale" in travel else {}
         if travel and end > marks[-1][0]:
             marks.append((end, {}, "linear"))
-        rest = {**REST, "reveal": 1, "rotation": tilt}
+        rest = {**REST, "reveal": 1, "rotation": tilt, "scale": origin}
         names = {*travel, *["rotation"] * bool(tilt)}.union(*(pose for _, pose, _ in marks))
 
         def key(frame: float, pose: Offsets, easing: Easing) -> Key:

@@ -119,9 +119,9 @@ class BlockSetter:
             weight=style.weight,
             tracking=style.capitals_tracking * is_capitals,
             align=align,
-            plate=ANY_COLOUR if style.button else None,
+            plate=ANY_COLOUR if style.button or style.outlined else None,
             plate_radius=style.plate_radius,
-            plate_hugs=style.plate_hugs and style.button,
+            plate_hugs=style.plate_hugs and style.button and not style.outlined,
             capitals=style.capitals,
             leading=style.leading,
             most_lines=style.lines,
@@ -132,7 +132,7 @@ class BlockSetter:
             else None,
             stagger=style.stagger and Stagger(by=style.stagger, frames=0),
         )
-        room = (max(int(side * unit) - SPARE_PIXELS, 1) for side in (width, height))
-        measured = measure(text, (next(room), next(room)), unit)
+        across, down = (max(int(side * unit) - SPARE_PIXELS, 1) for side in (width, height))
+        measured = measure(text, (across, down), unit)
         box = Box(0, 0, *((side + SPARE_PIXELS) / unit for side in measured.size))
         return SetRow(wording, box, text, measured, measured.em / unit)

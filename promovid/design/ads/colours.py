@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -15,19 +15,26 @@ from promovid.formats.look import Look
 from promovid.formats.settings import PromoSettings
 from promovid.values import to_hex, to_rgb
 
-# WCAG's 4.5 for words, with some to lose in encoding. A plate need only be seen.
-WORDS_CONTRAST, PLATE_CONTRAST = 4.8, 1.15
+# WCAG's 4.5, with some to lose in encoding.
+WORDS_CONTRAST = 4.8
 # A colour that must move further than this to be read goes from dark to light instead, or back.
 MAX_NUDGE, LIGHTEST, DARKEST = 0.14, 0.98, 0.2
 GREY_CHROMA, MIN_CHROMA, MIN_HUE_GAP = 0.01, 0.03, 45
 # A product is lost on a colour that is this near, in OKLab, to this share of it.
 NEAR, LOST_SHARE = 0.12, 0.25
+# It also sinks into a colour of its own hue, unless that is much lighter or darker.
+AKIN_CHROMA, AKIN_HUES, AKIN_LIGHTNESS = 0.06, 30, 0.2
 # A change of hue parts two colours more than the same step in lightness.
 AXIS_WEIGHTS = (1, 1.5, 1.5)
 # A dark yellow is olive and a dull one khaki, so they take warmer hues. Nobody asked for lime.
 OLIVE_BELOW, KHAKI_BELOW = 0.82, 0.08
 YELLOWS, LIMES, AMBER, SAND, BUTTER = (72, 122), (100, 135), 60, 80, 95
-DARK_BELOW, TINT_LIGHTNESS, TINT_CHROMA = 0.68, 0.9, 0.06
+# Greens and cyans glare at a chroma that suits the other hues.
+NEONS, NEON_CHROMA = (135, 225), 0.105
+MUD = (0.38, 0.82)  # the lightnesses at which a warm tint is cardboard
+CLAY, WARM_REACH = 65, 80
+MAIN_SWATCHES = 3
+DARK_BELOW, TINT_LIGHTNESS, TINT_CHROMA = 0.68, 0.92, 0.06
 DARK_PRODUCT, GLOW_LEAD = 0.45, 0.24
 TANS, TAN_CHROMA, TAN_WEIGHT = (35, 90), 0.125, 0.35
 FROM_OKLAB, FROM_CONES = np.linalg.inv(TO_OKLAB), np.linalg.inv(TO_CONES)
@@ -44,10 +51,7 @@ def scheme_paints(
 ) -> dict[str, list[Paints]]:
     """Each scheme with each of its shapes. The first of the `photos` counts twice for the hues."""
     hues = _hues(look, settings, own_hues([*chain(*photos[:1], *photos)]))
-    tones = {
-        name: (tone.brand and getattr(settings, tone.brand)) or _toned(tone, hues[tone.hue])
-        for name, tone in look.tones.items()
-    }
+    tones = {name: _toned(tone, hues[tone.hue], settings) for name, tone in look.tones.items()}
     return {
         name: [
             Paints(
@@ -56,6 +60,7 @@ def scheme_paints(
                 tones[scheme.emphasis],
                 tones[scheme.plate],
                 tones[shape],
+                tones[scheme.flood or scheme.ground],
             )
             for shape in scheme.shape
         ]
@@ -63,9 +68,23 @@ def scheme_paints(
     }
 
 
-def _toned(tone: Tone, hue: float) -> str:
+def _toned(tone: Tone, hue: float | None, settings: PromoSettings) -> str:
+    """`hue` is None for a brand that is black, white or grey."""
+    given: str | None = tone.brand and getattr(settings, tone.brand)
+    if (
+        given
+        and tone.brand_lightness[0] <= round(_lch(given).lightness, 3) <= tone.brand_lightness[1]
+    ):
+        return given
+    if tone.colour and not (settings.colour and tone.chroma):
+        return tone.colour
+    if hue is None:
+        return _colour(Lch(tone.lightness, 0, 0))
+    if _gap(hue, CLAY) < WARM_REACH:
+        hue = (hue + tone.warmth * ((CLAY - hue + 180) % 360 - 180)) % 360
     rise = tone.vivid * max(_purest_lightness(round(hue)) - tone.lightness, 0) if tone.vivid else 0
-    return tone.colour or _colour(Lch(tone.lightness + rise, tone.chroma, hue))
+    chroma = min(tone.chroma, NEON_CHROMA) if NEONS[0] < hue < NEONS[1] else tone.chroma
+    return _colour(Lch(tone.lightness + rise, chroma, hue))
 
 
 def own_hues(swatches: Sequence[Swatch]) -> list[float]:
@@ -86,7 +105,7 @@ def _telling(colour: Lch, share: float) -> float:
 
 
 @lru_cache(maxsize=1024)
-def readable(colour: str, grounds: tuple[str, ...], least: float = WORDS_CONTRAST) -> str:
+def readable(colour: str, grounds: tuple[str, ...]) -> str:
     """The colour, or the nearest of its hue that stands out from all the grounds."""
 
     def worst(candidate: str) -> float:
@@ -97,40 +116,62 @@ def readable(colour: str, grounds: tuple[str, ...], least: float = WORDS_CONTRAS
     step, end = (0.02, LIGHTEST) if extreme == "#ffffff" else (-0.02, DARKEST)
     levels = [*(own.lightness + step * np.arange(1, MAX_NUDGE / abs(step))), end]
     tried = (_colour(own._replace(lightness=level)) for level in levels)
-    if worst(colour) >= least:
-        return colour
-    return next((candidate for candidate in tried if worst(candidate) >= least), extreme)
+    return next((c for c in chain([colour], tried) if worst(c) >= WORDS_CONTRAST), extreme)
+
+
+def distance(one: str, other: str) -> float:
+    first, second = oklab(np.array([to_rgb(one), to_rgb(other)], np.uint8))
+    return float(np.linalg.norm((first - second) * AXIS_WEIGHTS))
 
 
 def loses(colour: str, swatches: Sequence[Swatch]) -> bool:
     """Whether the product would sink into the colour."""
-    if not swatches:
-        return False
-    points = oklab(np.array([to_rgb(colour), *(rgb for rgb, _ in swatches)], np.uint8))
-    near = np.linalg.norm((points[1:] - points[0]) * AXIS_WEIGHTS, axis=1) < NEAR
-    return bool(near @ np.array([share for _, share in swatches]) > LOST_SHARE)
+    return sum(share for rgb, share in swatches if _is_near(colour, to_hex(rgb))) > LOST_SHARE
+
+
+@lru_cache(maxsize=4096)
+def _is_near(ground: str, dye: str) -> bool:
+    one, other = _lch(ground), _lch(dye)
+    is_akin = min(one.chroma, other.chroma) > AKIN_CHROMA and _gap(one.hue, other.hue) < AKIN_HUES
+    is_level = abs(one.lightness - other.lightness) < AKIN_LIGHTNESS
+    return (is_akin and is_level) or distance(ground, dye) < NEAR
 
 
 def behind(colour: str, swatches: Sequence[Swatch]) -> str:
     """The colour, or the nearest of its hue on which the product stands out."""
     own = _lch(colour)
     own = own._replace(chroma=max(own.chroma, TINT_CHROMA * (own.chroma > GREY_CHROMA)))
-    steps = (sign * step for step in np.arange(0.04, 0.4, 0.04) for sign in (1, -1))
+    steps = (sign * step for step in np.arange(0.04, 0.7, 0.04) for sign in (1, -1))
     levels = (own.lightness + step for step in steps if 0.12 <= own.lightness + step <= LIGHTEST)
-    tried = (_colour(own._replace(lightness=level)) for level in levels)
+    is_warm = TANS[0] < own.hue < YELLOWS[1]
+    clean = (level for level in levels if not (is_warm and MUD[0] < level < MUD[1]))
+    tried = (_colour(own._replace(lightness=level)) for level in clean)
     return next((c for c in chain([colour], tried) if not loses(c, swatches)), colour)
 
 
-def tint_for(swatches: Sequence[Swatch], like: str, all_colours: Sequence[Sequence[Swatch]]) -> str:
-    """In place of a light colour, a pastel of the hue that sets one colourway apart."""
-    others = [own for own in all_colours if own is not swatches]
-    apart = [
-        (rgb, share) for rgb, share in swatches if not all(loses(to_hex(rgb), o) for o in others)
+def dyes(colourways: Sequence[Sequence[Swatch]]) -> list[str]:
+    """For each, the colour that sets it apart from the others."""
+
+    def apart(swatch: Swatch, own: Sequence[Swatch]) -> float:
+        others = (other for other in colourways if other and other is not own)
+        gaps = [
+            min(distance(to_hex(swatch[0]), to_hex(rgb)) for rgb, _ in o[:MAIN_SWATCHES])
+            for o in others
+        ]
+        return swatch[1] * (sum(gaps) + 0.01)
+
+    return [
+        to_hex(max(own, key=partial(apart, own=own))[0]) if own else "#ffffff" for own in colourways
     ]
-    hues, base = own_hues(apart or swatches), _lch(like)
-    if not hues or base.lightness < DARK_BELOW:  # dark tints are muddy
-        return behind(like, swatches)
-    return behind(_colour(Lch(max(base.lightness, TINT_LIGHTNESS), TINT_CHROMA, hues[0])), swatches)
+
+
+def tints_for(colourways: Sequence[Sequence[Swatch]], like: str) -> list[str]:
+    """A pastel of each one's dye; or one colour for all, if `like` is dark or a pastel fails."""
+    own = [_lch(dye) for dye in dyes(colourways)]
+    tints = [_colour(Lch(TINT_LIGHTNESS, min(dye.chroma, TINT_CHROMA), dye.hue)) for dye in own]
+    if _lch(like).lightness < DARK_BELOW or any(map(loses, tints, colourways)):
+        return [behind(like, max(colourways, key=partial(loses, like)))] * len(tints)
+    return tints
 
 
 def glowing(colour: str, swatches: Sequence[Swatch]) -> str:
@@ -146,23 +187,24 @@ def mixed(under: str, over: str, opacity: float) -> str:
     return to_hex(np.array(to_rgb(under)) * (1 - opacity) + np.array(to_rgb(over)) * opacity)
 
 
-def _hues(look: Look, settings: PromoSettings, own: Sequence[float]) -> dict[str, float]:
-    """A brand of one colour gets no second hue that it did not ask for."""
+def _hues(look: Look, settings: PromoSettings, own: Sequence[float]) -> dict[str, float | None]:
+    """A brand gets no hue that it did not ask for."""
     brand, accent = (
-        own_hues([(to_rgb(colour), 1)] if colour else [])
+        [None if _lch(colour).chroma < GREY_CHROMA else _lch(colour).hue] if colour else []
         for colour in (settings.colour, settings.accent)
     )
-    first = [*brand, *accent, *own, look.hues.first][0]
+    first = [*own, look.hues.first][0]
     others = [hue for hue in own if _gap(hue, first) >= MIN_HUE_GAP]
     second = [*others, first + look.hues.turn][0] % 360
     second = BUTTER if look.hues.turn and LIMES[0] < second < LIMES[1] else second
-    return {"first": first, "second": [*accent, *brand, second][0]}
+    return {"first": [*brand, first][0], "second": [*accent, *brand, second][0]}
 
 
 def _gap(hue: float, other: float) -> float:
     return abs((hue - other + 180) % 360 - 180)
 
 
+@lru_cache(maxsize=4096)
 def _lch(colour: str) -> Lch:
     lightness, a, b = oklab(np.array(to_rgb(colour), np.uint8)).tolist()
     return Lch(lightness, math.hypot(a, b), math.degrees(math.atan2(b, a)) % 360)

@@ -1,15 +1,16 @@
-"""What stands behind a picture: a disc, an arch, a glow or a pattern of the product's name."""
+"""What stands behind a picture: a disc, an arch, a glow, or a second ground."""
 
 import math
 from functools import reduce
 
 from promovid.design.ads.placing import Room
+from promovid.design.ads.sheet import is_beside
 from promovid.design.ads.views import Placed
 from promovid.formats.layers import Fade, Mask, Shape
 from promovid.formats.layouts import Decor
 from promovid.geometry import Box
 
-SOFT_FORMS = ("glow", "pattern")
+SOFT_FORMS = ("glow", "pattern", "flood")
 RING_STROKE, CARD_RADIUS = 0.006, 0.05
 # A disc is this much wider than the product's longer side, and at least this wide.
 DISC_SHARE, LEAST_DISC, MAX_DISC_COVER = 1.08, 0.7, 0.76
@@ -32,6 +33,8 @@ def figure_box(placed: Placed, room: Room) -> Box:
 
 
 def decor_shape(decor: Decor, placed: Placed, room: Room, colour: str) -> Shape:
+    if decor.form == "flood":
+        return Shape(colour=colour)
     box = room.sheet.fractions(_box(decor, placed, room))
     if decor.form == "glow":
         return Shape(box=box, colour=colour, fades=(Fade(edge="round"),))
@@ -59,7 +62,7 @@ def _box(decor: Decor, placed: Placed, room: Room) -> Box:
             box = box.narrowed(min(box.width / box.height, 1))
         for side in cuts:
             inward = getattr(inner, side) - getattr(box, side)
-            box = box.moved(*((inward, 0) if side in ("left", "right") else (0, inward)))
+            box = box.moved(*((inward, 0) if is_beside(side) else (0, inward)))
             box = box._replace(**{side: getattr(room.sheet.frame.grown(CARD_RADIUS), side)})
         return box
     diameter = max(DISC_SHARE * max(picture.width, picture.height) / fill, LEAST_DISC)

@@ -11,13 +11,13 @@ from promovid.design.ads import colours
 from promovid.design.ads.animation import Animator
 from promovid.design.ads.block import BlockSetter
 from promovid.design.ads.drafts import Draft, Drafter
-from promovid.design.ads.photos import edge_colour
-from promovid.design.ads.pointers import with_sticker
+from promovid.design.ads.photos import melts_into
 from promovid.design.ads.sheet import Sheet
 from promovid.design.ads.stack import Stack
+from promovid.design.ads.stickers import with_sticker
 from promovid.design.ads.views import View
 from promovid.design.follow import usual_box
-from promovid.design.palette import Paints, contrast
+from promovid.design.palette import Paints
 from promovid.design.product import ProductStager
 from promovid.design.scenes import Booking, Wording
 from promovid.design.stage import Leeway, Staged
@@ -121,7 +121,7 @@ class Director:
         self, booking: Booking, drafter: Drafter, typesetter: Typesetter, history: _History
     ) -> tuple[str, Draft]:
         look, names = typesetter.look, booking.scene.layouts
-        found, is_whole = {}, drafter.views and drafter.views[0].is_whole
+        found, is_whole = {}, any(view.is_whole for view in drafter.views[:1])
         said = booking.wordings or (booking.running if is_whole else ())
         for name in names if drafter.views else ():
             layout = look.layouts[name]
@@ -184,11 +184,16 @@ class Director:
             )
 
         offered = [own for name in draft.layout.schemes for own in schemes[name]]
-        if (draft.layout.melt or draft.layout.scrim) and (edge := edge_colour(draft)):
-            return min(offered, key=lambda paints: contrast(paints.ground, edge))
+        if draft.layout.melt:
+            return next(
+                (paints for paints in offered if melts_into(paints.ground, draft)), offered[0]
+            )
         paints = min(offered, key=cost)
-        if self.plain.settings.backdrop and any(view.item.features.is_cutout for view in cutouts):
-            return paints._replace(ground=self.plain.settings.backdrop)
+        if any(colours.loses(paints.flood, view.subject.swatches) for view in grounded):
+            paints = paints._replace(flood=paints.ground)
+        backdrop = self.plain.settings.backdrop
+        if backdrop and any(view.item.features.is_cutout for view in cutouts):
+            return paints._replace(ground=backdrop, flood=backdrop)
         swatches = grounded[0].subject.swatches if grounded else ()
         return paints._replace(ground=colours.behind(paints.ground, swatches))
 
@@ -229,7 +234,7 @@ def _styled(wordings: Sequence[Wording], layout: Layout, typesetter: Typesetter)
     for row, style, content in wordings:
         name = layout.styles.get(row.style or row.shows)
         style = typesetter.look.styles[name] if name else style
-        if layout.picture == "full" and not layout.scrim:
+        if layout.picture == "full":
             style = style.model_copy(update={"button": True})
         found.append(Wording(row, style, content))
     return found

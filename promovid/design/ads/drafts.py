@@ -14,15 +14,18 @@ from promovid.design.scenes import Wording
 from promovid.formats.layers import Align, Edge
 from promovid.formats.layouts import Layout
 from promovid.geometry import Box
+from promovid.lettering.words import is_right_to_left
 
+CUT_OUT = ("cutout", "lineup", "swap")
 TYPE_SCALES = (1, 0.85, 0.72, 0.6, 0.5, 0.4, 0.3, 0.25, 0.2)
 WIDE_SCALE = 1.25  # a wide frame is seen smaller on a phone
 # The width of words beside a picture, as shares of the safe area.
 COLUMNS = (0.34, 0.42, 0.52)
-GAP = 0.04
+GAP, PHOTO_GAP = 0.04, 0.065
 # A cut-out rises this far into the last line, in its ems, if it hides no more than these shares of
 # the words and of any letter.
 OVERLAPS, MAX_HIDDEN, MAX_HIDDEN_LETTER = (0.5, 0.3, 0.15), 0.07, 0.25
+CROWN_SHARE, SOLID_CROWN = 0.15, 0.22
 # A camera move brings the product this much nearer to words on its picture.
 CAMERA_ROOM, MAX_COVERED = 0.03, 0.01
 # Of the room that is left over, this share goes between words and picture.
@@ -31,6 +34,12 @@ BREATH = 0.12
 HERO_LENGTH, LEAST_LENGTH = 0.63, 0.5
 # Beyond this, as the side of a square, a larger product is no better.
 AMPLE_PRODUCT = 0.8
+# Words that take more than this many times the product's area dwarf it.
+MAX_WORDS_SHARE = 1.2
+# A line-up spans this share of the frame both ways.
+LINEUP_SPAN = 0.62
+# How far down a figure that stands on the frame's edge the middle of its garment is.
+GARMENT_DEPTH = 0.4
 MAX_BARE_SHARE, PAPER_AIR, MOUNT_SHARE = 0.4, 0.2, 0.15
 # A detail photo loses nothing if this share of it shows; and the cost of showing less.
 AMPLE_SHARE, CROPPED = 0.8, 0.9
@@ -96,6 +105,15 @@ class Drafter:
         length, (x, y) = max(product.width, product.height, 0.01), product.centre
         side = _clamp(math.sqrt(product.area), 0.01, AMPLE_PRODUCT)
         merit = (HERO_WEIGHT if self.is_hero else WEIGHT) * math.log(side)
+        if first.is_cutout and first.view.is_worn and "bottom" in first.view.cut_sides:
+            y = product.top + GARMENT_DEPTH * product.height
+        if kind == "lineup":
+            row = reduce(Box.union, (one.body for one in draft.placed)).relative_to(
+                self.sheet.frame
+            )
+            merit -= BARE * max(LINEUP_SPAN - min(row.width, row.height), 0)
+        if draft.block.rows and first.view.is_whole:
+            merit -= WEIGHT * max(math.log(draft.block.box.area / side**2 / MAX_WORDS_SHARE), 0)
         outside = max(safe.left - x, x - safe.right, safe.top - y, y - safe.bottom, -0.02) + 0.02
         if self.is_hero:
             merit -= SMALL_HERO * max(math.log(HERO_LENGTH / length), 0) + UNSAFE_HERO * outside
@@ -105,7 +123,9 @@ class Drafter:
         if not (first.view.is_whole or first.view.is_close_up):  # a detail that its maker framed
             seen = first.crop.area / first.view.item.features.content.area
             merit += CROPPED * math.log(min(seen / AMPLE_SHARE, 1))
-        is_dressed = draft.block.rows or any(d.form != "pattern" for d in draft.layout.decor)
+        is_dressed = draft.block.rows or any(
+            d.form not in ("pattern", "flood") for d in draft.layout.decor
+        )
         if first.cell or not (first.is_cutout and is_dressed):
             used = sum(map(_filled_area, draft.placed))
             is_mounted = kind == "window"  # its margins are meant, and frame it
@@ -121,7 +141,7 @@ class Drafter:
             if placed := place(self.views, room):
                 yield self._gathered(Draft(room, Rows(), placed))
             return
-        is_cutout = layout.picture in ("cutout", "lineup", "swap")
+        is_cutout = layout.picture in CUT_OUT
         cuts = self.views[0].cut_sides if is_cutout else set()
         for side in sheet.sides(layout.words):
             side = opposite(side) if side in cuts else side
@@ -136,6 +156,10 @@ class Drafter:
         """At each size, against that side of the safe area."""
         safe = self.sheet.safe
         align: Align = "left" if is_beside(side) else layout.align or "centre"
+        is_reversed = any(
+            is_right_to_left(str(w.content)) for w in wordings if w.row.shows != "logo"
+        )
+        align = "right" if align == "left" and is_reversed else align
         areas = [self.sheet.centred if align == "centre" else safe]
         if is_beside(side):
             areas = [safe._replace(right=safe.left + share * safe.width) for share in COLUMNS]
@@ -146,7 +170,8 @@ class Drafter:
                 spare = safe.bottom - box.bottom
                 down = {"top": 0, "bottom": spare}.get(side, spare / 2)
                 if spare >= 0:
-                    yield block.moved((safe.right - box.right) * (side == "right"), down)
+                    across = getattr(safe, side) - getattr(box, side) if is_beside(side) else 0
+                    yield block.moved(across, down)
 
     def _draft(self, layout: Layout, block: Rows, side: Edge, gap: float) -> Draft | None:
         edge = getattr(block.box.grown(gap), opposite(side))
@@ -217,11 +242,17 @@ def _gaps(layout: Layout, block: Rows, side: Edge) -> list[float]:
     last = block.rows[-1]
     is_headline = last.text and not last.text.plate and last.em > 2 * GAP
     overlaps = OVERLAPS if layout.overlap and side == "top" and is_headline else ()
-    return [*(-share * last.em for share in overlaps), GAP]
+    return [
+        *(-share * last.em for share in overlaps),
+        GAP if layout.picture in CUT_OUT else PHOTO_GAP,
+    ]
 
 
 def _is_legible(row: SetRow, placed: Placed) -> bool:
     if not (row.measured and placed.is_cutout):
+        return False
+    top = placed.body._replace(bottom=placed.body.top + CROWN_SHARE * placed.body.height)
+    if placed.covered(top) < SOLID_CROWN:  # a chain or a strap would tangle with the letters
         return False
     swollen = replace(placed, box=placed.box.scaled(SWELL))
     whole = Box(0, 0, *row.measured.size)

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from promovid.design.ads import colours
 from promovid.design.ads.animation import Animator
 from promovid.design.ads.drafts import Draft
@@ -16,7 +18,9 @@ from promovid.values import to_hex
 
 PUNCH_SECONDS = 0.17
 # A light photo that fades into the dark looks smeared, and is better left its edge.
-MAX_MELT_CONTRAST, EDGE_SHARE = 3.0, 0.2
+MAX_MELT_CONTRAST, EDGE_SHARE = 1.8, 0.2
+# A look with layouts moves its camera this much further than `motion`.
+LIVELINESS = 1.4
 
 
 def photo_layer(
@@ -29,8 +33,7 @@ def photo_layer(
 ) -> Picture:
     layout, side, view = draft.layout, draft.room.side, placed.view
     fades = []
-    edge = edge_colour(draft) or paints.ground
-    if side and layout.melt and contrast(edge, paints.ground) < MAX_MELT_CONTRAST:
+    if side and layout.melt and melts_into(paints.ground, draft):
         extent = placed.box.width if is_beside(side) else placed.box.height
         fades = [Fade(edge=side, depth=round(min(layout.melt / extent, 1), 3))]
     return Picture(
@@ -41,24 +44,35 @@ def photo_layer(
         mask=layout.mask if layout.picture in ("window", "grid") else None,
         fades=tuple(fades),
         easing="linear",
-        **_paper(placed, paints.ground if fades else paints.shape, settings),
+        **_paper(
+            placed, paints.ground if fades else _shared_paper(draft) or paints.shape, settings
+        ),
         **_camera(placed, draft, animator, settings, number),
     )
 
 
-def edge_colour(draft: Draft) -> str | None:
-    """The mean colour of the picture on the words' side; None where the look supplies it."""
+def melts_into(ground: str, draft: Draft) -> bool:
+    """Whether the picture, on the words' side, is all about as light as the ground."""
     if not (draft.placed and (side := draft.room.side)):
-        return None
+        return False
     view, crop = draft.placed[0].view, draft.placed[0].crop
     if _is_papered(view):
-        return None
+        return True
     near, far = getattr(crop, side), getattr(crop, opposite(side))
     strip = crop._replace(**{opposite(side): near + EDGE_SHARE * (far - near)})
     thumbnail = view.item.features.thumbnail
     inside = strip.relative_to(view.item.features.content).moved_into(WHOLE).intersection(WHOLE)
     left, top, right, bottom = inside.pixels(*(length - 1 for length in thumbnail.shape[:2]))
-    return to_hex(thumbnail[top : bottom + 1, left : right + 1].mean(axis=(0, 1)))
+    levels = np.percentile(thumbnail[top : bottom + 1, left : right + 1], (15, 85), axis=(0, 1))
+    return all(contrast(to_hex(level), ground) < MAX_MELT_CONTRAST for level in levels)
+
+
+def _shared_paper(draft: Draft) -> str | None:
+    """Where one of a grid's photos must keep its paper, the others take the same."""
+    kept = (one.view.item.features.backdrop for one in draft.placed if not _is_papered(one.view))
+    papers = (to_hex(backdrop.colour) for backdrop in kept if backdrop)
+    swatches = draft.placed[0].view.subject.swatches
+    return next((paper for paper in papers if not colours.loses(paper, swatches)), None)
 
 
 def _is_papered(view: View) -> bool:
@@ -98,7 +112,7 @@ def _camera(
     kind: str = settings.moves[turn % len(settings.moves)]
     if kind != "hold":
         kind = booking.scene.camera or ("push" if draft.layout.punch else kind)
-    first, last = placed.crops.move(kind, settings.motion, reverse=turn % 2 == 1)
+    first, last = placed.crops.move(kind, LIVELINESS * settings.motion, reverse=turn % 2 == 1)
     if first == last:
         return {"crop": first}
     return {"crop": first, "crop_end": last, "path": _punches(first, last, draft, animator)}

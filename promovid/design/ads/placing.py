@@ -31,13 +31,15 @@ SHOULDER_SHARE, HEADROOM = 0.46, 0.08
 MAX_CELL_SHAPE = 3.3
 # A grid is judged by the sides of its products. A close-up counts for this share of its cell's,
 # and each of the shot's own views for this much more.
-CLOSE_SHARE, OWN_VIEW = 0.7, 0.25
+CLOSE_SHARE, OWN_VIEW = 0.7, 0.3
+FULL_CELL = 0.35  # the share of a cell that its product's box should fill
 MIN_ROOM, SAFE_DEPTH = 0.2, 0.03
 GRIDS = {
     2: [[Box(0, 0, 1, 1 / 2), Box(0, 1 / 2, 1, 1)]],
     3: [
         [Box(0, 0, 1, 1 / 3), Box(0, 1 / 3, 1, 2 / 3), Box(0, 2 / 3, 1, 1)],
         [Box(0, 0, 1, 0.56), Box(0, 0.56, 1 / 2, 1), Box(1 / 2, 0.56, 1, 1)],
+        [Box(0, 0, 1, 0.42), Box(0, 0.42, 1 / 2, 1), Box(1 / 2, 0.42, 1, 1)],
     ],
     4: [[Box(x, y, x + 1 / 2, y + 1 / 2) for y in (0, 1 / 2) for x in (0, 1 / 2)]],
 }
@@ -112,7 +114,7 @@ def _standing(view: View, area: Box, room: Room, tilt: float = 0) -> Placed | No
 
 
 def _window(views: Sequence[View], room: Room) -> list[Placed] | None:
-    area, mask = room.raised, room.layout.mask
+    area, mask = room.raised if views[0].is_studio else room.inner, room.layout.mask
     form = mask.form if mask else "rectangle"
     widest = {"arch": 1, "ellipse": 1}.get(form, MAX_WINDOW_SHAPE)
     area = area.narrowed(min(max(area.width / area.height, 1 / MAX_WINDOW_SHAPE), widest))
@@ -158,48 +160,59 @@ def _photo(view: View, box: Box, room: Room, stage: Box = WHOLE) -> Placed | Non
 
 
 def _grid(views: Sequence[View], room: Room) -> list[Placed] | None:
-    """The cells that suit the views best. One that fits no cell whole gives way to a close-up."""
+    """The cells, and the view for each, that show the product largest. The shot's own is first."""
     count = min(sum(not view.is_spare for view in views), max(GRIDS))
     found = [
         cells
         for number in {max(count, 2), max(count - 1, 2), max(count, 3)}
         for grid in GRIDS[number]
         for turned in (grid, [Box(b.top, b.left, b.bottom, b.right) for b in grid])
-        if (cells := _filled(turned, views, room))
+        for cells in _fillings([_cell(n, cell, room) for n, cell in enumerate(turned)], views, room)
     ]
-
-    def merit(cells: list[Placed]) -> float:
-        areas = (
-            c.product.area if c.view.is_whole else c.box.scaled(CLOSE_SHARE).area for c in cells
-        )
-        own = sum(not cell.view.is_spare for cell in cells)
-        return sum(map(math.sqrt, areas)) + OWN_VIEW * own
-
-    return max(found, key=merit, default=None)
+    best = max(found, key=lambda cells: sum(map(_worth, cells)), default=None)
+    return best and sorted(best, key=lambda cell: cell.view.item is not views[0].item)
 
 
-def _filled(grid: list[Box], views: Sequence[View], room: Room) -> list[Placed] | None:
-    layout, left, found = room.layout, list(views), list[Placed]()
+def _cell(number: int, share: Box, room: Room) -> Box:
+    layout = room.layout
+    box = share.within(room.inner.grown(layout.margin / 2)).grown(-layout.margin / 2)
+    if share.width == 1 or share.height == 1:
+        ends = ("right", "left") if share.width == 1 else ("bottom", "top")
+        end, other = ends[:: -1 if number % 2 else 1]
+        moved = getattr(box, end) + layout.offset * (getattr(box, other) - getattr(box, end))
+        box = box._replace(**{end: moved})
+    return box
+
+
+def _fillings(cells: list[Box], views: Sequence[View], room: Room) -> Iterator[list[Placed]]:
+    """The shot's own picture is in each; as a close-up only if other photos show the product."""
+    if not all(min(c.width, c.height) * MAX_CELL_SHAPE > max(c.width, c.height) for c in cells):
+        return
     has_others = any(not view.is_spare for view in views[1:])
-    for number, cell in enumerate(grid):
-        box = cell.within(room.inner.grown(layout.margin / 2)).grown(-layout.margin / 2)
-        if cell.width == 1 or cell.height == 1:
-            ends = ("right", "left") if cell.width == 1 else ("bottom", "top")
-            end, other = ends[:: -1 if number % 2 else 1]
-            moved = getattr(box, end) + layout.offset * (getattr(box, other) - getattr(box, end))
-            box = box._replace(**{end: moved})
-        if not 1 / MAX_CELL_SHAPE < box.width / box.height < MAX_CELL_SHAPE:
-            return None
-        # The shot's own picture comes first; as a close-up only if others show the product.
-        stand_ins = [v for v in views if v.item is views[0].item] if has_others else views[:1]
-        offered = left if found else stand_ins
-        tried = ((view, view.crops(room.sheet.pixels(box))) for view in offered)
-        view, crops = next((pair for pair in tried if pair[1]), (None, None))
-        if not (view and crops):
-            return None
-        left.remove(view)
-        found.append(Placed(view, box, crops.settled, crops))
-    return found
+    fitting = [
+        [
+            Placed(view, cell, crops.settled, crops)
+            for view in views
+            if (crops := view.crops(room.sheet.pixels(cell)))
+        ]
+        for cell in cells
+    ]
+    for filling in product(*fitting):
+        shown = {one.view for one in filling}
+        has_own = views[0] in shown or (has_others and any(v.item is views[0].item for v in shown))
+        if has_own and len(shown) == len(cells):
+            yield list(filling)
+
+
+def _worth(cell: Placed) -> float:
+    """The side of what it shows, less for a cell that is mostly empty."""
+    shown = cell.product if cell.view.is_whole else cell.box.scaled(CLOSE_SHARE)
+    emptiness = max(1 - shown.area / cell.box.area / FULL_CELL, 0)
+    return (
+        math.sqrt(shown.area)
+        - emptiness * math.sqrt(cell.box.area)
+        + OWN_VIEW * (not cell.view.is_spare)
+    )
 
 
 def _lineup(views: Sequence[View], room: Room) -> list[Placed] | None:

@@ -14,6 +14,9 @@ from promovid.formats.layers import Edge
 from promovid.geometry import WHOLE, Box
 from promovid.planning.promo.sights import MAX_CLOSE_UP_SHARE, Spot, is_detail
 
+# Footage whose subject spans this much of it shows a scene, of which the middle is enough.
+SCENERY_SHARE, SCENERY_KEPT = 0.8, 0.5
+
 
 @dataclass(frozen=True, eq=False)
 class View:
@@ -51,7 +54,9 @@ class View:
 
     @cached_property
     def _framing(self) -> Framing:
-        framing = whole_view(self.item, self.subject)
+        framing, content = whole_view(self.item, self.subject), self.item.features.content
+        if self.item.features.window and framing.keep.width > SCENERY_SHARE * content.width:
+            framing = replace(framing, keep=framing.keep.scaled(SCENERY_KEPT))
         return focused(framing, self.focus, keeps_product=self.is_whole) if self.focus else framing
 
 
@@ -71,7 +76,7 @@ class Placed:
     cell: Box | None = None
     """Its own part of the room, if it shares that with others."""
 
-    @property
+    @cached_property
     def product(self) -> Box:
         return self.onto(self.view.subject.box).intersection(self.box)
 
