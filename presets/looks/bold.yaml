@@ -1,11 +1,11 @@
 description: Poster capitals and the product cut out, on strong flat colour; quick and loud
 
-hues: {first: 55, turn: 150}
+hues: {first: 55, turn: 185}
 tones:
   main: {lightness: 0.75, chroma: 0.14, vivid: 0.95, brand: colour}
   second: {hue: second, lightness: 0.89, chroma: 0.105, vivid: 0.7, brand: accent}
-  deep: {lightness: 0.4, chroma: 0.19}
-  dark: {lightness: 0.21, chroma: 0.06}
+  deep: {hue: cool, lightness: 0.4, chroma: 0.19}
+  dark: {hue: cool, lightness: 0.21, chroma: 0.06}
   light: {hue: second, lightness: 0.975, chroma: 0.018}
 schemes:
   main: {ground: main, ink: dark, emphasis: deep, plate: dark, shape: [light, second, dark], flood: second}

@@ -19,7 +19,8 @@ class Tone(Strict):
     """
 
     colour: Colour | None = None
-    hue: Literal["first", "second"] = "first"
+    hue: Literal["first", "second", "cool"] = "first"
+    """`cool` is the first of the two that is not brown when it is dark, or else grey."""
     lightness: Share = 0.5
     chroma: Annotated[float, Field(ge=0, le=0.4)] = 0
     vivid: Share = 0

@@ -260,19 +260,23 @@ def _load(path: Path, children: list[Path]) -> tuple[Look, list[Path]]:
             raise InputError(f"{path}: {error}") from None
         look, files = _load(parent, [*children, path])
         base = look.model_dump(mode="json", context=path.parent)
-    for name, own in (
-        (values.get("layouts") or {}).items() if isinstance(values.get("layouts"), dict) else ()
-    ):
-        if name not in base["layouts"] and isinstance(own, dict) and "picture" not in own:
-            raise InputError(
-                f"{path}: there is no layout '{name}' to change. {did_you_mean(name, base['layouts'])}"
-            )
+    if base:
+        _check_changed_layouts(values.get("layouts"), base["layouts"], path)
     look = validated(Look, _merged(base, values), origin=path, context=path.parent)
     for kind, used in look.named().items() if base else ():
-        for name in sorted(getattr(look, f"{kind}s").keys() - {*used, *base[f"{kind}s"]}):
-            hint = did_you_mean(name, base[f"{kind}s"])
+        inherited = base[f"{kind}s"]
+        for name in sorted(getattr(look, f"{kind}s").keys() - {*used, *inherited}):
+            hint = did_you_mean(name, inherited)
             raise InputError(f"{path}: nothing uses the {kind} '{name}'. {hint}")
     return look, [*files, path]
+
+
+def _check_changed_layouts(given: Any, inherited: dict[str, Any], path: Path) -> None:
+    """A misspelt name would otherwise be a new layout that lacks its keys."""
+    for name, own in given.items() if isinstance(given, dict) else ():
+        if name not in inherited and isinstance(own, dict) and "picture" not in own:
+            hint = did_you_mean(name, inherited)
+            raise InputError(f"{path}: there is no layout '{name}' to change. {hint}")
 
 
 def _merged(base: Any, later: Any) -> Any:

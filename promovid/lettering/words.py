@@ -87,12 +87,6 @@ def language(text: str) -> str:
     return "th" if re.search("[\u0e00-\u0e7f]", text) else "und"
 
 
-def is_right_to_left(text: str) -> bool:
-    """By its first letter, as Unicode decides a paragraph's direction."""
-    kinds = (kind for kind in map(unicodedata.bidirectional, text) if kind in ("L", "R", "AL"))
-    return next(kinds, "L") != "L"
-
-
 def capitalised(text: str) -> str:
     """In capitals, but for what would then mean something else."""
     is_turkish = bool(re.search("[\u0131İğĞ]|[şŞ].*[çöü]|[çöü].*ş", text))

@@ -109,7 +109,7 @@ def _line(draft: Draft, ring: Box) -> list[Pair]:
     lane = min(max(lane, words[across]), words[across + 2])
     bend = toward * max(toward * end[along] - abs(lane - end[across]), toward * start)
     foot = lane + math.copysign(min(UNDERLINE, words.width), words.centre[across] - lane)
-    corners = dict.fromkeys([(foot, start), (lane, start), (lane, bend)])
+    corners = dict.fromkeys([(foot if bend != start else lane, start), (lane, start), (lane, bend)])
     points = [(a, b) if along else (b, a) for a, b in corners]
     while len(points) > 1 and math.dist(points[-1], end) < ring.width / 2 + LINE_GAP:
         points.pop()

@@ -30,7 +30,7 @@ AXIS_WEIGHTS = (1, 1.5, 1.5)
 OLIVE_BELOW, KHAKI_BELOW = 0.82, 0.08
 YELLOWS, LIMES, AMBER, SAND, BUTTER = (72, 122), (100, 135), 60, 80, 95
 # Greens and cyans glare at a chroma that suits the other hues.
-NEONS, NEON_CHROMA = (135, 225), 0.105
+NEONS, NEON_CHROMA = (135, 225), 0.095
 MUD = (0.38, 0.82)  # the lightnesses at which a warm tint is cardboard
 CLAY, WARM_REACH = 65, 80
 MAIN_SWATCHES = 3
@@ -83,8 +83,9 @@ def _toned(tone: Tone, hue: float | None, settings: PromoSettings) -> str:
     if _gap(hue, CLAY) < WARM_REACH:
         hue = (hue + tone.warmth * ((CLAY - hue + 180) % 360 - 180)) % 360
     rise = tone.vivid * max(_purest_lightness(round(hue)) - tone.lightness, 0) if tone.vivid else 0
-    chroma = min(tone.chroma, NEON_CHROMA) if NEONS[0] < hue < NEONS[1] else tone.chroma
-    return _colour(Lch(tone.lightness + rise, chroma, hue))
+    if NEONS[0] < hue < NEONS[1]:
+        return _colour(Lch(tone.lightness + rise / 2, min(tone.chroma, NEON_CHROMA), hue))
+    return _colour(Lch(tone.lightness + rise, tone.chroma, hue))
 
 
 def own_hues(swatches: Sequence[Swatch]) -> list[float]:
@@ -143,8 +144,7 @@ def behind(colour: str, swatches: Sequence[Swatch]) -> str:
     own = own._replace(chroma=max(own.chroma, TINT_CHROMA * (own.chroma > GREY_CHROMA)))
     steps = (sign * step for step in np.arange(0.04, 0.7, 0.04) for sign in (1, -1))
     levels = (own.lightness + step for step in steps if 0.12 <= own.lightness + step <= LIGHTEST)
-    is_warm = TANS[0] < own.hue < YELLOWS[1]
-    clean = (level for level in levels if not (is_warm and MUD[0] < level < MUD[1]))
+    clean = (level for level in levels if not (_is_warm(own.hue) and MUD[0] < level < MUD[1]))
     tried = (_colour(own._replace(lightness=level)) for level in clean)
     return next((c for c in chain([colour], tried) if not loses(c, swatches)), colour)
 
@@ -197,7 +197,13 @@ def _hues(look: Look, settings: PromoSettings, own: Sequence[float]) -> dict[str
     others = [hue for hue in own if _gap(hue, first) >= MIN_HUE_GAP]
     second = [*others, first + look.hues.turn][0] % 360
     second = BUTTER if look.hues.turn and LIMES[0] < second < LIMES[1] else second
-    return {"first": [*brand, first][0], "second": [*accent, *brand, second][0]}
+    hues = {"first": [*brand, first][0], "second": [*accent, *brand, second][0]}
+    cool = (hue for hue in hues.values() if hue is None or not _is_warm(hue))
+    return hues | {"cool": next(cool, None)}
+
+
+def _is_warm(hue: float) -> bool:
+    return TANS[0] < hue < YELLOWS[1]
 
 
 def _gap(hue: float, other: float) -> float:
@@ -233,5 +239,5 @@ def _in_gamut(wanted: Lch) -> str:
 
 @lru_cache(maxsize=16)
 def _purest_lightness(hue: int) -> float:
-    tried = (_lch(_in_gamut(Lch(level, 0.33, hue))) for level in np.arange(0.45, 0.96, 0.05))
+    tried = (_lch(_in_gamut(Lch(level, 0.33, hue))) for level in np.arange(0.46, 0.97, 0.02))
     return max(tried, key=lambda colour: colour.chroma).lightness

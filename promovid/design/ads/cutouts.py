@@ -8,7 +8,6 @@ from promovid.design.ads import colours
 from promovid.design.ads.animation import Animator
 from promovid.design.ads.drafts import HERO_LENGTH, Draft
 from promovid.design.ads.inks import Inks
-from promovid.design.ads.placing import SWELL
 from promovid.design.ads.views import Placed
 from promovid.formats.layers import BOX_DECIMALS, Key, Layer, Mask, Picture, Shape
 from promovid.formats.layouts import Moves
@@ -16,6 +15,8 @@ from promovid.geometry import Box
 
 # Beats nearer than this would make the colours flash.
 MIN_SWAP_SECONDS = 0.34
+# A cut-out drifts up to this scale, and starts from no less than that in the thumbnail.
+DRIFT_SCALE, POSTER_SCALE = 1.03, 0.96
 DOT_SIDE, DOT_STEP, DOT_RIM = 0.062, 0.092, 0.011
 
 
@@ -34,8 +35,8 @@ def cutout_layer(placed: Placed, draft: Draft, timed: dict[str, Any]) -> Picture
 def cutout_timing(placed: Placed, moves: Moves, animator: Animator, delay: float) -> dict[str, Any]:
     """It grows into its place, and hardly beyond. On a poster it starts no smaller than a hero."""
     length = max(placed.product.width, placed.product.height)
-    least = min(HERO_LENGTH / length, 1) if animator.is_poster else 0
-    return animator.timed(moves, delay=delay, tilt=placed.tilt, scales=(least, (1 + SWELL) / 2))
+    least = min(max(HERO_LENGTH / length, POSTER_SCALE), 1) if animator.is_poster else 0
+    return animator.timed(moves, delay=delay, tilt=placed.tilt, scales=(least, DRIFT_SCALE))
 
 
 def tint_cells(draft: Draft, inks: Inks, gutter: float) -> Iterator[Shape]:

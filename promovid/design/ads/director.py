@@ -32,6 +32,7 @@ from promovid.planning.promo.sights import Spot, close_up_region, spots
 # the last shot's, and showing a picture again in the same way.
 RANK_COST, USE_COST, ECHO_COST, REPEAT_COST = 0.14, 0.16, 0.5, 0.35
 DROP_COST = 5  # for leaving out the photos beside a shot's own
+CLUTTER_COST = 1  # for a grid of close-ups under words that speak of one picture
 # What a layout gains by showing a photo in the way that suits it; and a poor photo's aesthetics.
 APT, POOR_PHOTO = 0.5, 0.25
 # A longer name makes no pattern.
@@ -162,6 +163,7 @@ class Director:
             * any(name == choice.layout_name for choice in history.near)
             - REPEAT_COST * (draft.placed[0].is_cutout in seen)
             - DROP_COST * (shown > 1 and len(draft.placed) == 1)
+            - CLUTTER_COST * (shown == 1 and len(draft.placed) > 1 and bool(draft.block.rows))
             + _aptness(draft, drafter.is_hero)
             for name, draft in drafts.items()
         }

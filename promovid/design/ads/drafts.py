@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 
+from bidi import get_base_level
+
 from promovid.design.ads.block import BlockSetter, Rows, SetRow
 from promovid.design.ads.decor import figure_box
 from promovid.design.ads.placing import SWELL, Room, fitted, place
@@ -14,7 +16,6 @@ from promovid.design.scenes import Wording
 from promovid.formats.layers import Align, Edge
 from promovid.formats.layouts import Layout
 from promovid.geometry import Box
-from promovid.lettering.words import is_right_to_left
 
 CUT_OUT = ("cutout", "lineup", "swap")
 TYPE_SCALES = (1, 0.85, 0.72, 0.6, 0.5, 0.4, 0.3, 0.25, 0.2)
@@ -156,9 +157,7 @@ class Drafter:
         """At each size, against that side of the safe area."""
         safe = self.sheet.safe
         align: Align = "left" if is_beside(side) else layout.align or "centre"
-        is_reversed = any(
-            is_right_to_left(str(w.content)) for w in wordings if w.row.shows != "logo"
-        )
+        is_reversed = any(get_base_level(str(w.content)) for w in wordings if w.row.shows != "logo")
         align = "right" if align == "left" and is_reversed else align
         areas = [self.sheet.centred if align == "centre" else safe]
         if is_beside(side):
