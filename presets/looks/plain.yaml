@@ -72,7 +72,7 @@ scenes:
       camera: push
       rows:
         - {shows: logo}
-        - {shows: title, style: name}
+        - {shows: title, style: name, optional: true}
         - {shows: hook, otherwise: title}
         - {shows: badge, otherwise: saving}
     offer:

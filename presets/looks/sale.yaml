@@ -1,7 +1,7 @@
 description: The offer first; heavy capitals, red and yellow, stickers, hard hits on the beat
 
 tones:
-  red: {colour: "#ca0818", brand: colour}
+  red: {colour: "#c50716", brand: colour}
   yellow: {colour: "#ffe95a", hue: second, lightness: 0.93, chroma: 0.07, brand: accent}
   black: {colour: "#17161b"}
   white: {colour: "#ffffff"}
@@ -108,7 +108,7 @@ scenes:
       layouts: [poster, burst, split, frame, banner]
       rows:
         - {shows: logo}
-        - {shows: title, style: name}
+        - {shows: title, style: name, optional: true}
         - {shows: hook, otherwise: [saving, title]}
         - {shows: badge, otherwise: saving}
     offer:

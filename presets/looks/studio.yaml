@@ -2,8 +2,8 @@ description: A launch in the dark; the product in a glow of its own colour, prec
 
 hues: {first: 255, turn: 0}
 tones:
-  night: {lightness: 0.16, chroma: 0.025, brand: colour, brand_lightness: [0, 0.25]}
-  glow: {lightness: 0.38, chroma: 0.085, brand: colour, brand_lightness: [0.25, 0.5]}
+  night: {lightness: 0.16, chroma: 0.025, brand: colour, brand_lightness: [0, 0.36]}
+  glow: {lightness: 0.38, chroma: 0.085, brand: colour, brand_lightness: [0.36, 0.55]}
   slate: {lightness: 0.27, chroma: 0.03}
   neon: {lightness: 0.75, chroma: 0.16, vivid: 0.6, brand: colour, brand_lightness: [0.55, 1]}
   mist: {lightness: 0.9, chroma: 0.025}

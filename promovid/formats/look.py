@@ -102,6 +102,8 @@ class SceneRow(Strict):
     shows: Shown
     otherwise: Many[Shown] = ()
     """What it shows if it has nothing of its own, and which no other row then shows."""
+    optional: bool = False
+    """Whether the first or the last shot leaves it out, rather than show a small product."""
     joins: Many[Shown] = ()
     """It shares a line with the row before, if that shows one of these and both fit."""
     style: str | None = None

@@ -70,7 +70,7 @@ def test_swapped_and_held_shots_keep_words_that_can_be_read():
     assert plan.seconds(plan.clips[2].frames) == pytest.approx(3, abs=0.3)
     for clip, cut in zip(plan.clips, plan.cuts, strict=False):
         (picture,) = pictures_at(plan, [cut + clip.frames * 2 // 3])
-        for text in clip.words:
+        for text in (text for text in clip.texts if text.role):
             left, top, right, bottom = text.box.pixels(plan.width, plan.height)
             pixels = picture[top:bottom, left:right].reshape(-1, 3)
             by_level = pixels[np.argsort(pixels.sum(axis=1))]

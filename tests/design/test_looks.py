@@ -26,7 +26,7 @@ def plan_of(source, **settings):
 
 
 def said(clip):
-    return [text.text for text in clip.words]
+    return list(clip.words)
 
 
 def late(plan, number):
@@ -84,7 +84,7 @@ def test_the_offer_shows_early_and_at_the_end_and_is_never_contradicted(bottle):
     first, *_, last = plan_of(bottle, duration=3, **OFFER).clips
     assert "-29%" in said(first) and {"-29%", "$59", "$84"} <= {*said(last)}
     assert [text.text for text in last.texts if text.struck] == ["$84"]
-    assert "FERN10" in said(plan_of(bottle, duration=3, title="Fern", code="FERN10").clips[0])
+    assert "FERN10" in said(plan_of(bottle, max_shots=2, title="Fern", code="FERN10").clips[0])
     stated = plan_of(bottle, look="sale", badge="30% off", **OFFER)
     assert said(stated.clips[0]) == ["Fern", "30% off"]
     assert not any("-29%" in said(clip) for clip in stated.clips)

@@ -16,7 +16,7 @@ from promovid.formats.settings import PromoSettings
 from promovid.values import to_hex, to_rgb
 
 # WCAG's 4.5, with some to lose in encoding.
-WORDS_CONTRAST = 4.8
+WORDS_CONTRAST = 5.0
 # A colour that must move further than this to be read goes from dark to light instead, or back.
 MAX_NUDGE, LIGHTEST, DARKEST = 0.14, 0.98, 0.2
 GREY_CHROMA, MIN_CHROMA, MIN_HUE_GAP = 0.01, 0.03, 45

@@ -34,8 +34,7 @@ def cutout_layer(placed: Placed, draft: Draft, timed: dict[str, Any]) -> Picture
 
 def cutout_timing(placed: Placed, moves: Moves, animator: Animator, delay: float) -> dict[str, Any]:
     """It grows into its place, and hardly beyond. On a poster it starts no smaller than a hero."""
-    length = max(placed.product.width, placed.product.height)
-    least = min(max(HERO_LENGTH / length, POSTER_SCALE), 1) if animator.is_poster else 0
+    least = min(max(HERO_LENGTH / placed.length, POSTER_SCALE), 1) if animator.is_poster else 0
     return animator.timed(moves, delay=delay, tilt=placed.tilt, scales=(least, DRIFT_SCALE))
 
 

@@ -47,7 +47,7 @@ AMPLE_SHARE, CROPPED = 0.8, 0.9
 # A draft gains by the logarithms of its type's size and its product's, with these weights.
 WEIGHT, HERO_WEIGHT, OVERLAP_GAIN = 0.6, 0.8, 0.15
 # What each fault costs, by how far it goes.
-SMALL_TYPE, SMALL_HERO, SMALL_PRODUCT, UNSAFE_HERO, UNSAFE_PRODUCT, BARE = 8, 8, 1.5, 30, 1.5, 3
+SMALL_TYPE, SMALL_HERO, SMALL_PRODUCT, UNSAFE_HERO, UNSAFE_PRODUCT, BARE = 8, 12, 1.5, 30, 1.5, 3
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,15 @@ class Drafter:
     is_hero: bool
 
     def best(self, layout: Layout, wordings: Sequence[Wording]) -> Draft | None:
-        return max(self._drafts(layout, wordings), key=self.merit, default=None)
+        """To keep its size, a hero gives up its tilt, and then the rows that are optional."""
+        level, needed = layout.changed(tilt=0), [w for w in wordings if not w.row.optional]
+        found = []
+        for own, said in ((layout, wordings), (level, wordings), (level, needed or wordings)):
+            best = max(self._drafts(own, said), key=self.merit, default=None)
+            if not (best and self.is_hero) or best.placed[0].length >= HERO_LENGTH:
+                return best
+            found.append(best)
+        return max(found, key=self.merit)
 
     def last_resort(self, layout: Layout, wordings: Sequence[Wording]) -> Draft:
         """Words alone, or above the whole picture. Too many words are set too small."""

@@ -11,9 +11,9 @@ from promovid.design.ads.drafts import GAP, Draft
 from promovid.design.scenes import Wording
 from promovid.geometry import Box
 
-STICKER_SIDES, STICKER_STEP = (0.27, 0.235, 0.2), 0.03
+STICKER_SIDES, STICKER_STEP = (0.27, 0.235, 0.2, 0.17), 0.03
 # The part of a sticker that its words may take, and the product may not.
-STICKER_WORDS, STICKER_CLEARANCE = (0.7, 0.5), 0.95
+STICKER_WORDS, STICKER_CLEARANCE = (0.74, 0.5), 1
 MAX_STICKER_COVER = 0.003
 
 

@@ -81,6 +81,11 @@ class Placed:
         return self.onto(self.view.subject.box).intersection(self.box)
 
     @property
+    def length(self) -> float:
+        """The product's longer side."""
+        return max(self.product.width, self.product.height)
+
+    @property
     def body(self) -> Box:
         """What the eye takes for the picture: its box, less a cut-out's own shadow."""
         cutout = self.view.cutout
