@@ -19,6 +19,8 @@ MIN_BARE_SHARE = 0.7
 READABLE_SHARE = 0.9
 # However much the words need, a shot keeps this share of the mean length.
 MIN_SHARE_OF_MEAN = 0.35
+# In an ad, a shot without words lingers for this share of the time that one with words does.
+BARE_LINGERING_SHARE = 0.75
 # Held longer than this, a photo has outstayed its welcome.
 LONG_HOLD_SECONDS = 5.0
 LONG_HOLD = "Each photo is held for long. More photos or fewer words would help."
@@ -86,9 +88,10 @@ def ad_load(
 ) -> pacing.Load:
     """`liked` are the seconds of `ad_seconds`."""
     rooms, wished = _rooms(leeways, fps), wishes / fps
+    longest = np.maximum(pacing.LONGEST_HOLD * liked, pacing.LINGERING_SECONDS)
     needs, holds, footage = (
-        np.where(wished > 0, wished, np.minimum(share * liked, rooms))
-        for share in (pacing.BRISK_AD_SHARE, pacing.LONGEST_HOLD, np.inf)
+        np.where(wished > 0, wished, np.minimum(seconds, rooms))
+        for seconds in (pacing.BRISK_AD_SHARE * liked, longest, np.inf)
     )
     return pacing.Load(needs.sum(), holds.tolist(), footage.sum(), has_points=False, closing=0)
 
@@ -96,10 +99,14 @@ def ad_load(
 def ad_frames(
     bookings: Sequence[Booking], liked: Floats, wishes: Floats, total: int, fps: float
 ) -> tuple[Floats, list[str]]:
-    """What each shot would like, and notices. The hook and the end card take no spare time."""
+    """What each shot would like, and notices. Spare time goes to words before bare pictures."""
     wanted = np.where(wishes > 0, wishes, liked * fps)
-    gives = (wishes == 0) & [booking.scene_name not in pacing.AD_SCENES for booking in bookings]
-    if gives.any() and total > wanted.sum():
+    is_end = np.array([booking.scene_name in (HOOK, END_CARD) for booking in bookings])
+    is_read = is_end | [bool(booking.wordings) for booking in bookings]
+    most = fps * pacing.LINGERING_SECONDS * np.where(is_read, 1, BARE_LINGERING_SHARE)
+    room = np.maximum(most - wanted, 0) * (wishes == 0)
+    wanted += room * np.clip((total - wanted.sum()) / max(room.sum(), 1), 0, 1)
+    if (gives := (wishes == 0) & ~is_end).any() and total > wanted.sum():
         wanted[gives] += (total - wanted.sum()) / gives.sum()
     is_long = wanted * total / wanted.sum() > np.maximum(liked, LONG_HOLD_SECONDS) * fps + 1
     return wanted, [LONG_HOLD] * bool((is_long & (wishes == 0)).any())

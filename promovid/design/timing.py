@@ -103,13 +103,22 @@ class Timer:
             asked = self._demands_within(bookings, rooms)
             timeline, wanted, _ = self._propose(bookings, asked)
         most = self._most(bookings, leeways, asked, timeline.cuts[-1])
-        if self._is_ad and bookings[-1].scene_name == END_CARD and not asked.wishes[-1]:
+        if (
+            self._has_scenes(bookings)
+            and bookings[-1].scene_name == END_CARD
+            and not asked.wishes[-1]
+        ):
             end = timeline.cuts[-1]
             most[-1] = min(most[-1], max(int(MAX_END_CARD_SHARE * end), end - most[:-1].sum(), 1))
         matters = [self._is_ad and bool(b.scene_name in AD_SCENES or b.wordings) for b in bookings]
         weights = np.where(asked.is_firm, WISH_WEIGHT, np.where(matters, SCENE_WEIGHT, 1))
         cuts = self._cuts(asked, wanted, most, weights, timeline)
         return self._timing(bookings, replace(timeline, cuts=tuple(cuts)), leeways, notices)
+
+    def _has_scenes(self, bookings: Sequence[Booking]) -> bool:
+        """Whether an ad's scenes set its length. With clips alone, their footage does."""
+        lengths = (self._stager.longest(b.shot) for b in bookings if b.shot.source)
+        return self._is_ad and np.inf in lengths
 
     def _demands(self, bookings: Sequence[Booking]) -> Demands:
         longest = np.array([self._stager.longest(booking.shot) for booking in bookings])
@@ -174,7 +183,7 @@ class Timer:
         """A passage of the music, the frames that each shot would like of it, and notices."""
         settings, wanted, notices = self._settings, asked.wishes, list[str]()
         length: passages.Length = self._target
-        if isinstance(settings, PromoSettings) and not wanted.all() and self._is_ad:
+        if isinstance(settings, PromoSettings) and not wanted.all() and self._has_scenes(bookings):
             liked = promo_slots.ad_seconds(bookings, settings, self._target)
             load = promo_slots.ad_load(liked, wanted, self._leeways(bookings), self._fps)
             length = load.length(length, settings)

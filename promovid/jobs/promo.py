@@ -88,6 +88,7 @@ class PromoProduction(Production[PromoSettings]):
             find_subjects,
             place_claims,
             is_designed=self.look.restages,
+            has_cutout=lambda item, subject: isinstance(find_cutout(item, subject), Cutout),
         )
 
     def served(self) -> list[list[Target]]:

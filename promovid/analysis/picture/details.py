@@ -10,12 +10,14 @@ from promovid.analysis.picture.backdrop import mask_box, padded
 from promovid.analysis.picture.masks import depth, grown, thick
 from promovid.analysis.picture.perception import PATCH_GRID, DinoFeatures
 from promovid.arrays import Flags, Floats, Pixels
-from promovid.geometry import Box
+from promovid.geometry import WHOLE, Box
 
+DETAILS_VERSION = 1  # part of cache keys
 # The neighbourhood that is judged, and the least distance between points, as shares of the
 # subject's mean side.
 DETAIL_WINDOW = 0.05
 DETAIL_SPACING = 0.3
+CLOSE_UP_SPAN = 0.45  # the side of a close-up
 FRAMING_REACH = 0.2  # about what a close-up shows round its point
 # Likewise the widest gap that counts as narrow, and the distance to keep from one.
 GAP_WIDTH = 0.08
@@ -28,6 +30,13 @@ WEAVE_LEVELS = 2.0  # plain cloth and noise have less contrast than this
 OUTLINE_PIXELS = 5
 LABEL_MARGIN = 0.03  # short words beside the lines that are found
 OWN = 0.5  # the weight from which a pixel is the product's
+# The product fills this much of a close-up, and its middle is this near the close-up's, in spans.
+MIN_FILL, MAX_OFF_CENTRE = 0.45, 0.12
+# Between its darkest and its lightest twentieth. White cloth has less, and looks like a blank.
+MIN_RANGE_LEVELS = 50
+# A frame is longer than a square, so a head this many spans from the middle may be cut or just
+# left out.
+HEAD_REACH = 1.0
 
 
 def detail_points(
@@ -59,6 +68,26 @@ def detail_points(
         )
         score[distance <= DETAIL_SPACING] = 0
     return points
+
+
+def is_worth_seeing(
+    point: tuple[float, float], picture: Pixels, figure: Flags, head: Box | None
+) -> bool:
+    """Whether a close-up there is full of product that has contrast, and beheads nobody."""
+    rows, columns = figure.shape
+    box = mask_box(figure)
+    span = CLOSE_UP_SPAN * (box.area * rows * columns) ** 0.5
+    crop = Box.around(*point, span / columns, span / rows).moved_into(box).intersection(WHOLE)
+    if head and not crop.contains(head) and crop.scaled(2 * HEAD_REACH).intersection(head).area:
+        return False
+    left, top, right, bottom = crop.pixels(columns, rows)
+    own, colours = figure[top:bottom, left:right], picture[top:bottom, left:right]
+    if not own.size or own.mean() < MIN_FILL:
+        return False
+    off_centre = (np.argwhere(own).mean(axis=0) + 0.5) / own.shape - 0.5
+    darkest, lightest = np.percentile(colours[own], (5, 95), axis=0)
+    is_centred = np.hypot(*off_centre) <= MAX_OFF_CENTRE
+    return bool(is_centred and (lightest - darkest).max() >= MIN_RANGE_LEVELS)
 
 
 def find_label(picture: Pixels, figure: Flags) -> Box | None:

@@ -16,6 +16,7 @@ from promovid.analysis.film.shots import SourceShot
 from promovid.analysis.picture.backdrop import Backdrop
 from promovid.analysis.picture.bars import content_box
 from promovid.analysis.picture.clips import Footage, Window, sample_footage
+from promovid.analysis.picture.details import DETAILS_VERSION
 from promovid.analysis.picture.margins import inside_margins
 from promovid.analysis.picture.perception import PERCEPTION_VERSION
 from promovid.analysis.picture.sample import ANALYSIS_PIXELS, Sample, sample_of
@@ -110,7 +111,9 @@ def find_subjects(items: Sequence[Item]) -> dict[Item, Subject]:
     )
     key = [(file_key(item.source), item.features.window) for item in items]
     found = cached(
-        _Subjects, (key, VERSION, MATTE_VERSION), lambda: _Subjects(tuple(_subjects(items)))
+        _Subjects,
+        (key, VERSION, MATTE_VERSION, DETAILS_VERSION),
+        lambda: _Subjects(tuple(_subjects(items))),
     )
     return dict(zip(items, found.each, strict=True))
 

@@ -14,7 +14,13 @@ from promovid.analysis.film.frame_condition import inside
 from promovid.analysis.film.shots import SourceShot
 from promovid.analysis.picture.backdrop import Sides, cut_sides
 from promovid.analysis.picture.clips import Window
-from promovid.analysis.picture.details import detail_points, find_label, texture_at, with_label
+from promovid.analysis.picture.details import (
+    detail_points,
+    find_label,
+    is_worth_seeing,
+    texture_at,
+    with_label,
+)
 from promovid.analysis.picture.evidence import (
     core_of,
     product_evidence,
@@ -22,7 +28,7 @@ from promovid.analysis.picture.evidence import (
     salient_patches,
 )
 from promovid.analysis.picture.masks import holes, resized
-from promovid.analysis.picture.matte import Matte
+from promovid.analysis.picture.matte import UNCLEAR, Matte
 from promovid.analysis.picture.perception import PERCEPTION_VERSION, chance
 from promovid.analysis.picture.sample import (
     LIKELY_DETAIL,
@@ -44,6 +50,7 @@ from promovid.analysis.picture.tracking import (
     studio_track,
 )
 from promovid.analysis.picture.wearer import (
+    faint_head,
     find_face,
     has_head,
     head_patches,
@@ -62,7 +69,7 @@ T = TypeVar("T")
 MATTE_VERSION = (10, PERCEPTION_VERSION)  # part of cache keys
 CLOSER_PIXELS = 1024  # leaves SAM enough pixels of a product a third as wide as its photo
 MAX_COMPARED = 8  # further photos add work but no evidence
-DETAIL_POINTS = 4
+DETAIL_POINTS = 6
 SEE_THROUGH = 0.5  # SigLIP's chance
 MAX_PALE_SHARE = 0.25  # of a see-through product: more than highlights, so it is the paper
 SIDE_NAMES = ("left", "top", "right", "bottom")
@@ -107,6 +114,12 @@ def photo_subject(path: Path, content: Box, sample: Sample, others: Sequence[Exe
     # A detail that spans the picture goes on beyond it, whichever of its parts the matte holds.
     spans = sample.models.detail > LIKELY_DETAIL and (all(sides[::2]) or all(sides[1::2]))
     face = find_face(sample, figure)
+    if sample.models.detail <= LIKELY_DETAIL:  # a detail photo's points only aim its crop
+        head = face or faint_head(sample, figure)
+        points = [at for at in points if is_worth_seeing(at, sample.preview, figure, head)]
+        # From close by, glass is a blur, and grass or a hand may lie across an unclear outline.
+        is_clear = chance(sample.models.meaning, "clear") >= SEE_THROUGH
+        points = [] if others and (is_clear or matte.doubt == UNCLEAR) else points
     return Subject(
         box=content if spans else matte.box.within(content),
         details=tuple(Box.around(x, y, 0, 0).within(content) for x, y in points),

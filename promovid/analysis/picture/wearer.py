@@ -27,6 +27,7 @@ HEAD_VECTOR = Path(__file__).parents[2] / "data" / "head.npy"
 # A patch's score estimates the share of it that is head. Where SigLIP sees no model, as in a
 # close-up of an ear, only a clear one counts.
 HEAD, CLEAR_HEAD = 0.5, 0.75
+FAINT_HEAD = 0.25  # a doll or a toy animal scores this much
 # Skin of every tone in YCrCb (Chai and Ngan 1999), narrowed to leave out greys and vivid oranges.
 SKIN_RANGE = ((40, 138, 95), (245, 170, 125))
 MAX_SKIN_SHARE = 0.5  # if more of the figure's middle has that colour, it is the garment's
@@ -52,6 +53,14 @@ def find_face(sample: Sample, figure: Flags) -> Box | None:
     if not head.any():
         return None
     return mask_box(head & figure if has_head(sample, figure) else head)
+
+
+def faint_head(sample: Sample, figure: Flags) -> Box | None:
+    """Round what is most like a head on a figure, if anything is at all."""
+    scores = _head_scores(sample.models.dino) * (resized(figure, GRID) > 0)
+    return (
+        mask_box(scores > max(FAINT_HEAD, scores.max() / 2)) if scores.max() > FAINT_HEAD else None
+    )
 
 
 def has_head(sample: Sample, mask: Flags) -> bool:

@@ -22,8 +22,10 @@ from promovid.planning.storyline import Sight
 from promovid.planning.target import Target
 from promovid.planning.wundt import WundtCurve
 
-# A grid takes photos that have been seen only until it has this many.
+# A grid needs this many views, and takes photos that have been seen only until it has them.
 USUAL_GRID = 3
+# A darker photo is a black hole among the others.
+GRID_DIMNESS = 0.7
 # A close-up is remembered better than a whole view, so it comes back only among this many shots.
 LONG_AD_SHOTS = 7
 
@@ -42,15 +44,14 @@ class Ad:
         supply = self.supply
         hook, *end = map(Pick.of, supply.ends[: self._most_shots])
         picks, scenes = self._essentials()
-        spare = self._length - self._seconds(picks, scenes)
-        free = max(min(round(spare / self._pace), self._most_shots - len(picks) - len(scenes)), 0)
+        free = max(min(self._free(picks, scenes), self._most_shots - len(picks) - len(scenes)), 0)
         rota = Rota(supply.wholes, [*(s.item for s in supply.ends), *(p.sight.item for p in picks)])
         if supply.colours in picks:
             rota.note(supply.colours.beside)
         offer = [self._offer(rota)] if OFFER in scenes else []
         body = self._body(picks, free, rota, curve, rng)
         if GRID in scenes:
-            body.insert(round(0.75 * len(body)), self._grid([hook, *offer, *body, *end]))
+            body.insert((len(body) + 1) // 2, self._grid([hook, *offer, *body, *end]))
         head = [hook, *offer]
         return [*head, *arranged(body, head, end, supply.claims, supply.subjects), *end]
 
@@ -68,14 +69,31 @@ class Ad:
     def _most_shots(self) -> int:
         return self.settings.max_shots or limits.MAX_SHOTS
 
-    def _seconds(self, picks: Sequence[Pick], scenes: Sequence[str]) -> float:
+    def _seconds(self, picks: Sequence[Pick], scenes: Sequence[str], least: float = 0) -> float:
         """How long these would like to last. `scenes` are the shots that have no picture yet."""
         seconds = partial(pacing.ad_seconds, settings=self.settings, seconds=self.target.seconds)
         captions = self.supply.choices.captions
-        return sum(seconds(scene, (), 1) for scene in scenes) + sum(
-            seconds(pick.scene, (*pick.text, captions.get(pick.sight.item)), len(pick.items))
-            for pick in picks
+        return sum(max(seconds(scene, (), 1), least) for scene in scenes) + sum(
+            max(seconds(p.scene, (*p.text, captions.get(p.sight.item)), len(p.items)), least)
+            for p in picks
         )
+
+    def _lacking(self, picks: Sequence[Pick], scenes: Sequence[str]) -> int:
+        """How many more shots the length needs, even if all of them linger."""
+        longest = max(pacing.LINGERING_SECONDS, self._pace)
+        return round((self._length - self._seconds(picks, scenes, longest)) / longest)
+
+    def _free(self, picks: Sequence[Pick], scenes: Sequence[str]) -> int:
+        """How many shots without words to add. Beside selling points, only a detail earns one."""
+        supply = self.supply
+        details = len(supply.close_ups) + sum(map(self._is_detail, supply.views))
+        if supply.claims:
+            spare = self._length - self._seconds(picks, scenes, pacing.MIN_WORDS_SECONDS)
+            welcome = min(details, int(spare / pacing.LINGERING_SECONDS), 1)
+        else:  # a photo may come back after each close-up
+            spare = self._length - self._seconds(picks, scenes)
+            welcome = min(round(spare / self._pace), len(supply.views) + 2 * len(supply.close_ups))
+        return max(welcome, self._lacking(picks, scenes))
 
     def _essentials(self) -> tuple[list[Pick], list[str]]:
         """What there is time for, in the order in which it matters."""
@@ -98,22 +116,27 @@ class Ad:
             scenes.append(OFFER)
         if supply.colours and fits([*picks, supply.colours], scenes, brisk):
             picks.append(supply.colours)
-        # Without another shot before it, a grid would not be in the second half.
-        if fits(picks, [*scenes, GRID], brisk if picks else self._length - self._pace / 2):
-            scenes += [GRID] * self._has_views()
+        shown = {*(end.item for end in supply.ends), *(i for pick in picks for i in pick.items)}
+        is_new = not shown.issuperset(self._photos())
+        is_wanted = is_new or not supply.claims or self._lacking(picks, scenes) > 0
+        # A grid needs another shot before it.
+        room = brisk if picks else self._length - self._pace / 2
+        if is_wanted and fits(picks, [*scenes, GRID], room) and self._has_views():
+            scenes.append(GRID)
         return picks, scenes
 
     def _photos(self) -> list[Item]:
+        """Those that are fit for a grid."""
         items = dict.fromkeys(sight.item for sight in self.supply.sights)
-        return [i for i in items if not i.features.window and i.features.text < TEXT_PANEL]
+        photos = [i for i in items if not i.features.window and i.features.text < TEXT_PANEL]
+        return [item for item in photos if sights.dimness(item) < GRID_DIMNESS] or photos
 
     def _has_views(self) -> bool:
         """A grid's panes are small, and so is what a photo needs to give one a close-up."""
-        photos, side = self._photos(), self.target.short_side // 2
-        return len(photos) > 1 or any(
-            sights.sharp_region(spot, self.supply.subjects[spot.item], side)
-            for spot in sights.spots(photos, self.supply.subjects, {})
-        )
+        photos, subjects, side = self._photos(), self.supply.subjects, self.target.short_side // 2
+        spots = sights.spots(photos, subjects, {})
+        sharp = [spot for spot in spots if sights.sharp_region(spot, subjects[spot.item], side)]
+        return len(photos) + len(sights.close_ups(sharp, subjects, 0, side)) >= USUAL_GRID
 
     def _offer(self, rota: Rota) -> Pick:
         cut_outs = {item for item, subject in self.supply.subjects.items() if subject.doubt is None}
@@ -137,7 +160,9 @@ class Ad:
         wholes = [sight for sight in supply.views if sight not in photos]
         count, had = len(singles) + free, sum(self._is_detail(pick.sight) for pick in singles)
         least, most = (min(max(n - had, 0), free) for n in (count // 2, (count + 1) // 2))
-        wanted = min(max(free - len(wholes), least), most)
+        wanted = min(
+            max(free - len(wholes), least, bool(supply.claims)), max(most, free == 1), free
+        )
         # Real photos come before close-ups.
         offered = [*photos, *supply.close_ups[: max(wanted - len(photos), 0)]]
         details = choose_middle(offered, wanted, curve, after=opening, required=(), rng=rng)

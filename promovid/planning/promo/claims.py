@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 from promovid.analysis.picture.items import Item, Subject
 from promovid.analysis.picture.patches import MAX_SEARCHED
+from promovid.analysis.picture.sample import LIKELY_DETAIL
 from promovid.analysis.picture.wording import claim_kind
 from promovid.arrays import Floats
+from promovid.geometry import Box
 from promovid.planning.promo.colours import is_about_colours
-from promovid.planning.promo.parts import FoundPart, PartFinder, ReadPatches
-from promovid.planning.promo.sights import is_detail
+from promovid.planning.promo.parts import MIN_COSINE, FoundPart, PartFinder, ReadPatches
+from promovid.planning.promo.sights import dimness, is_detail
 
 # Matches are SigLIP's cosines. Below the first, nothing in a picture is like the words. A detail
 # photo needs the second: the wrong detail contradicts a claim, where a whole view only fails it.
@@ -21,6 +23,8 @@ MIN_MATCH, MIN_DETAIL_MATCH = 0.0, 0.04
 CROP_COST = 0.02
 # For another claim's photo, so that the shots vary where two photos would do.
 SHARING_COST = 0.015
+# For a photo that is nearly black: words that hardly tell photos apart get a brighter one.
+DIM_COST = 0.04
 CLOSER_LOOKS = 2  # the photos in which each part is looked for
 # Close-ups nearer than this, in the product's mean sides, are the same view.
 MIN_APART = 0.25
@@ -86,6 +90,9 @@ def place_claims(
         if kinds[number] in ("part", "whole")
     }
     for number, (_, item, part) in _assign(offers, finders).items():
+        label = subjects[item].label
+        if part and label and label.contains(Box.around(*part.point, 0, 0)):
+            part = None  # the words only quote it
         point, is_pinpointed = (part.point, part.is_pinpointed) if part else (None, False)
         placements[number] = Placement(points[number], item, point, is_pinpointed)
     return placements
@@ -111,8 +118,12 @@ def _offers(
     for item in views[:CLOSER_LOOKS]:
         if part := finders[item].find(text):
             offers[item] = _Offer(max(matches[item], part.match - CROP_COST), item, part)
+        elif (part := finders[item].best_close_up(text)) and part.match >= max(
+            MIN_COSINE, float(item.features.meaning @ text)
+        ):
+            offers[item] = _Offer(max(matches[item], part.match - CROP_COST), item, part)
     clear = [
-        offer
+        offer._replace(match=offer.match - DIM_COST * dimness(item))
         for item, offer in offers.items()
         if offer.part or offer.match >= (MIN_DETAIL_MATCH if item in details else MIN_MATCH)
     ]
@@ -131,7 +142,7 @@ def _assign(
     def is_same_view(one: _Offer, other: _Offer) -> bool:
         if one.part and other.part:
             return finders[one.item].apart(one.part.point, other.part.point) < MIN_APART
-        return not (one.part or other.part)
+        return not (one.part or other.part or one.item.features.detail > LIKELY_DETAIL)
 
     def left(number: int) -> list[_Offer]:
         free = []

@@ -8,8 +8,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from promovid.analysis.picture.details import CLOSE_UP_SPAN
 from promovid.analysis.picture.items import Item, Subject
 from promovid.analysis.picture.patches import GRID, PatchMeanings
+from promovid.analysis.picture.sample import LIKELY_DETAIL
 from promovid.arrays import Floats
 from promovid.geometry import Box
 
@@ -19,8 +21,7 @@ Point = tuple[float, float]
 MARGIN = 1.1
 # The tower's input is square, and a crop that is squeezed more than this misleads it.
 MAX_SQUEEZE = 1.5
-# The second look spans this share of the product's mean side, as a close-up does.
-CLOSER_SPAN = 0.45
+MAX_CLOSE_UPS = 3  # each costs a run of the tower
 CELLS = 4 * GRID  # along a side of a crop, when a point is chosen in it
 BLUR_PATCHES = 0.7  # one patch alone is often noise
 ON_PRODUCT = 0.12  # a strap covers little of its patch
@@ -56,6 +57,7 @@ class PartFinder:
 
     def __init__(self, photo: Item, subject: Subject, read_patches: ReadPatches) -> None:
         self._content, self._read = photo.features.content, partial(read_patches, photo)
+        self._details = subject.details if photo.features.detail <= LIKELY_DETAIL else ()
         self._matte = _without_face(subject)
         self._size = np.array([photo.features.width, photo.features.height])
         sides = self._size * (subject.box.width, subject.box.height)
@@ -71,7 +73,7 @@ class PartFinder:
         """A small part stands out from the rest, and is no less like the text from closer by."""
         far = self._heat(self._patches, self._overall, text)
         guess, _ = self._peak(far.heights(far.crop), far.crop)
-        crop = self._crop(guess, np.full(2, CLOSER_SPAN * self._side))
+        crop = self._crop(guess, np.full(2, CLOSE_UP_SPAN * self._side))
         patches = self._read(crop)
         near = self._heat(patches, crop, text)
         if near.top < max(far.top, MIN_COSINE) or (near.contrast + far.contrast) / 2 < STANDS_OUT:
@@ -79,6 +81,13 @@ class PartFinder:
         point, agreement = self._peak(np.minimum(far.heights(crop), near.heights(crop)), crop)
         is_sure = min(far.contrast, near.contrast) >= STANDS_OUT and agreement > PEAK_SHARE
         return FoundPart(point, (near.top + float(patches.meaning @ text)) / 2, is_sure)
+
+    def best_close_up(self, text: Floats) -> FoundPart | None:
+        """Among those that the photo offers anyway, for a part that is all over the product."""
+        span = np.full(2, CLOSE_UP_SPAN * self._side)
+        points = [(round(box.left, 3), round(box.top, 3)) for box in self._details[:MAX_CLOSE_UPS]]
+        matches = [float(self._read(self._crop(at, span)).meaning @ text) for at in points]
+        return FoundPart(points[np.argmax(matches)], max(matches), False) if points else None
 
     def apart(self, one: Point, other: Point) -> float:
         """In the product's mean sides."""

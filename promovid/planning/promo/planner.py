@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from promovid.analysis.music.features import MusicFeatures
-from promovid.analysis.picture.items import Item
+from promovid.analysis.picture.items import Item, Subject
 from promovid.errors import InputError
 from promovid.formats.plan import Dropped
 from promovid.formats.prices import has_offer
@@ -31,7 +31,7 @@ from promovid.planning.wundt import WundtCurve
 # A clip's shot starts this far into its window if it can, which leaves room for a transition.
 HANDLE_SECONDS = 0.15
 # In units of appeal: an ad ends on another view than its hook's if one is within this of the best.
-NEARLY_AS_GOOD = 0.15
+NEARLY_AS_GOOD = 0.35
 # With fewer photos than this, an ad needs its close-ups even if they are a little soft.
 FEW_PHOTOS = 2
 # A shorter window of a clip leaves no time to read a selling point.
@@ -64,9 +64,11 @@ class PromoPlanner:
         place_claims: PlaceClaims,
         *,
         is_designed: bool = False,
+        has_cutout: Callable[[Item, Subject], bool] = lambda _, subject: not subject.doubt,
     ) -> None:
         self._product, self._music, self._settings = product, music, settings
         self._target, self._curve, self._place_claims = target, curve, place_claims
+        self._has_cutout = has_cutout
         self._is_paper = settings.storyline == "paper"
         self._is_designed = is_designed and not self._is_paper
         items = product.items
@@ -109,10 +111,14 @@ class PromoPlanner:
         return found
 
     def _openings(self) -> list[Sight]:
-        """An ad would rather open on another colour than on a back or a detail."""
-        ranked = sorted(self._appeals, key=lambda item: item in self._colours[1:])
+        """An ad opens on its best colour, and on a cut-out if a view of that standing has one."""
+        ranked = list(self._appeals)
         if self._is_designed:
-            ranked.sort(key=self._standing, reverse=True)
+            best = [item for item in ranked if self._standing(item) == self._standing(ranked[0])]
+            hero = next((i for i in best if self._has_cutout(i, self._subjects[i])), ranked[0])
+            ranked.sort(key=lambda item: item is not hero)
+        else:
+            ranked.sort(key=lambda item: item in self._colours[1:])
         return [self._views[item] for item in ranked]
 
     def _standing(self, item: Item) -> tuple[bool, bool]:
@@ -147,6 +153,7 @@ class PromoPlanner:
             )
         if self._is_paper:
             return opening, closing
+        items = [*items, *self._colours] if self._is_designed else items
         ranked = [views[item] for item in self._appeals if item in items]
         opening = opening or ranked[0]
         # Only a photo may be seen twice.

@@ -8,11 +8,18 @@ import numpy as np
 
 from promovid.analysis.picture.items import Item, Subject
 from promovid.analysis.picture.perception import grade
+from promovid.analysis.picture.swatches import oklab
 from promovid.formats.storyboard import GRID
 from promovid.planning.backpack import Run, backpack, best_runs
 from promovid.planning.dissimilarity import dissimilarities
 from promovid.planning.promo.casting import merit
-from promovid.planning.promo.sights import ELONGATION, Subjects, is_whole_photo, shows_detail
+from promovid.planning.promo.sights import (
+    ELONGATION,
+    Subjects,
+    dimness,
+    is_whole_photo,
+    shows_detail,
+)
 from promovid.planning.promo.supply import Pick
 from promovid.planning.storyline import Sight
 from promovid.planning.wundt import WundtCurve
@@ -26,16 +33,17 @@ NO_HERO_GRADES = {"back": 0.8, "kit": 0.7}
 # For the left, top, right and bottom. A figure that ends at the bottom edge looks natural.
 CUT_WEIGHTS = (0.3, 0.15, 0.3, 0.05)
 CUT_OUT_WEIGHT, PIXELS_WEIGHT = 0.25, 0.15
+# The hook is also the thumbnail, which must be bright and stand out in a feed.
+DIM_WEIGHT, VIVID_WEIGHT = 0.5, 0.2
+VIVID_CHROMA = 0.12  # in Oklab: a clear orange or blue
 # A product this many pixels long fills an ad's frame without looking soft.
 AMPLE_PIXELS = 900
-# What an order costs for: the same picture in the same way twice running; a grid in the first
-# half; two details, two shots of several photos, the same photo, or two whole views running; each
+# What an order costs for: the same picture in the same way twice running; a grid at either
+# end; two details, two shots of several photos, the same photo, or two whole views running; each
 # shot before the first point; a point that is late or out of turn; and a shot that overtakes one.
-SAME_SHOT_COST, EARLY_GRID_COST = 20, 50
+SAME_SHOT_COST, OUTER_GRID_COST = 20, 8
 DETAILS_COST, SEVERAL_COST, SAME_PHOTO_COST, WHOLES_COST = 3, 2, 3, 1
 LATE_POINT_COST, POINT_ORDER_COST, OVERTAKING_COST = 2, 0.4, 0.1
-# This share of the shots fills the first half, since the end card is long.
-FIRST_HALF = 0.55
 # Orders that are kept at each step, and shots that may come next. Any usual ad is solved exactly.
 ORDERS, NEXT_SHOTS = 200, 16
 NAME_WEIGHT, FIRST_LISTED_WEIGHT, CONDITION_WEIGHT, SIZE_WEIGHT = 0.2, 0.05, 0.5, 0.15
@@ -56,6 +64,7 @@ def appeals(items: Sequence[Item], subjects: Subjects, *, cuts_out: bool) -> dic
         tall = features.content.height * features.height / ELONGATION
         as_cut_out = CUT_OUT_WEIGHT * (subject.doubt is None)
         as_cut_out += PIXELS_WEIGHT * min(max(width, height) / AMPLE_PIXELS, 1)
+        as_cut_out += VIVID_WEIGHT * _vividness(subject)
         return (
             merit(item)
             + NAME_WEIGHT * (bool(MAIN_NAME.search(name)) - bool(MINOR_NAME.search(name)))
@@ -65,12 +74,22 @@ def appeals(items: Sequence[Item], subjects: Subjects, *, cuts_out: bool) -> dic
             + CONDITION_WEIGHT * features.condition
             + SIZE_WEIGHT * min(subject.box.area * 4, 1)
             - float(np.dot(CUT_WEIGHTS, subject.cut_sides))
+            - DIM_WEIGHT * dimness(item)
             + as_cut_out * cuts_out
         )
 
     found = {item: appeal(item) for item in items}
     ranks = {item: (*standing(item, subjects[item]), found[item]) for item in items}
     return {item: found[item] for item in sorted(items, key=ranks.__getitem__, reverse=True)}
+
+
+def _vividness(subject: Subject) -> float:
+    """From 0 for a white, grey or black product to 1."""
+    chroma = sum(
+        share * float(np.hypot(*oklab(np.array([rgb], np.uint8))[0, 1:]))
+        for rgb, share in subject.swatches
+    )
+    return min(chroma / VIVID_CHROMA, 1)
 
 
 def standing(item: Item, subject: Subject) -> tuple[bool, bool]:
@@ -136,13 +155,14 @@ def arranged(
     picks = [*body, *before[-1:], *after[:1]]
     joins = [[_join_cost(one, other, subjects) for other in picks] for one in picks]
     turns = {n: claims.index(pick) for n, pick in enumerate(body) if pick in claims}
-    half = round(FIRST_HALF * (len(before) + len(body) + len(after))) - len(before)
 
     def cost(order: tuple[int, ...], rest: tuple[int, ...], choice: int) -> float:
         number, waiting = rest[choice], [turns[n] for n in rest if n in turns]
         total: float = joins[order[-1] if order else len(body)][number] if order or before else 0
         total += joins[number][-1] if after and len(rest) == 1 else 0
-        total += EARLY_GRID_COST * (body[number].scene == GRID and len(order) < half)
+        total += (
+            OUTER_GRID_COST * (body[number].scene == GRID) * (2 * (not order) + (len(rest) == 1))
+        )
         total += LATE_POINT_COST * (0 in waiting) + POINT_ORDER_COST * len(waiting) / 2
         total += POINT_ORDER_COST * sum(turn < turns.get(number, 0) for turn in waiting)
         return total + OVERTAKING_COST * choice

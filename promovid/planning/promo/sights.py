@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from promovid.analysis.picture.details import CLOSE_UP_SPAN
 from promovid.analysis.picture.items import Item, Subject
 from promovid.analysis.picture.sample import LIKELY_DETAIL, SURE_DETAIL
 from promovid.geometry import Box
@@ -16,8 +17,6 @@ from promovid.planning.storyline import Sight
 # A detail photo may be cropped freely, so a whole view must not be taken for one: the model must
 # be sure, or fairly sure of a picture that the product fills or runs out of.
 FILLED_SHARE = 0.75
-# A close-up spans this share of the product's mean side.
-CLOSE_UP_SPAN = 0.45
 # The most that source pixels are enlarged: beyond it a picture looks soft.
 MAX_ENLARGEMENT = 2.5
 # A close-up in an ad, or one that carries words, is enlarged no more than this.
@@ -30,6 +29,9 @@ MAX_OVERLAP = 0.45
 RANK_COST, REPETITION_COST = 0.08, 1.5
 # The most demanding usual frame, whose longer side is this many times its shorter.
 ELONGATION = 16 / 9
+
+# The mean level of a photo that is nearly black, and of one that is bright enough for a phone.
+DIM_LEVELS = (20, 95)
 
 Subjects = Mapping[Item, Subject]
 
@@ -46,6 +48,14 @@ def is_detail(item: Item, subject: Subject) -> bool:
     edges = zip(subject.box, item.features.content, strict=True)
     runs_off = sum(abs(edge - limit) < 0.01 for edge, limit in edges) >= 3
     return detail > SURE_DETAIL or (detail > LIKELY_DETAIL and (filled > FILLED_SHARE or runs_off))
+
+
+def dimness(item: Item) -> float:
+    """From 0 to 1. A dark product on a studio's paper is not dim."""
+    features = item.features
+    return (
+        0 if features.backdrop else float(np.interp(features.thumbnail.mean(), DIM_LEVELS, (1, 0)))
+    )
 
 
 def shows_detail(sight: Sight, subjects: Subjects) -> bool:
@@ -67,6 +77,7 @@ def spots(
     found = [
         (Spot(item, (round(box.left, 3), round(box.top, 3))), texture, merit(item) - RANK_COST * n)
         for item in photos
+        if item.features.detail <= LIKELY_DETAIL  # or it is a close-up already
         for n, (box, texture) in enumerate(
             zip(subjects[item].details, subjects[item].textures, strict=True)
         )

@@ -44,6 +44,8 @@ AD_SCENES = {
     END_CARD: (2.75, 3.0, ("title", "price", "cta")),
 }
 MAX_END_CARD_SHARE = 1 / 3
+# An ad's shots last up to about this long before one is added that has nothing new to show.
+LINGERING_SECONDS = 3.0
 
 
 def reading_seconds(texts: Iterable[str | None]) -> float:
