@@ -3,7 +3,7 @@ VENV := .venv
 PEERS := .venv-peers
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint wheel-check newest-check bench
+.PHONY: demo test lint wheel-check bench
 
 demo: $(VENV)/installed
 	$(BIN)/promovid render sample_assets/dress --preset sample_assets/brand.yaml --force
@@ -21,10 +21,6 @@ lint: $(VENV)/installed
 wheel-check:
 	PYTHON=$(PYTHON) scripts/check_wheel.sh
 
-# Needs python3.14 or micromamba on PATH.
-newest-check:
-	scripts/check_newest_python.sh
-
 # Needs ffmpeg on PATH. Choose cases and media with BENCH, such as BENCH="promo --photos DIR".
 bench: $(VENV)/installed $(PEERS)/installed
 	$(BIN)/python -m benchmarks.speed --peer-python $(PEERS)/bin/python $(BENCH)
@@ -37,5 +33,7 @@ $(PEERS)/installed:
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet --editable ".[dev]"
+	# OpenTimelineIO is compiled, and its build would take any Python on PATH.
+	CMAKE_ARGS=-DPYTHON_EXECUTABLE=$(abspath $(BIN))/python \
+		$(BIN)/pip install --quiet --editable ".[dev]"
 	touch $@

@@ -80,7 +80,7 @@ def make_video(
     return plan_job(revalidated(plan), settings, output=output, name="video").run(force=force)[0]
 
 
-def score(source: PathLike, **settings: Unpack[EitherOptions]) -> "Scores":
+def score(source: PathLike, **settings: Unpack[EitherOptions]) -> Scores:
     """The features of a folder's items or a film's shots, or the score of a plan."""
     from promovid.jobs import score as job
 

@@ -12,7 +12,7 @@ class Box(NamedTuple):
     bottom: float
 
     @classmethod
-    def around(cls, x: float, y: float, width: float, height: float) -> "Box":
+    def around(cls, x: float, y: float, width: float, height: float) -> Box:
         return cls(x - width / 2, y - height / 2, x + width / 2, y + height / 2)
 
     @property
@@ -31,48 +31,48 @@ class Box(NamedTuple):
     def centre(self) -> tuple[float, float]:
         return (self.left + self.right) / 2, (self.top + self.bottom) / 2
 
-    def scaled(self, factor: float) -> "Box":
+    def scaled(self, factor: float) -> Box:
         return Box.around(*self.centre, self.width * factor, self.height * factor)
 
-    def moved(self, x: float, y: float) -> "Box":
+    def moved(self, x: float, y: float) -> Box:
         return Box(self.left + x, self.top + y, self.right + x, self.bottom + y)
 
-    def grown(self, margin: float) -> "Box":
+    def grown(self, margin: float) -> Box:
         return Box(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
 
-    def widened(self, shape: float) -> "Box":
+    def widened(self, shape: float) -> Box:
         """The smallest box round this one whose width is `shape` times its height."""
         width = max(self.width, self.height * shape)
         return Box.around(*self.centre, width, width / shape)
 
-    def narrowed(self, shape: float) -> "Box":
+    def narrowed(self, shape: float) -> Box:
         """The largest box in this one whose width is `shape` times its height."""
         width = min(self.width, self.height * shape)
         return Box.around(*self.centre, width, width / shape)
 
-    def moved_into(self, outer: "Box") -> "Box":
+    def moved_into(self, outer: Box) -> Box:
         """Shifted as little as it takes to lie inside `outer` or, if larger, to cover it."""
         x = sorted((self.left, outer.left, outer.right - self.width))[1]
         y = sorted((self.top, outer.top, outer.bottom - self.height))[1]
         return Box(x, y, x + self.width, y + self.height)
 
-    def intersection(self, other: "Box") -> "Box":
+    def intersection(self, other: Box) -> Box:
         """The common part; its area is zero where there is none."""
         return Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
 
-    def union(self, other: "Box") -> "Box":
+    def union(self, other: Box) -> Box:
         return Box(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
 
-    def contains(self, other: "Box", slack: float = 1e-4) -> bool:
+    def contains(self, other: Box, slack: float = 1e-4) -> bool:
         return all(abs(a - b) <= slack for a, b in zip(self.union(other), self, strict=True))
 
-    def within(self, outer: "Box") -> "Box":
+    def within(self, outer: Box) -> Box:
         """Take this box as fractions of `outer`, and give it in the units of `outer`."""
         x, y, width, height = outer.left, outer.top, outer.width, outer.height
         left, top, right, bottom = self
         return Box(x + left * width, y + top * height, x + right * width, y + bottom * height)
 
-    def relative_to(self, outer: "Box") -> "Box":
+    def relative_to(self, outer: Box) -> Box:
         """This box as fractions of `outer`: the inverse of `within`."""
         x, y, width, height = outer.left, outer.top, outer.width, outer.height
         left, top, right, bottom = self
@@ -80,7 +80,7 @@ class Box(NamedTuple):
             (left - x) / width, (top - y) / height, (right - x) / width, (bottom - y) / height
         )
 
-    def toward(self, other: "Box", progress: float) -> "Box":
+    def toward(self, other: Box, progress: float) -> Box:
         return Box(*(a + (b - a) * progress for a, b in zip(self, other, strict=True)))
 
     def pixels(self, width: int, height: int) -> tuple[int, int, int, int]:

@@ -1,15 +1,19 @@
 #!/usr/bin/env bash
 # Install promovid outside the checkout, from a wheel and then from a git URL, and run both main
 # jobs with nothing on PATH, so that a missing data file, dependency or program shows.
+# A warning is an error.
 set -euo pipefail
 project=$(cd "$(dirname "$0")/.." && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 
-"${PYTHON:-python3}" -m venv venv
+# From the checkout, whose .python-version may choose the interpreter.
+(cd "$project" && "${PYTHON:-python3}" -m venv "$work/venv")
 pip() { venv/bin/python -m pip --quiet "$@"; }
-promovid() { PATH=/nonexistent PROMOVID_CACHE=$work/cache "$work/venv/bin/promovid" "$@"; }
+promovid() {
+    PATH=/nonexistent PYTHONWARNINGS=error PROMOVID_CACHE=$work/cache "$work/venv/bin/promovid" "$@"
+}
 
 both_jobs() {
     samples=$project/sample_assets

@@ -82,7 +82,7 @@ def record(path):
     size = plan.width, plan.height
     with av.open(path.with_suffix(".mp4"), "w") as mp4, Compositor(plan, *size) as compositor:
         stream = mp4.add_stream("libx264", plan.fps, {"qp": "9", "preset": "veryslow"})
-        stream.width, stream.height = size
+        stream.codec_context.width, stream.codec_context.height = size
         for number in range(plan.frames):
             frame = av.VideoFrame.from_ndarray(compositor.frame(number).data, "yuv420p")
             mp4.mux(stream.encode(frame))

@@ -13,8 +13,8 @@ def write_planes(path, frame, *, codec="libx264", frames=2, prepare=None, form=N
     live = {"live": "1", "write_crc32": "0"} if path.suffix in (".mkv", ".webm") else {}
     with av.open(str(path), "w", form, container_options=live) as container:
         stream = container.add_stream(codec, 25, options=options)
-        stream.width, stream.height = frame.width, frame.height
-        stream.pix_fmt, stream.thread_count = frame.format.name, 1
+        stream.codec_context.width, stream.codec_context.height = frame.width, frame.height
+        stream.codec_context.pix_fmt, stream.codec_context.thread_count = frame.format.name, 1
         if prepare:
             prepare(stream)
         for frame.pts in range(frames):

@@ -53,11 +53,11 @@ def write_video(path, pictures, *, fps=FPS, codec="libx264", options=None, ticks
     """
     with av.open(str(path), "w") as container:
         stream = container.add_stream(codec, Fraction(fps), options=_options(codec, options))
-        stream.thread_count = 1
-        stream.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
+        stream.codec_context.thread_count = 1
+        stream.codec_context.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
         for index, picture in enumerate(pictures):
             if index == 0:
-                stream.height, stream.width = picture.shape[:2]
+                stream.codec_context.height, stream.codec_context.width = picture.shape[:2]
             frame = av.VideoFrame.from_ndarray(picture, "rgb24")
             frame.pts = index if ticks is None else ticks[index]
             container.mux(stream.encode(frame))

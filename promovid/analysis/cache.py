@@ -18,7 +18,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import platformdirs
@@ -26,8 +26,6 @@ import platformdirs
 from promovid.errors import PromovidError
 from promovid.files.abandoned import discard_abandoned
 from promovid.files.atomic import atomic_write
-
-T = TypeVar("T")
 
 MAX_BYTES = 2 << 30
 # Listing the folder on every write would make a large batch quadratic. Drawing lots by size
@@ -40,7 +38,7 @@ def folder() -> Path:
     return Path(os.environ.get("PROMOVID_CACHE") or default)
 
 
-def cached(kind: type[T], key: tuple[object, ...], compute: Callable[[], T]) -> T:
+def cached[T](kind: type[T], key: tuple[object, ...], compute: Callable[[], T]) -> T:
     """The stored `kind` for `key`, computed and stored first if there is none.
 
     The key holds all that the result depends on: the file's digest, the analysis version, options.
@@ -52,7 +50,7 @@ def cached(kind: type[T], key: tuple[object, ...], compute: Callable[[], T]) -> 
     return found
 
 
-def load(kind: type[T], key: tuple[object, ...]) -> T | None:
+def load[T](kind: type[T], key: tuple[object, ...]) -> T | None:
     path = _entry(kind, key)
     try:
         with np.load(io.BytesIO(path.read_bytes())) as arrays:

@@ -37,7 +37,7 @@ def main() -> None:
         results.flush()
 
 
-def _listen(tasks: "queue.SimpleQueue[Task]") -> None:
+def _listen(tasks: queue.SimpleQueue[Task]) -> None:
     """Standard input ends when the parent does, however it dies."""
     try:
         while True:

@@ -59,7 +59,7 @@ def inputs_in_output(entries: Sequence[Entry], state: State) -> list[Path]:
     return [path for path in foreign if real & {path.resolve(), *path.parents}]
 
 
-def _prepared(entry: Entry, output: Path) -> "Job | None":
+def _prepared(entry: Entry, output: Path) -> Job | None:
     """None for a job that will fail, and say why, by itself."""
     from promovid.batch.job import prepare  # an unchanged catalogue needs no decoders
 

@@ -22,9 +22,7 @@ def check_address(address: str) -> None:
         raise InputError(f"--scheduler {address}: write tcp://HOST:PORT or tls://HOST:PORT.")
 
 
-def run_on_farm(
-    tasks: Sequence[Task], jobs: int | None, address: str
-) -> Generator[Result, None, None]:
+def run_on_farm(tasks: Sequence[Task], jobs: int | None, address: str) -> Generator[Result]:
     """Results as they come. Dask gives the task of a lost worker to another."""
     dask = _dask()
     try:

@@ -93,7 +93,7 @@ class State:
                 data[part] = [Written(file, Stamp(*s), head) for file, s, head in data[part]]
             data["origin"] = data.get("origin") and Origin(*data["origin"])
             return Record(**data)
-        except (OSError, ValueError, TypeError, KeyError, AttributeError):
+        except OSError, ValueError, TypeError, KeyError, AttributeError:
             return None
 
     def write(self, name: str, record: Record, workspace: Path) -> None:

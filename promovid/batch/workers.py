@@ -74,7 +74,7 @@ class Worker:
             process.stdin.flush()
             result: Result = pickle.load(process.stdout)
             return result
-        except (OSError, EOFError, pickle.UnpicklingError):
+        except OSError, EOFError, pickle.UnpicklingError:
             self.close()
             if time.monotonic() >= deadline:
                 return (
@@ -85,7 +85,7 @@ class Worker:
             timer.cancel()
 
 
-def run_here(tasks: Sequence[Task], jobs: int | None) -> Generator[Result, None, None]:
+def run_here(tasks: Sequence[Task], jobs: int | None) -> Generator[Result]:
     """Results as they come. The workers share out the cores."""
     available = cores.available()
     count = min(jobs or min(available, _workers_that_fit() or available), len(tasks))
@@ -113,7 +113,7 @@ def run_here(tasks: Sequence[Task], jobs: int | None) -> Generator[Result, None,
             worker.close()
 
 
-def _start(threads: int) -> "subprocess.Popen[bytes]":
+def _start(threads: int) -> subprocess.Popen[bytes]:
     limits = {**dict.fromkeys(THREAD_LIMITS, str(threads)), "OPENBLAS_NUM_THREADS": "1"}
     return subprocess.Popen(
         [sys.executable, "-P", "-m", "promovid.batch"],

@@ -129,7 +129,7 @@ def _gaps(picture: Floats, depth: int, margin: int) -> tuple[Flags, Flags]:
     """Where ground shows in a window's first and last rows; and where it runs between them too."""
     columns = picture[:, margin + 1 : -margin - 1]
     contrast = np.abs(columns[[depth, -depth - 1]] - columns[[0, -1]]).max(axis=(0, 2))
-    gaps = contrast <= min(MIN_RIM_CONTRAST * np.median(contrast), ECHO_LEVELS)
+    gaps = contrast <= min(MIN_RIM_CONTRAST * float(np.median(contrast)), ECHO_LEVELS)
     return gaps, gaps & (np.abs(np.diff(columns, axis=0)).max(axis=(0, 2)) <= ECHO_LEVELS)
 
 

@@ -54,7 +54,7 @@ def batch(
     from promovid.batch import run_batch
     from promovid.values import parse_seconds
 
-    def tell(result: "Result") -> None:
+    def tell(result: Result) -> None:
         if result.status == "failed":
             line = f" (line {result.line})" if result.line else ""
             _say(f"failed: {result.name}{line}: {result.cause}")

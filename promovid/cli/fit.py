@@ -123,7 +123,7 @@ def attention(
     _show(fit, rows="shots", key="attention", json=json)
 
 
-def _show(fit: "Fit", *, rows: str, key: str, json: bool) -> None:
+def _show(fit: Fit, *, rows: str, key: str, json: bool) -> None:
     card = fit.card
     if json:
         tables = [table.model_dump() for table in fit.comparisons]
@@ -150,7 +150,7 @@ def _show(fit: "Fit", *, rows: str, key: str, json: bool) -> None:
         )
 
 
-def _print_results(title: str, results: Iterable["HeldOutScore"]) -> None:
+def _print_results(title: str, results: Iterable[HeldOutScore]) -> None:
     rows = [
         (r.method, r.error, r.spearman, r.interval and "{:.2f} to {:.2f}".format(*r.interval))
         for r in results

@@ -19,7 +19,7 @@ Force = Annotated[bool, typer.Option("--force", "-f", help="Replace existing out
 _Function = Callable[..., None]
 
 
-def with_settings(*kinds: "Kind", use: str | None = None) -> Callable[[_Function], _Function]:
+def with_settings(*kinds: Kind, use: str | None = None) -> Callable[[_Function], _Function]:
     """Give a command these jobs' settings as options, or the few that one of `USES` takes.
 
     It takes those that were given as a dict, `settings`.
@@ -72,7 +72,7 @@ class Command(TyperCommand):
         return typer.main.get_command(app).params
 
 
-def _parameters(kinds: "tuple[Kind, ...]", use: str | None) -> Iterator[inspect.Parameter]:
+def _parameters(kinds: tuple[Kind, ...], use: str | None) -> Iterator[inspect.Parameter]:
     from promovid.formats.offers import offers
     from promovid.formats.settings import USES
 
@@ -97,7 +97,7 @@ def _parameters(kinds: "tuple[Kind, ...]", use: str | None) -> Iterator[inspect.
         )
 
 
-def _help(offered: "dict[Kind, Offer]", kinds: "tuple[Kind, ...]") -> str:
+def _help(offered: dict[Kind, Offer], kinds: tuple[Kind, ...]) -> str:
     meaning = " ".join(dict.fromkeys(offer.meaning for offer in offered.values()))
     job = f"({next(iter(offered))}) " if len(offered) == 1 < len(kinds) else ""
     defaults = dict.fromkeys(offer.default for offer in offered.values() if offer.default)

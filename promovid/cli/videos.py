@@ -130,7 +130,7 @@ def _write_storyboards(
         _print_plan(made.plan, path)
 
 
-def _make_videos(job: "Job", *, force: bool, json: bool) -> None:
+def _make_videos(job: Job, *, force: bool, json: bool) -> None:
     gc.freeze()  # the renderer's collections need not walk the imports
     outputs = job.run(force=force)
     if not json:
@@ -148,7 +148,7 @@ def _make_videos(job: "Job", *, force: bool, json: bool) -> None:
     console.print_json({"outputs": described})
 
 
-def _print_plan(plan: "Plan", path: Path) -> None:
+def _print_plan(plan: Plan, path: Path) -> None:
     rows = [
         (
             plan.seconds(cut),

@@ -96,7 +96,7 @@ class Timer:
         claims = np.maximum(
             [booking.shot.seconds or 0 for booking in bookings], asked.speech / self._fps
         )
-        leeways = self._stager.leeways(bookings, claims, total / wanted.sum())
+        leeways = self._stager.leeways(bookings, claims, total / float(wanted.sum()))
         rooms = np.array([w.end - w.earliest if w else np.inf for w in leeways])
         if not self._target.exact and (asked.wishes > whole_frames(rooms, self._fps)).any():
             # A length that nobody asked for yields before a shot runs over a cut.
@@ -109,7 +109,9 @@ class Timer:
             and not asked.wishes[-1]
         ):
             end = timeline.cuts[-1]
-            most[-1] = min(most[-1], max(int(MAX_END_CARD_SHARE * end), end - most[:-1].sum(), 1))
+            most[-1] = min(
+                most[-1], max(int(MAX_END_CARD_SHARE * end), end - float(most[:-1].sum()), 1)
+            )
         matters = [self._is_ad and bool(b.scene_name in AD_SCENES or b.wordings) for b in bookings]
         weights = np.where(asked.is_firm, WISH_WEIGHT, np.where(matters, SCENE_WEIGHT, 1))
         cuts = self._cuts(asked, wanted, most, weights, timeline)
@@ -174,7 +176,7 @@ class Timer:
 
     def _merit(self, bookings: Sequence[Booking], wishes: Floats) -> Merit:
         title = max((n for n, booking in enumerate(bookings) if booking.is_title), default=-1)
-        build_up = partial(passages.build_up, title_seconds=wishes[title:].sum() / self._fps)
+        build_up = partial(passages.build_up, title_seconds=float(wishes[title:].sum()) / self._fps)
         return passages.strength if self._is_promo else build_up
 
     def _propose(
@@ -200,7 +202,7 @@ class Timer:
         else:
             if not length.exact:
                 seconds = np.maximum(wanted, asked.least).sum() / self._fps
-                footage = asked.most.sum() / self._fps
+                footage = float(asked.most.sum()) / self._fps
                 most = min(length.max_seconds, max(footage, length.min_seconds))
                 length = replace(length, seconds=seconds, max_seconds=most)
             passage = passages.choose_passage(

@@ -47,7 +47,7 @@ def saliency_strip(plan: Plan, music: Music, tracks: Mapping[Path, MusicFeatures
 def wundt_charts(runs: Sequence[Floats], curve: WundtCurve) -> list[Markup]:
     stimuli = np.array([run_intensity(run, curve) for run in runs])
     reach = curve.reward.midpoint + curve.punishment.midpoint
-    grid = np.linspace(0, max(reach, stimuli.max()), 80)
+    grid = np.linspace(0, max(reach, float(stimuli.max())), 80)
     name = "the curve (a prior)" if curve == PRIOR else "the fitted curve"
     bell = [
         Series(name, grid, persuasiveness(grid, curve), ORANGE),

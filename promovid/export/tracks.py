@@ -130,7 +130,7 @@ def _describe(path: Path, plan: Plan) -> Media:
 def _channel_streams(container: InputContainer) -> list[int]:
     """For each channel of sound in a file, the index of its stream."""
     readable = (stream for stream in container.streams.audio if stream.codec_context)
-    return [stream.index for stream in readable for _ in range(stream.channels)]
+    return [stream.index for stream in readable for _ in range(stream.codec_context.channels)]
 
 
 def _heard(path: Path, wanted: str | None) -> tuple[tuple[int, ...], bool]:

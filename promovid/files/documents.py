@@ -63,7 +63,7 @@ def read_json(path: Path) -> Any:
 
 def read_yaml(
     path: Path, *, encoding: str | None = UNICODE_ONLY, has_words: bool = True
-) -> "YamlMapping":
+) -> YamlMapping:
     """A mapping whose scalars all stay text, for a model to type.
 
     YAML's own typing would read `9:16` as 556, `19.90` as 19.9 and `No` as false. Without

@@ -73,7 +73,7 @@ def fits(name: str, pattern: str, *, sets: bool) -> bool:
 def _names(folder: Path) -> list[str]:
     try:
         return [path.name for path in folder.iterdir()]
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return []
 
 

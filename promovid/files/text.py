@@ -58,7 +58,7 @@ def decode(data: bytes, path: Path, encoding: str | None, *, save_as: str = "UTF
 def parse_encoding(name: object) -> str:
     try:
         return UNICODE_ONLY if name == UNICODE_ONLY else str(_codec(str(name)).name)
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise ValueError(
             f"'{name}' is not an encoding. Write one such as windows-1252, shift_jis or gbk"
         ) from None

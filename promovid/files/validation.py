@@ -1,12 +1,10 @@
 """Checking a user's document against a model, with errors that end the search."""
 
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from promovid.errors import InputError, did_you_mean
-
-M = TypeVar("M", bound=BaseModel)
 
 
 class Strict(BaseModel):
@@ -30,7 +28,7 @@ class Strict(BaseModel):
         return data
 
 
-def validated(model: type[M], data: Any, *, origin: object, context: Any = None) -> M:
+def validated[M: BaseModel](model: type[M], data: Any, *, origin: object, context: Any = None) -> M:
     """`origin` is what the message starts with: a file, a row, or nothing."""
     try:
         return model.model_validate(data, context=context)

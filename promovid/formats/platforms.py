@@ -93,7 +93,7 @@ class Platform(Strict):
     untestable: tuple[str, ...] = ()
 
     @property
-    def with_sister(self) -> list["Platform"]:
+    def with_sister(self) -> list[Platform]:
         return [self, find_platform(self.also_meets)] if self.also_meets else [self]
 
     def frame_rules(self, width: int, height: int) -> Iterator[Rule]:

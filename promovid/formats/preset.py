@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, reduce
 from pathlib import Path
-from typing import Any, Generic, Literal, Self, TypeVar, overload
+from typing import Any, Literal, Self, overload
 
 from promovid.errors import InputError
 from promovid.files.documents import read_yaml
@@ -25,7 +25,6 @@ from promovid.formats.settings import (
 )
 from promovid.values import PRESETS, builtin_presets, parse_preset
 
-S = TypeVar("S", bound=Settings, covariant=True)
 Values = Mapping[str, Any]
 _Layers = dict[Path, Values]
 
@@ -34,7 +33,7 @@ _bundled = cache(read_yaml)
 
 
 @dataclass(frozen=True)
-class Request(Generic[S]):
+class Request[S: Settings]:
     """The settings in force, and those given as options, which a platform may not bend."""
 
     settings: S

@@ -44,7 +44,6 @@ from promovid.values import (
     write_path,
 )
 
-T = TypeVar("T")
 Kind = Literal["promo", "trailer"]
 
 MAX_ELONGATION = 4
@@ -204,6 +203,8 @@ _FILE_OR_WORD = _written(_write_file_or_word)
 _ONE_ALONE = WrapSerializer(_write_one_alone, when_used="json")
 _SPAN = _written(lambda span: _joined("-", dict.fromkeys(span)))
 
+# Not `type` statements: the command line reads these annotations, and would see only a name.
+T = TypeVar("T")
 Many = Annotated[tuple[T, ...], BeforeValidator(_listed)]
 Several = Annotated[tuple[T, ...], BeforeValidator(_comma_listed), _ONE_ALONE]
 Choice = Annotated[T, BeforeValidator(_choice)]
@@ -336,7 +337,7 @@ class Settings(Strict):
         rest = {name: value for name, value in self.given.items() if name not in names}
         return cast(Self, self.model_construct(**rest))
 
-    def overlaid(self, later: "Settings") -> Self:
+    def overlaid(self, later: Settings) -> Self:
         """These settings with those that `later` gives. `size` and `aspect` replace each other.
 
         `exclude` adds up, so that leaving out one more file never lets another in.

@@ -60,7 +60,7 @@ class _Span(Strict):
     def end_frame(self) -> int:
         return self.start_frame + self.frames
 
-    def seen_from(self, clip: "_Span") -> Document:
+    def seen_from(self, clip: _Span) -> Document:
         start = self.start_frame - clip.start_frame
         return {"start_frame": start, "frames": min(self.frames, MAX_FRAMES)}
 

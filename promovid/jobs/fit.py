@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar, Unpack
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -34,8 +34,6 @@ from promovid.training.held_out import alike_groups, named_groups
 from promovid.training.model_file import save_model
 from promovid.training.plot import Chart, held_out_chart, svg
 from promovid.training.ratings import Ratings, read_ratings
-
-T = TypeVar("T")
 
 # With fewer, holding one out leaves too little to fit on, and a bootstrap means nothing.
 MIN_GROUPS = 4
@@ -148,7 +146,7 @@ def _claim(output: Path, *, force: bool, inputs: Sequence[Path]) -> None:
     Guard(inputs, typed=files, force=force).check(files)
 
 
-def _analyse(
+def _analyse[T](
     ratings: Ratings, analyse: Callable[[Path], T], each: Callable[..., Iterable[Any]]
 ) -> list[T]:
     """An error names the row of its source."""

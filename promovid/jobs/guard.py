@@ -44,7 +44,7 @@ class Guard:
                     f"{path}: cannot write in {folder}. Choose another output with -o."
                 )
 
-    def check(self, paths: Sequence[Path], plan: "Plan | None" = None) -> None:
+    def check(self, paths: Sequence[Path], plan: Plan | None = None) -> None:
         """As `check_names`, and spare what has been rated, unless `plan` is that same video."""
         self.check_names(paths)
         for path in paths:
@@ -67,7 +67,7 @@ class Guard:
             )
 
 
-def _spare_rated(path: Path, plan: "Plan | None") -> None:
+def _spare_rated(path: Path, plan: Plan | None) -> None:
     from promovid.jobs.ratings_sheet import find_ratings
 
     for rating in find_ratings(path):

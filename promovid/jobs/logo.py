@@ -19,7 +19,7 @@ def logo_inks(logo: Path) -> tuple[str, ...]:
     still = read_still(logo, longest_side=PIXELS)
     if still.alpha is None:
         return ()
-    solid = (still.alpha >= min(SOLID_ALPHA, still.alpha.max())).astype(np.uint8)
+    solid = (still.alpha >= min(SOLID_ALPHA, int(still.alpha.max()))).astype(np.uint8)
     outline = still.rgb[solid > cv2.erode(solid, np.ones((5, 5)), borderValue=0)]
     by_level = outline[np.argsort(cv2.cvtColor(outline[None], cv2.COLOR_RGB2GRAY)[0])]
     rank = int(MIN_INK_SHARE * len(by_level))

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Generic, NamedTuple, TypeVar, cast
+from typing import NamedTuple, cast
 
 from promovid import progress
 from promovid.analysis.music.features import MusicFeatures, analyse_music
@@ -30,8 +30,6 @@ from promovid.planning.proposal import Proposal
 from promovid.planning.target import Target
 from promovid.values import builtin_name
 
-S = TypeVar("S", bound=Settings)
-
 SEEDS = 2**31
 
 
@@ -43,7 +41,7 @@ class Made(NamedTuple):
     notices: list[str]
 
 
-class Production(ABC, Generic[S]):
+class Production[S: Settings](ABC):
     """Constructing one analyses nothing, and refuses at once what it can."""
 
     targets: list[Target]

@@ -40,7 +40,7 @@ def open_production(
     only: Sequence[Path] = (),
     shared: Sequence[Path] = (),
     expected: Kind | None = None,
-) -> "Production[Any]":
+) -> Production[Any]:
     """`only` narrows a folder to some of its files: a promo's footage, or a trailer's one film.
 
     `shared` are the promovid.yaml files above a batch's job.

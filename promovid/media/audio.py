@@ -87,7 +87,7 @@ class Audio:
         self._readers = [_Reader(path, first, origin, container)]
         self._readers += [_Reader(path, part, origin) for part in others]
 
-    def __enter__(self) -> "Audio":
+    def __enter__(self) -> Audio:
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -131,7 +131,8 @@ class _Reader:
                     position = round(time * rate)
                     continue
                 for resampled in resampler.resample(frame and downmixed(frame, self._part.roles)):
-                    yield position, np.nan_to_num(resampled.to_ndarray(), posinf=0, neginf=0)
+                    samples = np.asarray(resampled.to_ndarray(), np.float32)
+                    yield position, np.nan_to_num(samples, posinf=0, neginf=0)
                     position += resampled.samples
 
     def _frames(self, start: float) -> Iterator[tuple[tuple[object, float], av.AudioFrame]]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import av
+import av.filter
 from av.container import InputContainer
 from av.stream import Discard, Disposition
 
@@ -34,7 +35,6 @@ def open_container(path: Path) -> InputContainer:
     try:
         container = av.open(
             f"file:{path.absolute()}",
-            metadata_errors="replace",
             container_options={"protocol_whitelist": "file", "format_whitelist": FORMATS},
         )
     except av.FFmpegError as error:
@@ -134,7 +134,7 @@ def keep_only(container: InputContainer, stream: av.stream.Stream) -> None:
             other.discard = Discard.all
 
 
-def packets(container: InputContainer, stream: av.stream.Stream) -> "Iterator[av.Packet[Any]]":
+def packets(container: InputContainer, stream: av.stream.Stream) -> Iterator[av.Packet[Any]]:
     """A stream's packets, up to the end of the file or the place where it breaks off."""
     whole = (packet for packet in container.demux(stream) if packet.size)
     try:
@@ -168,5 +168,5 @@ def drain(graph: av.filter.Graph) -> Iterator[Any]:
     while True:
         try:
             yield graph.pull()
-        except (av.BlockingIOError, av.EOFError):
+        except av.BlockingIOError, av.EOFError:
             return

@@ -5,6 +5,7 @@ from itertools import chain, groupby
 from typing import Any, Literal, cast
 
 import av
+import av.filter
 import cv2
 import numpy as np
 from numpy.typing import NDArray

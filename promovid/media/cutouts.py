@@ -9,7 +9,7 @@ import io
 import math
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import cv2
 import numpy as np
@@ -32,8 +32,6 @@ THIN_WEIGHT = 0.3
 COLOUR_SIDE = 1024  # the colours beside an edge are sampled at up to this size
 SAME_LEVELS = 12  # a product and a backdrop this alike cannot be unmixed, and need not be
 
-T = TypeVar("T", bound=np.generic)
-
 
 @dataclass(frozen=True)
 class Outline:
@@ -41,11 +39,11 @@ class Outline:
     steps: Pixels  # opacity over the region, from 0 to OPAQUE
 
     @classmethod
-    def of(cls, region: Box, alpha: Floats) -> "Outline":
+    def of(cls, region: Box, alpha: Floats) -> Outline:
         return cls(region, np.rint(alpha * OPAQUE).astype(np.uint8))
 
     @classmethod
-    def parse(cls, code: str) -> "Outline":
+    def parse(cls, code: str) -> Outline:
         """Raises ValueError with the cause."""
         if len(code) > MAX_CHARACTERS:
             raise ValueError(f"is longer than {MAX_CHARACTERS:,} characters")
@@ -142,6 +140,6 @@ def _clear_of(mask: Flags) -> Floats:
     return np.asarray(reached == 0, np.float32)
 
 
-def _scaled(picture: NDArray[T], size: tuple[int, ...]) -> NDArray[T]:
+def _scaled[T: np.generic](picture: NDArray[T], size: tuple[int, ...]) -> NDArray[T]:
     method = cv2.INTER_AREA if size[0] < picture.shape[1] else cv2.INTER_LINEAR
     return np.asarray(cv2.resize(cast(Any, picture), size, interpolation=method))

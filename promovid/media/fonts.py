@@ -99,7 +99,7 @@ def fonts_for(text: str, font: Path | None, weight: str, *, mixed: bool = True) 
     return chosen
 
 
-def open_face(path: Path) -> "Face":
+def open_face(path: Path) -> Face:
     import uharfbuzz as hb
 
     with path.open("rb") as file:
@@ -176,7 +176,7 @@ def _family(path: Path) -> str:
     return next(filter(None, names), "").lower()
 
 
-def _usable_face(path: Path) -> "Face | None":
+def _usable_face(path: Path) -> Face | None:
     try:
         face = open_face(path)
     except Exception:  # fontTools raises every kind of error on a broken font

@@ -10,6 +10,7 @@ import numpy as np
 from promovid.geometry import WHOLE, Box
 from promovid.media.headers.header import Aperture, Header
 from promovid.media.orientation import Orientation
+from promovid.media.ratios import fraction
 
 Matrix = tuple[float, float, float, float]
 
@@ -40,7 +41,7 @@ class DisplayGeometry:
 
 def framing_of(first: av.VideoFrame, stream: av.VideoStream, header: Header) -> DisplayGeometry:
     aperture = _inside(header.aperture, first)
-    aspect = header.pixel_aspect or stream.sample_aspect_ratio or Fraction(1)
+    aspect = header.pixel_aspect or fraction(stream.sample_aspect_ratio) or Fraction(1)
     imx = IMX_APERTURES.get((first.width, first.height))
     if imx and _is_imx(first, stream) and aperture.height == first.height:
         aperture = aperture._replace(top=imx.top, height=imx.height)

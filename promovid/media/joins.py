@@ -31,7 +31,7 @@ class Joins:
     keys: list[tuple[float, int]]  # each key frame's time and byte
     seconds: float
 
-    def shifted(self, packets: "Iterator[av.Packet[Any]]") -> "Iterator[av.Packet[Any]]":
+    def shifted(self, packets: Iterator[av.Packet[Any]]) -> Iterator[av.Packet[Any]]:
         shift = None
         for packet in packets:
             if packet.pos is not None:
@@ -67,7 +67,7 @@ def joins_of(container: InputContainer) -> Joins | None:
 
 @lru_cache(maxsize=64)
 def _find(name: str, form: str, size: int, modified_ns: int) -> Joins | None:
-    with av.open(name, format=form, metadata_errors="replace") as container:
+    with av.open(name, format=form) as container:
         if _runs_evenly(container, size):
             return None
         container.seek(0, unsupported_byte_offset=True)
@@ -111,7 +111,7 @@ def _stamps(container: InputContainer) -> Iterator[_Stamp]:
             if packet.dts is not None and index in latest:
                 shown = packet.dts if packet.pts is None else packet.pts
                 times = packet.dts * tick, shown * tick, (packet.duration or 0) * tick
-                is_picture = packet.stream.type == "video"
+                is_picture = container.streams[index].type == "video"
                 yield _Stamp(latest[index], index, *times, is_picture, packet.is_keyframe)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 import av
+import av.filter
 import numpy as np
 
 from promovid.arrays import Floats

@@ -68,7 +68,7 @@ def _photo_text(path: Path, key: str) -> object:
     try:
         with Image.open(path, formats=("JPEG", "PNG")) as image:
             return image.info.get(key)
-    except (OSError, ValueError, Image.DecompressionBombError):
+    except OSError, ValueError, Image.DecompressionBombError:
         return None
 
 

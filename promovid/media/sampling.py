@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
@@ -14,8 +13,6 @@ from promovid import cores
 from promovid.arrays import Floats, Ints
 from promovid.media.video import TIME_SLACK, Frame, Video
 from promovid.span import Span
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -40,7 +37,7 @@ def index_packets(video: Video) -> PacketIndex:
     return PacketIndex(times, table.sizes[shown].astype(np.int32), times[table.is_key[shown]])
 
 
-def map_spans(
+def map_spans[T](
     path: Path,
     index: PacketIndex,
     spans: Sequence[Span],

@@ -56,7 +56,8 @@ def read_subtitles(path: Path, *, encoding: str | None = None, fps: float = FILM
     try:
         with warnings.catch_warnings(action="ignore"):  # of margins and layers
             text = ttml.with_clock_times(text) if kind == "ttml" else text
-            events = pysubs2.SSAFile.from_string(text, kind, None if states_rate else fps).events
+            rate = None if states_rate else fps
+            events = pysubs2.SSAFile.from_string(text, kind, fps=rate).events
     except pysubs2.FormatAutodetectionError:
         events = []
     except (
@@ -150,11 +151,11 @@ def _read_tracks(
             if packet.pts is not None and packet.duration and (text := _decode(packet)):
                 start = float(packet.pts * packet.time_base) - origin
                 end = start + float(packet.duration * packet.time_base)
-                tracks[packet.stream.index].append(Cue(round(start, 3), round(end, 3), text))
+                tracks[packet.stream_index].append(Cue(round(start, 3), round(end, 3), text))
     return tracks
 
 
-def _decode(packet: "av.Packet[Stream]") -> str:
+def _decode(packet: av.Packet[Stream]) -> str:
     """FFmpeg gives each kind of text as an ASS event, whose ninth field is the words."""
     try:
         events = [event.ass for event in packet.decode() if isinstance(event, AssSubtitle)]

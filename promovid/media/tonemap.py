@@ -48,7 +48,7 @@ def sdr_light(light: Floats, transfer: int, primaries: Primaries) -> Floats:
         brightest = np.maximum(np.maximum(red, green), np.maximum(blue, KNEE))[..., None]
         excess = brightest - KNEE
         light *= (KNEE + excess / (1 + excess / (1 - KNEE))) / brightest
-    return np.minimum(light, 1)
+    return np.asarray(np.minimum(light, 1))
 
 
 @cache

@@ -87,10 +87,10 @@ def choose_track(path: Path, container: InputContainer, wanted: str | None) -> T
         roles = _guess(path, tuple(other.index for other in kin), path.stat().st_mtime_ns)
         parts = [Part(s.index, (r,)) for s, r in zip(kin, roles, strict=False) if r != UNUSED]
         return Track(tuple(parts), len({part.roles for part in parts}))
-    if stream.channels > 2 and not stated_roles(stream.layout):
+    if stream.codec_context.channels > 2 and not stated_roles(stream.codec_context.layout):
         roles = _guess(path, (stream.index,), path.stat().st_mtime_ns)
-        return Track((Part(stream.index, roles),), stream.channels)
-    return Track((Part(stream.index),), stream.channels)
+        return Track((Part(stream.index, roles),), stream.codec_context.channels)
+    return Track((Part(stream.index),), stream.codec_context.channels)
 
 
 def _named_stream(path: Path, container: InputContainer, wanted: str | None) -> av.AudioStream:
@@ -121,10 +121,10 @@ def _kin(container: InputContainer, stream: av.AudioStream) -> list[av.AudioStre
 
 def _belong_together(*pair: av.AudioStream) -> bool:
     forms = {(s.sample_rate, s.codec_context.name, s.disposition & SIDE_PROGRAMMES) for s in pair}
-    if len(forms) > 1 or any(stream.channels != 1 for stream in pair):
+    if len(forms) > 1 or any(stream.codec_context.channels != 1 for stream in pair):
         return False
     languages = {stream.language or "und" for stream in pair}
-    if all(stated_roles(stream.layout) not in (None, ("FC",)) for stream in pair):
+    if all(stated_roles(stream.codec_context.layout) not in (None, ("FC",)) for stream in pair):
         return len(languages - {"und"}) <= 1  # loudspeaker labels outweigh names
     return len(languages) == 1 and _programme(pair[0]) == _programme(pair[1])
 
@@ -140,7 +140,7 @@ def _names(stream: av.AudioStream) -> list[str]:
 
 def _label(stream: av.AudioStream) -> str:
     """A stream that is merely mono has the same label as a centre channel."""
-    (role,) = stated_roles(stream.layout) or ("FC",)
+    (role,) = stated_roles(stream.codec_context.layout) or ("FC",)
     named = ROLE_IN_NAME.search(", ".join(_names(stream)))
     return named.lastgroup or role if named and role == "FC" else role
 
@@ -170,7 +170,10 @@ def _keeps_channels_apart(container: InputContainer, stream: av.AudioStream) -> 
 def _guess(path: Path, indices: tuple[int, ...], modified_ns: int) -> Roles:
     with open_container(path) as container:
         streams = [stream for stream in container.streams.audio if stream.index in indices]
-        rate, first = streams[0].sample_rate, (container.start_time or 0) / av.time_base
+        rate, first = (
+            streams[0].codec_context.sample_rate,
+            (container.start_time or 0) / av.time_base,
+        )
         times = first + np.linspace(0, claimed_seconds(container), PROBES, endpoint=False)
         samples = np.hstack(
             [np.vstack([_probe(container, stream, time) for stream in streams]) for time in times]
@@ -179,7 +182,10 @@ def _guess(path: Path, indices: tuple[int, ...], modified_ns: int) -> Roles:
 
 
 def _probe(container: InputContainer, stream: av.AudioStream, time: float) -> Floats:
-    samples = np.zeros((stream.channels, round(PROBE_SECONDS * stream.sample_rate)), np.float32)
+    samples = np.zeros(
+        (stream.codec_context.channels, round(PROBE_SECONDS * stream.codec_context.sample_rate)),
+        np.float32,
+    )
     rest = samples
     seek(container, time)
     for packet in packets(container, stream):

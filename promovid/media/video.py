@@ -33,6 +33,7 @@ from promovid.media.convert import Converter, Size, deinterlaced, retag
 from promovid.media.framing import framing_of
 from promovid.media.headers import header_of
 from promovid.media.rate import FALLBACK_FPS, real_rate
+from promovid.media.ratios import fraction
 from promovid.media.viewing import special_kind
 
 # Matroska rounds timestamps to a millisecond, and so do people who write plans.
@@ -191,7 +192,7 @@ class Video:
                     raise foreign.refusal(self.path, kind)
             raise InputError(f"{self.path}: has no picture. Give a video file.")
         self._stream, self._stream_index = stream, stream.index
-        self._tick = stream.time_base or Fraction(0)
+        self._tick = fraction(stream.time_base)
         keep_only(self._container, stream)
         self._codec = self._decoder()
         # AVI stores no display times, and those that FFmpeg makes up for H.264 are out of order.
@@ -215,12 +216,12 @@ class Video:
 
     def _describe(self) -> None:
         stream, container = self._stream, self._container
-        if stream.width * stream.height > limits.MAX_VIDEO_PIXELS:
+        if stream.codec_context.width * stream.codec_context.height > limits.MAX_VIDEO_PIXELS:
             raise InputError(f"{self.path}: is larger than 8K. Scale it down.")
         if claimed_seconds(container) > limits.MAX_SOURCE_SECONDS:
             hours = limits.MAX_SOURCE_SECONDS // 3600
             raise InputError(f"{self.path}: is longer than {hours} hours. Give a part of it.")
-        self._stated_fps = Fraction(stream.guessed_rate or stream.average_rate or FALLBACK_FPS)
+        self._stated_fps = fraction(stream.guessed_rate or stream.average_rate or FALLBACK_FPS)
         self._header = header_of(self.path, stream)
         tags = (*(s.metadata for s in container.streams), container.metadata)
         self.tags = {key.lower(): value for key, value in container.metadata.items()}
@@ -271,7 +272,7 @@ class Video:
             return self._restamped(self._decode(packets(self._container, self._stream)))
         return self._decode(self._needed(needed_from, spare))
 
-    def _needed(self, needed_from: float, spare: Container[float]) -> "Iterator[av.Packet[Any]]":
+    def _needed(self, needed_from: float, spare: Container[float]) -> Iterator[av.Packet[Any]]:
         """The packets to decode, with the decoder told for each whether it may skip it."""
         codec = self._codec
         codec.skip_frame = "DEFAULT"
@@ -287,7 +288,7 @@ class Video:
                     newest_early = max(newest_early, time)
             yield packet
 
-    def _decode(self, coded: "Iterator[av.Packet[Any]]") -> Iterator[av.VideoFrame]:
+    def _decode(self, coded: Iterator[av.Packet[Any]]) -> Iterator[av.VideoFrame]:
         has_begun = False  # until then, errors come from where a seek landed
         for packet in chain(coded, [None]):
             try:
@@ -329,7 +330,7 @@ class Video:
             yield Frame(round(time, 6), image)
 
 
-def _any_stamp(packet: "av.Packet[Any]") -> int | None:
+def _any_stamp(packet: av.Packet[Any]) -> int | None:
     return packet.dts if packet.pts is None else packet.pts
 
 

@@ -51,4 +51,4 @@ def _is_dolby_only(first: av.VideoFrame, record: bytes) -> bool:
         profile, compatibility = record[2] >> 1, record[4] >> 4
         return profile in DOLBY_ONLY_PROFILES and not compatibility
     # Every other profile states the matrix of its ordinary picture.
-    return "DOVI_METADATA" in first.side_data and first.colorspace == UNSPECIFIED
+    return first.side_data.get("DOVI_METADATA") is not None and first.colorspace == UNSPECIFIED

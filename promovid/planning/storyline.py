@@ -57,5 +57,5 @@ def topic_runs(sights: Sequence[Sight]) -> list[Floats]:
         run = list(group)
         glimpses = [sight.glimpse() for sight in run]
         novelty = [dissimilarities(glimpses[i : i + 2])[0, 1] for i in range(len(run) - 1)]
-        runs.append(np.column_stack([[0, *novelty], [sight.merits for sight in run]]))
+        runs.append(np.column_stack([[0, *novelty], [sight.merits for sight in run]]).astype(float))
     return runs

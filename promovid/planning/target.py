@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TypeVar
 
 from promovid import limits
 from promovid.errors import InputError
@@ -14,8 +13,6 @@ from promovid.formats.settings import Aspect, Settings
 from promovid.geometry import Box
 from promovid.planning.rhythm.passage import Length
 from promovid.values import NTSC_RATES
-
-S = TypeVar("S", bound=Settings)
 
 SHORT_SIDE = 1080
 USUAL_RATES = (*map(Fraction, (24, 25, 30, 50, 60)), *NTSC_RATES)
@@ -47,7 +44,7 @@ class Target(Length):
         return safe_area(self.platform, self.ratio)
 
 
-def targets(
+def targets[S: Settings](
     request: Request[S], *, size: tuple[int, int], fps: Fraction, short_side: int = SHORT_SIDE
 ) -> list[Target]:
     """One target for each platform and aspect asked for.
@@ -71,7 +68,7 @@ def targets(
     return found
 
 
-def _frames(
+def _frames[S: Settings](
     request: Request[S], platform: Platform | None, default: tuple[int, int], short_side: int
 ) -> dict[Aspect, tuple[int, int]]:
     size, aspects = request.settings.size, request.settings.aspect
@@ -97,7 +94,9 @@ def _frame(aspect: Aspect, short_side: int) -> tuple[int, int]:
     return 2 * round(aspect.width * scale / 2), 2 * round(aspect.height * scale / 2)
 
 
-def _rate(request: Request[S], platform: Platform | None, default: Fraction) -> Fraction:
+def _rate[S: Settings](
+    request: Request[S], platform: Platform | None, default: Fraction
+) -> Fraction:
     asked = request.settings.fps
     if platform is None:
         return asked or default
@@ -118,7 +117,7 @@ def _judder(source: Fraction, rate: Fraction) -> tuple[Fraction, Fraction]:
     return abs(step / round(step) - 1), step
 
 
-def _length(request: Request[S], platform: Platform | None, fps: Fraction) -> Length:
+def _length[S: Settings](request: Request[S], platform: Platform | None, fps: Fraction) -> Length:
     settings = request.settings
     wanted = settings.duration or settings.target_seconds
     if platform is None:

@@ -26,7 +26,7 @@ def add_sound_stream(container: av.container.OutputContainer) -> av.AudioStream:
     return stream
 
 
-def encode_sound(samples: Spool) -> "list[av.Packet[Any]]":
+def encode_sound(samples: Spool) -> list[av.Packet[Any]]:
     """AAC packets from time zero whose decoded true peak is within the limit."""
     gain_db = 0.0
     while True:
@@ -52,7 +52,7 @@ def _after_delay(samples: Spool) -> Iterator[Floats]:
     return chain([first], blocks)
 
 
-def _decoded(packets: "list[av.Packet[Any]]", extradata: bytes | None) -> Iterator[Floats]:
+def _decoded(packets: list[av.Packet[Any]], extradata: bytes | None) -> Iterator[Floats]:
     decoder = av.CodecContext.create("aac", "r")
     decoder.extradata = extradata
     for first in range(0, len(packets), DECODED_PACKETS):

@@ -65,12 +65,12 @@ class Graphic:
     @classmethod
     def of_text(
         cls, text: Text, box: Size, short_side: int, zoom: float, part: int | None = None
-    ) -> "Graphic":
+    ) -> Graphic:
         image, em = letter(text, box, short_side, zoom, part)
         return cls(image, zoom, em)
 
     @classmethod
-    def of_logo(cls, logo: Picture, box: Size, zoom: float) -> "Graphic":
+    def of_logo(cls, logo: Picture, box: Size, zoom: float) -> Graphic:
         size = int(box[0] * zoom), int(box[1] * zoom)
         return cls(_logo(logo.source, size, logo.plate), zoom)
 

@@ -25,7 +25,7 @@ class Camera:
     easing: str
 
     @classmethod
-    def of(cls, layer: Picture, source: tuple[int, int], box: tuple[int, int]) -> "Camera":
+    def of(cls, layer: Picture, source: tuple[int, int], box: tuple[int, int]) -> Camera:
         shape = box[0] / box[1] * source[1] / source[0]
         crops = [layer.crop or layer.content, *(point.crop for point in layer.path)]
         widened = tuple(crop.widened(shape) for crop in (*crops, layer.crop_end or crops[-1]))
@@ -47,7 +47,7 @@ class Camera:
     def tightest_width(self) -> float:
         return min(crop.width for crop in self.crops)
 
-    def relative_to(self, region: Box) -> "Camera":
+    def relative_to(self, region: Box) -> Camera:
         crops = tuple(crop.relative_to(region) for crop in self.crops)
         return Camera(crops, self.frames, self.easing)
 

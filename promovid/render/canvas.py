@@ -37,14 +37,14 @@ class Rect(NamedTuple):
     bottom: int
 
     @classmethod
-    def of(cls, box: Box, width: int, height: int) -> "Rect":
+    def of(cls, box: Box, width: int, height: int) -> Rect:
         left, top, right, bottom = box.pixels(width // 2, height // 2)
         # A box thinner than a pair of pixels is widened inwards at the far edges.
         left, top = left - (left == right == width // 2), top - (top == bottom == height // 2)
         return cls(2 * left, 2 * top, 2 * max(right, left + 1), 2 * max(bottom, top + 1))
 
     @classmethod
-    def around(cls, left: float, top: float, right: float, bottom: float) -> "Rect":
+    def around(cls, left: float, top: float, right: float, bottom: float) -> Rect:
         low, high = map(math.floor, (left / 2, top / 2)), map(math.ceil, (right / 2, bottom / 2))
         return cls(*(2 * half for half in (*low, *high)))
 
@@ -55,15 +55,15 @@ class Rect(NamedTuple):
     def zoomed_size(self, zoom: float) -> tuple[int, int]:
         return Rect.around(0, 0, self.size[0] * zoom, self.size[1] * zoom).size
 
-    def moved(self, x: int, y: int) -> "Rect":
+    def moved(self, x: int, y: int) -> Rect:
         return Rect(self.left + x, self.top + y, self.right + x, self.bottom + y)
 
-    def grown(self, margin: int) -> "Rect":
+    def grown(self, margin: int) -> Rect:
         return Rect(
             self.left - margin, self.top - margin, self.right + margin, self.bottom + margin
         )
 
-    def intersection(self, other: "Rect") -> "Rect":
+    def intersection(self, other: Rect) -> Rect:
         return Rect(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
 
     def view(self, planes: Sequence[Pixels]) -> list[Pixels]:

@@ -34,7 +34,7 @@ class Tuning:
     rate_control: str = "crf"
     """A constant "qp" spares x264 its look ahead, which photos do not need, but has no limit."""
 
-    def limited(self) -> "Tuning":
+    def limited(self) -> Tuning:
         """As steady, but kept within the level, for a third more of the encoder's time."""
         return replace(self, rate_control="crf", parameters=f"{self.parameters}:qcomp=1")
 

@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_right
 from collections.abc import Callable
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from promovid.arrays import Floats
 from promovid.formats.layers import Layer
@@ -12,10 +12,9 @@ from promovid.media.convert import Size
 
 # With this, "back" overshoots by a tenth.
 BACK_PULL = 1.70158
-_Progress = TypeVar("_Progress", float, Floats)
 
 
-def smoothstep(t: _Progress) -> _Progress:
+def smoothstep[Progress: (float, Floats)](t: Progress) -> Progress:
     return t * t * (3 - 2 * t)
 
 

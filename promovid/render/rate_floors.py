@@ -21,20 +21,20 @@ class RateFloor:
         self._bytes_a_packet = kbps * 125 * RATE_MARGIN / packets_a_second
         self._owed = 0.0
 
-    def padded_picture(self, packet: "av.Packet[Any]") -> "av.Packet[Any]":
+    def padded_picture(self, packet: av.Packet[Any]) -> av.Packet[Any]:
         self._owed += self._bytes_a_packet - packet.size
         if self._owed < 1:
             return packet
         filler = b"\0\0\1\x0c" + b"\xff" * int(self._owed) + b"\x80"  # H.264 NAL unit type 12
         return self._grown(packet, bytes(packet) + filler)
 
-    def padded_sound(self, packet: "av.Packet[Any]") -> "av.Packet[Any]":
+    def padded_sound(self, packet: av.Packet[Any]) -> av.Packet[Any]:
         self._owed += self._bytes_a_packet - packet.size
         if self._owed < MIN_FILL_BYTES:
             return packet
         return self._grown(packet, _with_aac_fill(bytes(packet), int(self._owed)))
 
-    def _grown(self, packet: "av.Packet[Any]", data: bytes) -> "av.Packet[Any]":
+    def _grown(self, packet: av.Packet[Any], data: bytes) -> av.Packet[Any]:
         self._owed -= len(data) - packet.size
         larger: av.Packet[Any] = av.Packet(data)
         for name in ("stream", "time_base", "pts", "dts", "duration", "is_keyframe"):

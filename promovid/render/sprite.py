@@ -34,7 +34,7 @@ class _Sheet:
     def clear(self) -> Pixels:
         return self.planes[self.EMPTY.index(255)]
 
-    def shadow(self, shadow: Shadow, unit: float, most: float) -> "Sprite":
+    def shadow(self, shadow: Shadow, unit: float, most: float) -> Sprite:
         """Its shadow alone, whose lengths are in `unit` pixels, reaching `most` pixels at most."""
         sigma = shadow.blur * unit
         x, y = (round(min(max(shift * unit, -most), most)) for shift in (shadow.x, shadow.y))
@@ -117,7 +117,7 @@ class Sprite(_Sheet):
     EMPTY = (0, 0, 0, 255, 255)
 
     @classmethod
-    def of(cls, planes: Sequence[Pixels], mask: Pixels | None) -> "Sprite":
+    def of(cls, planes: Sequence[Pixels], mask: Pixels | None) -> Sprite:
         """From Y, U and V as they look over black, then alpha at both sizes if they have any."""
         ink, rect = planes[:3], Rect(0, 0, *planes[0].shape[::-1])
         if len(planes) > len(ink):
@@ -136,7 +136,7 @@ class Sprite(_Sheet):
         shares = at_both_sizes(mask)
         return cls([*map(times, ink, for_colours(shares)), *(~share for share in shares)], rect)
 
-    def over(self, under: "Sprite") -> "Sprite":
+    def over(self, under: Sprite) -> Sprite:
         """Both as one sprite. `under` is at least as large."""
         planes = [plane.copy() for plane in under.planes]
         parts = self.rect.moved(-under.rect.left, -under.rect.top).view(planes)
@@ -145,7 +145,7 @@ class Sprite(_Sheet):
             cv2.multiply(into, clear, into, 1 / 255)
         return Sprite(planes, under.rect)
 
-    def inked(self) -> "Sprite":
+    def inked(self) -> Sprite:
         return self
 
     def draw(self, target: Sequence[Pixels], opacity: float) -> None:
@@ -172,7 +172,7 @@ class Stencil(_Sheet):
     EMPTY = (255,)
 
     @classmethod
-    def of(cls, colour: Yuv, alpha: Pixels, coarseness: int = 1) -> "Stencil":
+    def of(cls, colour: Yuv, alpha: Pixels, coarseness: int = 1) -> Stencil:
         return cls([~alpha], Rect(0, 0, *alpha.shape[::-1]), colour, coarseness)
 
     @cached_property

@@ -103,7 +103,7 @@ def _encode(
     meter = encoders.level_meter(plan, size, tuning, platform)
     cuts = {cut for cut, clip in zip(plan.cuts, plan.clips, strict=False) if not clip.transition}
 
-    def encode(frame: av.VideoFrame | None) -> "list[av.Packet[Any]]":
+    def encode(frame: av.VideoFrame | None) -> list[av.Packet[Any]]:
         packets = [floor.padded_picture(packet) for packet in picture.encode(frame)]
         if meter:
             for packet in packets:
@@ -132,7 +132,7 @@ def _encode(
         muxer.add([packet for packets in queued for packet in packets.result()], last=True)
 
 
-def _sound_packets(plan: Plan, kbps: int) -> "list[av.Packet[Any]]":
+def _sound_packets(plan: Plan, kbps: int) -> list[av.Packet[Any]]:
     floor = RateFloor(kbps, AAC_PACKETS_A_SECOND)
     with mix(plan) as samples:
         return [floor.padded_sound(packet) for packet in aac.encode_sound(samples)]
@@ -142,14 +142,14 @@ class _Muxer:
     """Interleaves the picture with sound that is encoded beside it."""
 
     def __init__(
-        self, mp4: av.container.OutputContainer, sound: "Future[list[av.Packet[Any]]]"
+        self, mp4: av.container.OutputContainer, sound: Future[list[av.Packet[Any]]]
     ) -> None:
         self._mp4, self._encoding = mp4, sound
         self._stream = aac.add_sound_stream(mp4)
         self._picture: deque[av.Packet[Any]] = deque()
         self._sound: deque[av.Packet[Any]] | None = None
 
-    def add(self, packets: "list[av.Packet[Any]]", *, last: bool = False) -> None:
+    def add(self, packets: list[av.Packet[Any]], *, last: bool = False) -> None:
         self._picture.extend(packets)
         if self._sound is None:
             if not (last or self._encoding.done() or len(self._picture) > MAX_WAITING_PACKETS):
@@ -167,5 +167,5 @@ class _Muxer:
             self._mp4.mux(packet)
 
 
-def _time(packet: "av.Packet[Any]") -> float:
+def _time(packet: av.Packet[Any]) -> float:
     return float((packet.dts or 0) * packet.time_base)

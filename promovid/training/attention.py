@@ -71,9 +71,8 @@ def hold_out_attention(shots: Sequence[WatchedShot], families: Ints, source: Sou
 
 def log_variances(model: AttentionModel, shots: Sequence[WatchedShot]) -> Floats:
     """The log of each shot's mean fixation variance, as the model predicts it."""
-    return np.log(
-        [attention.predicted_variance(model, s.stimuli, s.previous)[s.seen].mean() for s in shots]
-    )
+    variances = (attention.predicted_variance(model, s.stimuli, s.previous)[s.seen] for s in shots)
+    return np.array([np.log(own.mean()) for own in variances])
 
 
 def solve(

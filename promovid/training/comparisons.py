@@ -61,7 +61,7 @@ def _subset(rated: Rated, features: Features, kept: Flags) -> Floats:
 
 def _aspects(ratings: Ratings) -> dict[str, Floats]:
     """Each source's mean rating of each aspect that the sheet has."""
-    means = {}
+    means: dict[str, Floats] = {}
     for aspect in ASPECTS:
         answers = [[row for row in rows if row.get(aspect)] for rows in ratings.rows]
         if any(answers):

@@ -44,7 +44,7 @@ class Rated:
     values: Floats
     weights: Floats
 
-    def __getitem__(self, kept: Flags) -> "Rated":
+    def __getitem__(self, kept: Flags) -> Rated:
         return Rated(list(compress(self.storylines, kept)), self.values[kept], self.weights[kept])
 
     @cached_property

@@ -10,12 +10,12 @@ from pydantic import BaseModel
 from promovid.errors import InputError
 from promovid.files.atomic import write_text
 from promovid.files.documents import read_json
-from promovid.files.validation import M, validated
+from promovid.files.validation import validated
 
 SIGNIFICANT_DIGITS = 6
 
 
-def load_model(model: type[M], path: Path) -> M:
+def load_model[M: BaseModel](model: type[M], path: Path) -> M:
     kind, version = (model.model_fields[name].default for name in ("kind", "version"))
     document = read_json(path)
     if not isinstance(document, dict) or document.get("kind") != kind:

@@ -106,7 +106,7 @@ def _mean_ratings(groups: list[list[Row]], column: str) -> tuple[Floats, Floats]
     """Each source's mean, and its variance, going by how much raters disagree."""
     ratings = [np.array([_rating(row, column) for row in rows]) for rows in groups]
     counts = np.array([len(some) for some in ratings])
-    disagreement = sum(some.var() * len(some) for some in ratings) / max((counts - 1).sum(), 1)
+    disagreement = sum(some.var() * len(some) for some in ratings) / max(int((counts - 1).sum()), 1)
     return np.array([some.mean() for some in ratings]), disagreement / counts
 
 

@@ -15,7 +15,7 @@ BIT_RATE = 80_000  # Keeps the longest bed under 700 kB.
 def write_opus(path, audio):
     with av.open(path, "w", options={"fflags": "+bitexact"}) as container:
         stream = container.add_stream("libopus", rate=RATE, options={"vbr": "constrained"})
-        stream.bit_rate = BIT_RATE
+        stream.codec_context.bit_rate = BIT_RATE
         samples = np.ascontiguousarray(audio, np.float32)
         frame = av.AudioFrame.from_ndarray(samples, format="fltp", layout="stereo")
         frame.sample_rate, frame.pts = RATE, 0

@@ -10,7 +10,7 @@ BT709 = 1
 def write_video(path, frames, *, size, crf, sound=None):
     with av.open(path, "w", options={"movflags": "+faststart"}) as container:
         video = container.add_stream("libx264", FPS, options={"crf": str(crf), "threads": "1"})
-        video.width, video.height = size
+        video.codec_context.width, video.codec_context.height = size
         codec = video.codec_context
         codec.colorspace = codec.color_primaries = codec.color_trc = BT709
         if sound is not None:

@@ -36,7 +36,10 @@ def write(
     tone[:, 24000:24040] += click
     with av.open(str(path), "w", container_options=muxer) as mp4:
         video = mp4.add_stream(codec, fps, {"preset": "veryfast", "x264-params": x264})
-        video.width, video.height, video.pix_fmt = *size, pixels
+        video.codec_context.width, video.codec_context.height, video.codec_context.pix_fmt = (
+            *size,
+            pixels,
+        )
         audio = mp4.add_stream(sound, 48000, layout="stereo", bit_rate=aac)
         for picture in pictures:
             mp4.mux(video.encode(av.VideoFrame.from_ndarray(picture, "rgb24")))

@@ -29,7 +29,7 @@ def write_counter(path, fps, timecode=None):
     """Each frame shows its number, as black and white bars."""
     with av.open(str(path), "w") as container:
         stream = container.add_stream("libx264", fps, options={"preset": "ultrafast"})
-        stream.width, stream.height = 64, 32
+        stream.codec_context.width, stream.codec_context.height = 64, 32
         if timecode:
             container.metadata["timecode"] = timecode
         sound = container.add_stream("aac", 8000, layout="mono")
@@ -322,9 +322,9 @@ def write_master(path, *layouts):
         for _ in range(50):
             container.mux(picture.encode(av.VideoFrame.from_image(Image.new("RGB", (64, 32)))))
         for number, track in enumerate(tracks):
-            pitches = 0.3 + number + np.arange(track.channels)[:, None] / 7
+            pitches = 0.3 + number + np.arange(track.codec_context.channels)[:, None] / 7
             tones = np.sin(pitches * np.arange(16000)).astype(np.float32) / 4
-            samples = av.AudioFrame.from_ndarray(tones, "fltp", track.layout.name)
+            samples = av.AudioFrame.from_ndarray(tones, "fltp", track.codec_context.layout.name)
             samples.rate, samples.pts = 8000, 0
             container.mux([*track.encode(samples), *track.encode()])
     return path

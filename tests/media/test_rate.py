@@ -18,7 +18,11 @@ def write_times(path, times, stated, *, codec="libx264", **options):
     live = {"live": "1", "write_crc32": "0"} if path.suffix == ".webm" else {}
     with av.open(str(path), "w", container_options=live) as container:
         stream = container.add_stream(codec, stated, options=options)
-        stream.width, stream.height, stream.codec_context.time_base = 32, 32, tick
+        stream.codec_context.width, stream.codec_context.height, stream.codec_context.time_base = (
+            32,
+            32,
+            tick,
+        )
         for time in times:
             frame = av.VideoFrame.from_ndarray(np.zeros((48, 32), np.uint8), "yuv420p")
             frame.pts, frame.time_base = round(time / tick), tick

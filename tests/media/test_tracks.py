@@ -31,7 +31,9 @@ def write_master(path, streams, *, codec="pcm_s16le"):
             file.mux(video.encode(picture))
             for stream, samples in sounds:
                 part = samples[:, number * RATE // 25 :][:, : RATE // 25].T.reshape(1, -1)
-                frame = av.AudioFrame.from_ndarray(part.astype(np.float32), "flt", stream.layout)
+                frame = av.AudioFrame.from_ndarray(
+                    part.astype(np.float32), "flt", stream.codec_context.layout
+                )
                 frame.sample_rate, frame.pts = RATE, number * RATE // 25
                 file.mux(stream.encode(frame))
         for stream in file.streams:

@@ -43,8 +43,12 @@ def write(
     flags = {"movflags": "faststart"} if path.suffix in (".mp4", ".mov") else {}
     with av.open(str(path), "w", container_options=flags) as container:
         stream = container.add_stream(codec, fps, options=options)
-        stream.height, stream.width, channels = draw(0).shape
-        stream.pix_fmt, stream.thread_count, stream.bit_rate = pix_fmt, 1, 3_000_000
+        stream.codec_context.height, stream.codec_context.width, channels = draw(0).shape
+        (
+            stream.codec_context.pix_fmt,
+            stream.codec_context.thread_count,
+            stream.codec_context.bit_rate,
+        ) = pix_fmt, 1, 3_000_000
         sounds = [container.add_stream(name, rate, layout=layout) for name, rate, layout in tracks]
         prepare(stream)
         for number in numbers:
@@ -52,10 +56,10 @@ def write(
             frame.pts = number - numbers[0] + first_pts
             container.mux(stream.encode(frame))
             for sound in sounds:
-                count = sound.rate // 25
+                count = sound.codec_context.rate // 25
                 beep = np.sin(np.arange(count, dtype=np.float32) / 7) * (number in (25, 50)) / 2
                 samples = av.AudioFrame.from_ndarray(beep[None], "flt", "mono")
-                samples.rate, samples.pts = sound.rate, frame.pts * count
+                samples.rate, samples.pts = sound.codec_context.rate, frame.pts * count
                 container.mux(sound.encode(samples))
         for each in (stream, *sounds):
             container.mux(each.encode())

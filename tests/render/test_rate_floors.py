@@ -11,7 +11,7 @@ from tests.generated_plans import clip, plan_of
 def rendered(folder, **plan):
     render_plan(plan_of(clip(50, background="teal"), fps=25, **plan), folder / "out.mp4")
     with av.open(str(folder / "out.mp4")) as mp4:
-        picture_rate, sound_rate = (stream.bit_rate for stream in mp4.streams)
+        picture_rate, sound_rate = (stream.codec_context.bit_rate for stream in mp4.streams)
         return picture_rate, sound_rate, np.hstack([f.to_ndarray() for f in mp4.decode(audio=0)])
 
 

@@ -170,7 +170,7 @@ def _offset(firsts: Floats, middles: Floats, lasts: Floats) -> Floats:
     share = (np.vecdot(arm, line) / length).clip(0.3, 0.7)
     off = arm - share[:, None] * line
     is_apart = length > MIN_END_DISTANCE**2 * line.shape[1]
-    return np.where(is_apart, np.vecdot(off, off) / length, np.inf)
+    return np.asarray(np.where(is_apart, np.vecdot(off, off) / length, np.inf))
 
 
 def _room(index: int, cuts: list[int], taken: Flags) -> range:

@@ -36,9 +36,9 @@ class Stimuli:
     changes: Floats  # (n - 1, 2) mean change of grey level, from 0 to 1; KL divergence
     patches: Patches
 
-    def window(self, start: float, end: float) -> "Stimuli":
+    def window(self, start: float, end: float) -> Stimuli:
         """The samples from `start` up to `end`, or the nearest one if none lies between."""
-        first, stop = np.searchsorted(self.times, (start - TIME_SLACK, end - TIME_SLACK))
+        first, stop = np.searchsorted(self.times, (start - TIME_SLACK, end - TIME_SLACK)).tolist()
         first = min(first, len(self.times) - 1)
         stop = max(stop, first + 1)
         kept = slice(first, stop)

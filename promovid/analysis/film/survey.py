@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -25,8 +24,6 @@ from promovid.geometry import Box
 from promovid.media.sampling import PacketIndex, index_packets, map_spans
 from promovid.media.video import Frame, Video
 from promovid.span import Span
-
-T = TypeVar("T")
 
 VERSION = 6
 MAX_PROBES = 240
@@ -99,7 +96,7 @@ def _survey(path: Path) -> Survey:
     return Survey(duration, story_end, size, content, index, scene_keys, spikes, probes)
 
 
-def _probe(
+def _probe[T](
     path: Path, index: PacketIndex, times: Floats, side: int, use: Callable[[Pixels, float], T]
 ) -> dict[float, T]:
     """`use` on the picture at each time, but for those that damage hides."""

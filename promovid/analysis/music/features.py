@@ -156,7 +156,7 @@ def _signature(block: Floats) -> Floats:
 
 @cache
 def _half_sample_turn(count: int) -> NDArray[np.complex64]:
-    return np.exp(0.5j * np.pi * np.arange(count + 1) / count).astype(np.complex64)
+    return np.asarray(np.exp(0.5j * np.pi * np.arange(count + 1) / count), np.complex64)
 
 
 def _peaks(saliency: Floats) -> Flags:

@@ -48,15 +48,15 @@ class Hearing:
 def hear(samples: Samples) -> Hearing:
     chroma = np.empty((len(samples) // HOP + 1, 12), np.float32)
     bass, loudness = np.empty((2, len(chroma)), np.float32)
-    loudest = np.float32(0)
+    loudest = 0.0
     with Spool(MEL_BANDS) as all_bands:
         for frames, bands, pitches in _spectra(samples):
             all_bands.write(frames.start, bands.T)
             chroma[frames] = pitches
             bass[frames] = bands[:, :BASS_BANDS].sum(axis=1)
             loudness[frames] = (bands**LOUDNESS_EXPONENT).sum(axis=1)
-            loudest = max(loudest, bands.max())
-        flux = np.concatenate(list(_flux(all_bands, KNEE * float(loudest) + 1e-12)))
+            loudest = max(loudest, float(bands.max()))
+        flux = np.concatenate(list(_flux(all_bands, KNEE * loudest + 1e-12)))
     return Hearing(np.maximum(flux - smooth(flux, seconds=0.2), 0), bass, loudness, chroma)
 
 

@@ -72,8 +72,8 @@ def fit(mask: Flags, evidence: Floats) -> float:
     cannot be compared by overlap.
     """
     cover, strong = resized(mask, GRID) ** 2, core_of(evidence) * evidence**3
-    within = (cover * evidence).sum() / max(cover.sum() * evidence.max(), 1e-6)
-    return float(within * (strong * _reach(mask)).sum() / max(strong.sum(), 1e-6))
+    within = (cover * evidence).sum() / max(float(cover.sum() * evidence.max()), 1e-6)
+    return float(within * (strong * _reach(mask)).sum() / max(float(strong.sum()), 1e-6))
 
 
 def unreached(mask: Flags, evidence: Floats) -> Flags:

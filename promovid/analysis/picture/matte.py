@@ -23,7 +23,7 @@ class Matte:
     missed: Box | None = None  # where there may be more of the product, which a crop must keep
 
     @classmethod
-    def of(cls, cover: Floats | Flags, doubt: str | None = None) -> "Matte":
+    def of(cls, cover: Floats | Flags, doubt: str | None = None) -> Matte:
         return cls(np.rint(cover * 255).astype(np.uint8), doubt)
 
     @property

@@ -9,7 +9,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -18,8 +17,6 @@ from promovid import cores
 from promovid.arrays import Floats, Pixels
 from promovid.models import infer
 from promovid.models.registry import DINO, INPUT_PIXELS, SIGLIP
-
-T = TypeVar("T")
 
 PERCEPTION_VERSION = 5  # part of cache keys: raise it when a model, a prompt or a score changes
 
@@ -88,7 +85,7 @@ def squash(picture: Pixels, side: int = INPUT_PIXELS) -> Pixels:
     return picture
 
 
-def _each(analyse: Callable[[Pixels], T], pictures: Sequence[Pixels]) -> list[T]:
+def _each[T](analyse: Callable[[Pixels], T], pictures: Sequence[Pixels]) -> list[T]:
     if not pictures:
         return []
     # The first runs here, so that a model that cannot be fetched is tried once, and can be stopped.

@@ -70,7 +70,9 @@ def sample_of(still: Still, content: Box) -> Sample:
 
 def _opaque_colour(still: Still) -> tuple[int, int, int]:
     """The mean colour of what is not transparent."""
-    mask = None if still.alpha is None else (still.alpha >= min(SOLID_ALPHA, still.alpha.max()))
+    mask = (
+        None if still.alpha is None else (still.alpha >= min(SOLID_ALPHA, int(still.alpha.max())))
+    )
     red, green, blue, *_ = cv2.mean(still.rgb, None if mask is None else mask.astype(np.uint8))
     return round(red), round(green), round(blue)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -63,8 +63,6 @@ from promovid.arrays import Flags, Floats, Pixels
 from promovid.files.digest import file_key
 from promovid.geometry import Box
 from promovid.media.stills import read_still
-
-T = TypeVar("T")
 
 MATTE_VERSION = (10, PERCEPTION_VERSION)  # part of cache keys
 CLOSER_PIXELS = 1024  # leaves SAM enough pixels of a product a third as wide as its photo
@@ -165,7 +163,7 @@ def _alone(exemplars: Sequence[Exemplar]) -> list[Floats]:
     return [exemplar.patches for exemplar in exemplars if exemplar.is_alone][:MAX_COMPARED]
 
 
-def _kept(kind: type[T], path: Path, part: object, compute: Callable[[], T]) -> T:
+def _kept[T](kind: type[T], path: Path, part: object, compute: Callable[[], T]) -> T:
     """Cached for the file, whatever other photos it is shown with."""
     return cached(kind, (file_key(path), part, MATTE_VERSION), compute)
 

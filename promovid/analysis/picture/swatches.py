@@ -41,7 +41,7 @@ def own_colours(picture: Pixels, figure: Flags, weight: Floats) -> Pixels:
     reaches into the product's patches.
     """
     inside = depth(figure)
-    figure = inside > min(RIM_PIXELS, inside.max() / 2)
+    figure = inside > min(RIM_PIXELS, float(inside.max()) / 2)
     colours, weights = picture[figure], weight[figure]
     bins = (colours // BIN_LEVELS) @ np.array([1, 256, 256**2])
     bins = np.unique(bins, return_inverse=True)[1]

@@ -58,9 +58,8 @@ def find_face(sample: Sample, figure: Flags) -> Box | None:
 def faint_head(sample: Sample, figure: Flags) -> Box | None:
     """Round what is most like a head on a figure, if anything is at all."""
     scores = _head_scores(sample.models.dino) * (resized(figure, GRID) > 0)
-    return (
-        mask_box(scores > max(FAINT_HEAD, scores.max() / 2)) if scores.max() > FAINT_HEAD else None
-    )
+    top = float(scores.max())
+    return mask_box(scores > max(FAINT_HEAD, top / 2)) if top > FAINT_HEAD else None
 
 
 def has_head(sample: Sample, mask: Flags) -> bool:

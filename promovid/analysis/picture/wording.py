@@ -54,7 +54,7 @@ def _regression() -> tuple[Floats, Floats]:
 
 
 @cache
-def _tokenizer() -> "Tokenizer":
+def _tokenizer() -> Tokenizer:
     from tokenizers import Tokenizer
 
     tokenizer = Tokenizer.from_file(str(prepare(SIGLIP_TEXT)["tokenizer.json"]))

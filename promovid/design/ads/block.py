@@ -33,7 +33,7 @@ class SetRow:
     measured: Measure | None = None
     em: float = 0
 
-    def moved(self, x: float, y: float) -> "SetRow":
+    def moved(self, x: float, y: float) -> SetRow:
         return replace(self, box=self.box.moved(x, y))
 
 
@@ -45,7 +45,7 @@ class Rows:
     def box(self) -> Box:
         return reduce(Box.union, (row.box for row in self.rows))
 
-    def moved(self, x: float, y: float) -> "Rows":
+    def moved(self, x: float, y: float) -> Rows:
         return Rows(tuple(row.moved(x, y) for row in self.rows))
 
 

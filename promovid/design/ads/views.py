@@ -95,7 +95,7 @@ class Placed:
         """Where a part of the source lies on the sheet."""
         return part.relative_to(self.crop).within(self.box)
 
-    def moved(self, x: float, y: float) -> "Placed":
+    def moved(self, x: float, y: float) -> Placed:
         return replace(self, box=self.box.moved(x, y))
 
     def covered(self, area: Box) -> float:

@@ -18,5 +18,5 @@ def header_of(path: Path, stream: av.stream.Stream) -> Header:
     with path.open("rb") as file:
         try:
             return read(file, stream)
-        except (struct.error, ZeroDivisionError):  # players pass over a malformed field too
+        except struct.error, ZeroDivisionError:  # players pass over a malformed field too
             return Header()

@@ -9,6 +9,7 @@ from typing import BinaryIO
 import av
 
 from promovid.media.headers.header import Aperture, ColourTags, Header
+from promovid.media.ratios import fraction
 
 Boxes = dict[bytes, bytes]
 ExactSize = tuple[Fraction, Fraction]
@@ -37,7 +38,7 @@ def read(file: BinaryIO, stream: av.stream.Stream) -> Header:
         is_encrypted=codec in ENCRYPTED,
         aperture=aperture,
         pixel_aspect=_pixel_aspect(boxes, stored, aperture)
-        or stream.codec_context.sample_aspect_ratio
+        or fraction(stream.codec_context.sample_aspect_ratio)
         or Fraction(1),
         colour=_colour(boxes),
         dolby_vision=boxes.get(b"dvcC") or boxes.get(b"dvvC") or boxes.get(b"dvwC", b""),

@@ -30,8 +30,8 @@ def read(file: BinaryIO, stream: av.stream.Stream) -> Header:
     picture = next((fields for _, fields in sets if STORED_HEIGHT in fields), {})
     if not isinstance(stream, av.VideoStream) or not stream.codec_context:
         return Header()
-    aperture = _display_rectangle(picture, stream.width, stream.height)
-    if aperture[2:] == (stream.width, stream.height):
+    aperture = _display_rectangle(picture, stream.codec_context.width, stream.codec_context.height)
+    if aperture[2:] == (stream.codec_context.width, stream.codec_context.height):
         return Header()
     across, down = struct.unpack(">II", picture.get(ASPECT_RATIO, bytes(8)))
     aspect = Fraction(across * aperture.height, down * aperture.width) if across and down else None

@@ -91,7 +91,7 @@ def from_profile(data: bytes | None) -> Colour | None:
         if (tag := _icc_tag(data, b"cicp")[8:12]) and tag[1] in HDR_TRANSFERS:
             return from_code_points(tag[0], tag[1])
         _transform(profile)
-    except (OSError, IndexError, struct.error, ImageCms.PyCMSError):
+    except OSError, IndexError, struct.error, ImageCms.PyCMSError:
         return None
     return profile
 

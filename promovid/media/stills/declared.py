@@ -105,7 +105,7 @@ def of_tags(tags: Mapping[int, Any]) -> Colour | None:
 def _numbers(value: Any) -> tuple[float, ...]:
     try:
         return () if value is None else tuple(np.ravel(np.asarray(value, float)).tolist())
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         return ()
 
 

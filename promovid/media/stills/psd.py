@@ -55,7 +55,7 @@ def _decode(path: Path, longest_side: int) -> Decoded:
     return Decoded(image.convert("RGBA"), colour)
 
 
-def _samples(document: "PSDImage") -> Samples:
+def _samples(document: PSDImage) -> Samples:
     from psd_tools.api.utils import get_transparency_index, has_transparency
 
     record, space = document.low_level, SPACES[document.color_mode]

@@ -27,7 +27,7 @@ class Samples:
     """The colour, from 0 to 1, with which partly clear pixels are already blended."""
 
     @classmethod
-    def of(cls, array: NDArray[Any], peak: float | None = None) -> "Samples":
+    def of(cls, array: NDArray[Any], peak: float | None = None) -> Samples:
         """From grey or RGB, with or without alpha."""
         array = np.atleast_3d(array)
         peak = peak or (1 if array.dtype.kind == "f" else np.iinfo(array.dtype).max)

@@ -52,7 +52,7 @@ def photo(path: Path) -> Photo:
 
 
 @contextmanager
-def _main_picture(path: Path) -> "Iterator[TiffPage]":
+def _main_picture(path: Path) -> Iterator[TiffPage]:
     from tifffile import TiffFile
 
     with TiffFile(path) as file:
@@ -70,7 +70,7 @@ def _main_picture(path: Path) -> "Iterator[TiffPage]":
         yield max(page, *below, key=lambda picture: picture.imagewidth)
 
 
-def _is_raw(page: "TiffPage") -> bool:
+def _is_raw(page: TiffPage) -> bool:
     return (
         page.photometric in SENSOR_DATA
         or page.compression in RAW_COMPRESSIONS
@@ -79,11 +79,11 @@ def _is_raw(page: "TiffPage") -> bool:
     )
 
 
-def _colour(page: "TiffPage") -> Colour | None:
+def _colour(page: TiffPage) -> Colour | None:
     return from_profile(page.tags.valueof(ICC_PROFILE)) or declared.of_tags(_tags(page))
 
 
-def _tags(page: "TiffPage") -> dict[int, Any]:
+def _tags(page: TiffPage) -> dict[int, Any]:
     """As Pillow gives them, which it can also for pixels that it lacks."""
     exif = Image.Exif()
     with Path(page.parent.filehandle.path).open("rb") as file:
@@ -92,7 +92,7 @@ def _tags(page: "TiffPage") -> dict[int, Any]:
         return declared.flattened(exif)
 
 
-def _suits_pillow(page: "TiffPage", colour: Colour | None) -> bool:
+def _suits_pillow(page: TiffPage, colour: Colour | None) -> bool:
     if page.is_subifd or page.sampleformat != UNSIGNED:
         return False
     if page.photometric in (PALETTE, YCBCR):
@@ -108,7 +108,7 @@ def _suits_pillow(page: "TiffPage", colour: Colour | None) -> bool:
     return (is_grey and page.bitspersample in (1, 2, 4, 8)) or layout == (RGB, 3, 8)
 
 
-def _unread_variant(page: "TiffPage", colour: Colour | None) -> str | None:
+def _unread_variant(page: TiffPage, colour: Colour | None) -> str | None:
     space = SPACES.get(page.photometric)
     if space is None or page.samplesperpixel < CHANNELS[space]:
         name = getattr(page.photometric, "name", page.photometric)
@@ -140,7 +140,7 @@ def _by_samples(path: Path, colour: Colour | None, longest_side: int) -> Decoded
         return _samples(page).decoded(colour, longest_side)
 
 
-def _samples(page: "TiffPage") -> Samples:
+def _samples(page: TiffPage) -> Samples:
     planes = page.asarray(squeeze=False, maxworkers=1)[:, 0]  # planes, rows, columns, samples
     array = planes[0] if len(planes) == 1 else np.moveaxis(planes[..., 0], 0, -1)
     space = SPACES[page.photometric]

@@ -116,10 +116,9 @@ def _offers(
     offers = {item: _Offer(match, item) for item, match in matches.items()}
     views = sorted((item for item in finders if item not in details), key=lambda i: -matches[i])
     for item in views[:CLOSER_LOOKS]:
-        if part := finders[item].find(text):
-            offers[item] = _Offer(max(matches[item], part.match - CROP_COST), item, part)
-        elif (part := finders[item].best_close_up(text)) and part.match >= max(
-            MIN_COSINE, float(item.features.meaning @ text)
+        if (part := finders[item].find(text)) or (
+            (part := finders[item].best_close_up(text))
+            and part.match >= max(MIN_COSINE, float(item.features.meaning @ text))
         ):
             offers[item] = _Offer(max(matches[item], part.match - CROP_COST), item, part)
     clear = [

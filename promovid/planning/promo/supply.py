@@ -26,7 +26,7 @@ class Pick(NamedTuple):
     why: str | None = None
 
     @classmethod
-    def of(cls, sight: Sight) -> "Pick":
+    def of(cls, sight: Sight) -> Pick:
         if sight.region:
             return cls(sight, DETAIL, why="a close-up on sharp detail")
         return cls(sight)

@@ -132,8 +132,8 @@ def _cheapest_path(points: Points, pace: Pace, wanted: Floats, *, max_slots: int
     origins = np.zeros(totals.shape, np.int32)
     # How many shots of the wanted length fit before each point.
     shots = np.r_[0, np.cumsum(np.diff(times) * 2 / (wanted[1:] + wanted[:-1]))]
-    longest = max(wanted.max(), pace.title_seconds, pace.min_last_seconds)
-    reach = 3 * max(longest, times[-1] / max_slots if max_slots else 0) + GAP_SECONDS
+    longest = max(float(wanted.max()), pace.title_seconds, pace.min_last_seconds)
+    reach = 3 * max(longest, float(times[-1]) / max_slots if max_slots else 0) + GAP_SECONDS
     for end in range(1, len(times)):
         first = min(int(np.searchsorted(times, times[end] - reach)), end - 1)
         costs = _slot_costs(points, pace, shots, np.arange(first, end), end)

@@ -49,7 +49,7 @@ class Excerpt:
     stimuli: Stimuli
 
     @classmethod
-    def of(cls, take: Take, start: float, seconds: float) -> "Excerpt":
+    def of(cls, take: Take, start: float, seconds: float) -> Excerpt:
         return cls(take, start, seconds, take.stimuli.window(start, start + seconds))
 
 
