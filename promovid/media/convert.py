@@ -28,6 +28,7 @@ BT709, BT601, YCGCO, CHROMA_DERIVED = 1, 6, 8, 12
 CONVERTIBLE_MATRICES = (1, 4, 5, 6, 7, 9)
 LIMITED_RANGE, FULL_RANGE = 1, 2
 LAST_PRIMARIES, LAST_TRANSFER, LAST_MATRIX, RESERVED = 22, 18, 17, 3
+UNSTATED_SITING = 0  # FFmpeg's AVCHROMA_LOC_UNSPECIFIED
 # A thumbnail's pixel is the mean of this many samples each way: enough to quiet grain and aliasing.
 THUMBNAIL_SAMPLES = 4
 
@@ -170,8 +171,12 @@ class Converter:
 
 
 def _through(graph: av.filter.Graph, frame: av.VideoFrame) -> av.VideoFrame:
-    """FFmpeg's scaler refuses some curves, though it applies none, so it is not told of them."""
+    """FFmpeg's scaler refuses some curves, though it applies none, so it is not told of them.
+
+    Nor of where the chroma sits: it would keep that, and the renderer takes chroma to be centred.
+    """
     transfer, frame.color_trc = frame.color_trc, UNSPECIFIED
+    frame.chroma_location = UNSTATED_SITING
     graph.vpush(frame, 0)
     filtered = graph.vpull()
     frame.color_trc = filtered.color_trc = transfer
