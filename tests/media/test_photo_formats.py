@@ -54,6 +54,7 @@ READ = {
     "CMYK TIFF with alpha": (inked(with_alpha(INKS), 2, compression="lzw"), 128),
     "deep CMYK TIFF, blended": (inked(deep(with_alpha(INKS, 0)), 1), 128),
     "CMYK TIFF in planes": (inked(np.moveaxis(with_alpha(INKS), 2, 0), 2, planarconfig=2), 128),
+    "tiled TIFF": (inked(with_alpha(INKS), 2, tile=(16, 16)), 128),
     "CMYK TIFF with a selection": (inked(with_alpha(INKS), 0), None),
     "TIFF with a selection, then alpha": (
         tiff((np.dstack([RGB, HALF // 2, HALF]), {"extrasamples": [0, 2]})),
@@ -183,7 +184,9 @@ def test_a_folder_s_raw_files_can_be_done_without(tmp_path):
     assert "a.nef:" not in result.err
 
 
-@pytest.mark.parametrize("case", ["deep PSD", "CMYK TIFF with alpha", "JPEG XL"])
+@pytest.mark.parametrize(
+    "case", ["deep PSD", "CMYK TIFF with alpha", "CMYK TIFF in planes", "tiled TIFF", "JPEG XL"]
+)
 @pytest.mark.parametrize("share", [0.05, 0.5, 0.9])
 def test_part_of_such_a_file_is_an_error(tmp_path, case, share):
     data = READ[case][0]

@@ -140,7 +140,15 @@ def _by_samples(path: Path, colour: Colour | None, longest_side: int) -> Decoded
         return _samples(page).decoded(colour, longest_side)
 
 
+def _is_cut_short(page: TiffPage) -> bool:
+    """tifffile pads the strips and tiles that a file lacks, unless it reads them as one block."""
+    ends = map(sum, zip(page.dataoffsets, page.databytecounts, strict=False))
+    return not page.is_contiguous and max(ends, default=0) > page.parent.filehandle.size
+
+
 def _samples(page: TiffPage) -> Samples:
+    if _is_cut_short(page):
+        raise ValueError("it breaks off")
     planes = page.asarray(squeeze=False, maxworkers=1)[:, 0]  # planes, rows, columns, samples
     array = planes[0] if len(planes) == 1 else np.moveaxis(planes[..., 0], 0, -1)
     space = SPACES[page.photometric]
