@@ -31,6 +31,7 @@ FILM_FPS = 24000 / 1001
 
 _CLOCK = r"(?:(\d{1,3}):)?(\d{1,2}):(\d{1,2})(?:[.,](\d{1,6}))?"
 _TIMING = re.compile(rf"\s*{_CLOCK}\s*-->\s*{_CLOCK}(?![\d:])")
+_CUE_NUMBER = re.compile(r"^[ \t]*\d+(?=\n+[\d:.]+ --> )", re.M)
 _ASS_EVENT = re.compile(r"^[ \t]*dialogue[ \t]*:([^,\n]*, *-?\d+:.*)", re.I | re.M)
 _PARTIAL_NAME = re.compile(
     r"(?<!non.)(?<!not )\b(forc(ed|[eé]s?|ée?s)|for[zç]a[dt][oi]s?|erzwungen|foreign|signs?|songs?"
@@ -122,7 +123,16 @@ def _regular(text: str, path: Path) -> tuple[str, str | None]:
         return text, None
     kind = "vtt" if text.lstrip().upper().startswith("WEBVTT") else "srt"
     lines = (_regular_line(line, f"{path}: line {n}") for n, line in enumerate(text.split("\n"), 1))
-    return "\n".join(lines), kind
+    return _unnumbered("\n".join(lines)), kind
+
+
+def _unnumbered(text: str) -> str:
+    """pysubs2 takes a cue's number for words, unless it has a blank line above and none below.
+
+    Where the first cue has no number, a number before a time is what is said.
+    """
+    first = _CUE_NUMBER.search(text)
+    return _CUE_NUMBER.sub("", text) if first and " --> " not in text[: first.start()] else text
 
 
 def _regular_line(line: str, place: str) -> str:

@@ -72,6 +72,19 @@ def test_subtitles_as_people_save_them(kind, tmp_path):
     assert read_subtitles(tmp_path / "film.srt") == CUES
 
 
+@pytest.mark.parametrize("line_end", ["\n", "\r\r\n"])
+@pytest.mark.parametrize("gap", ["", "\n"])
+@pytest.mark.parametrize("number", ["", "{}\n"])
+def test_a_number_that_is_said_is_kept(tmp_path, number, gap, line_end):
+    said = ["3", "It was\n1984", "1"]
+    text = "".join(
+        f"{number.format(n)}00:00:0{n},000 --> 00:00:0{n},500\n{words}\n{gap}"
+        for n, words in enumerate(said, 1)
+    )
+    (tmp_path / "film.srt").write_bytes(text.replace("\n", line_end).encode())
+    assert [cue.text for cue in read_subtitles(tmp_path / "film.srt")] == said
+
+
 @pytest.mark.parametrize(
     ("data", "message"),
     [
