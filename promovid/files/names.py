@@ -20,6 +20,7 @@ SYSTEM_FOLDERS = frozenset(
 )
 # Windows XP writes it in capitals. In any other case it may be a product.
 OLD_WINDOWS_BIN = "RECYCLER"
+MAX_NAME_LENGTH = 255
 _NOT_ON_WINDOWS = re.compile(
     r'[<>:"|?*]|^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³]) *(\.|$)|[. ]$', re.IGNORECASE
 )
@@ -43,6 +44,9 @@ def system_fault(name: str) -> str | None:
     """Why this system would refuse to give a file the name."""
     if sys.platform == "win32" and (found := _NOT_ON_WINDOWS.search(name)):
         return f"Windows does not allow '{found[0]}' in the name '{name}'. Choose another name."
+    counts_bytes = sys.platform not in ("win32", "darwin")
+    if len(os.fsencode(name) if counts_bytes else name) > MAX_NAME_LENGTH:
+        return f"the name '{name}' is too long for a file. Choose a shorter one."
     return None
 
 

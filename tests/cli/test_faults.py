@@ -139,8 +139,8 @@ def test_an_output_that_cannot_be_written_is_refused(tmp_path):
     assert result.code == 1
     assert f"cannot write in {plan}" in result.err
     result = promovid("render", plan, "-o", tmp_path / f"{'a' * 300}.mp4")
-    assert result.code == 1
-    assert result.err.endswith("a.mp4: File name too long.\n")
+    assert result.code == 2
+    assert result.err.endswith("a.mp4' is too long for a file. Choose a shorter one.\n")
 
 
 def test_an_input_is_never_replaced(tmp_path):
