@@ -222,7 +222,7 @@ def test_the_planners_plans_meet_the_schema(tmp_path, kind):
         ('{"version": 3, "clips": [], "new": 1}', "is a version 3 plan. Upgrade promovid"),
         ('{"shots": []}', "is not a plan: it has no 'clips'."),
         ("[]", "is not a plan"),
-        ('{"clips": [],\n}', "line 2, column 1 is not valid JSON"),
+        ('{"clips": [],\n}', "line 1, column 13 is not valid JSON"),
         ('{"clips": [], "clips": []}', "'clips' is given twice."),
         ('{"clips": []}', "version: is missing."),
     ],

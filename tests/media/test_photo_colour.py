@@ -159,7 +159,7 @@ DEEP = {
     "float TIFF": lambda: tiff(np.float32(DEEP_LINEAR / 65535), iccprofile=LINEAR_PROFILE),
     "PSD": lambda: psd(DEEP_LINEAR, 3, resources={1039: LINEAR_PROFILE}),
     "JPEG 2000": lambda: jp2(DEEP_LINEAR, LINEAR_PROFILE),
-    "JPEG XL": lambda: imagecodecs.jpegxl_encode(DEEP_LINEAR, lossless=True),  # marked as linear
+    "JPEG XL": lambda: imagecodecs.jpegxl_encode(DEEP_LINEAR, lossless=True, transfer=8),
     "AVIF": lambda: avif(DEEP_LINEAR, 1, 8),
     "HEIC": lambda: heic(DEEP_LINEAR, color_primaries=1, transfer_characteristics=8),
 }
