@@ -25,6 +25,7 @@ FORMATS = (
     "tta,tak,mpc,mpc8,dsf,truehd,mlp,dtshd,loas,oma,xwma,voc,sox,ircam"
 )
 ASF_PROTECTION = "ASF_Protection_Type"
+NOT_UTF8 = re.compile("[\udc80-\udcff]")  # how PyAV gives such bytes
 # Whole files miss their header's length by a frame or two.
 MISSING_SECONDS = 0.5
 
@@ -90,6 +91,12 @@ def sound_streams(container: InputContainer) -> list[av.AudioStream]:
     best = container.streams.best("audio")
     readable = [stream for stream in container.streams.audio if stream.codec_context]
     return sorted(readable, key=lambda stream: stream is not best)
+
+
+def tags_of(owner: InputContainer | av.stream.Stream) -> dict[str, str]:
+    """By lower-case name. A tag that is not UTF-8 is left out, since its encoding is unknown."""
+    tags = owner.metadata.items()
+    return {key.lower(): text for key, text in tags if not NOT_UTF8.search(key + text)}
 
 
 def notice_damage(path: Path) -> None:

@@ -11,7 +11,7 @@ from PIL.PngImagePlugin import PngInfo
 
 from promovid.errors import InputError
 from promovid.files.names import folded
-from promovid.media.container import moving_streams, open_container, sound_streams
+from promovid.media.container import moving_streams, open_container, sound_streams, tags_of
 from promovid.media.stills import is_still
 
 # The comment in promovid's own videos and pictures, by which they are never taken as footage.
@@ -75,7 +75,6 @@ def _photo_text(path: Path, key: str) -> object:
 def _video_header(path: Path) -> tuple[dict[str, str], float]:
     try:
         with open_container(path) as container:
-            tags = {key.lower(): value for key, value in container.metadata.items()}
-            return tags, (container.duration or 0) / av.time_base
+            return tags_of(container), (container.duration or 0) / av.time_base
     except InputError:
         return {}, 0

@@ -33,6 +33,7 @@ from promovid.media.container import (
     packets,
     seek,
     sound_streams,
+    tags_of,
 )
 
 # Unlabelled channels are told apart by this many half seconds, spread over the file.
@@ -103,7 +104,7 @@ def _named_stream(path: Path, container: InputContainer, wanted: str | None) -> 
     for number, stream in streams.items():
         if wanted.lower() in (str(number), stream.language):
             return stream
-    known = ", ".join(f"{n} ({s.language or 'und'})" for n, s in streams.items())
+    known = ", ".join(f"{n} ({tags_of(s).get('language') or 'und'})" for n, s in streams.items())
     raise InputError(
         f"{path}: has no readable audio track '{wanted}'. Give --audio-track one of: {known}."
     )
@@ -120,7 +121,10 @@ def _kin(container: InputContainer, stream: av.AudioStream) -> list[av.AudioStre
 
 
 def _belong_together(*pair: av.AudioStream) -> bool:
-    forms = {(s.sample_rate, s.codec_context.name, s.disposition & SIDE_PROGRAMMES) for s in pair}
+    forms = {
+        (s.codec_context.sample_rate, s.codec_context.name, s.disposition & SIDE_PROGRAMMES)
+        for s in pair
+    }
     if len(forms) > 1 or any(stream.codec_context.channels != 1 for stream in pair):
         return False
     languages = {stream.language or "und" for stream in pair}

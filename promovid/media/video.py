@@ -27,6 +27,7 @@ from promovid.media.container import (
     picture_stream,
     seek,
     sound_streams,
+    tags_of,
     unreadable,
 )
 from promovid.media.convert import Converter, Size, deinterlaced, retag
@@ -223,9 +224,9 @@ class Video:
             raise InputError(f"{self.path}: is longer than {hours} hours. Give a part of it.")
         self._stated_fps = fraction(stream.guessed_rate or stream.average_rate or FALLBACK_FPS)
         self._header = header_of(self.path, stream)
-        tags = (*(s.metadata for s in container.streams), container.metadata)
-        self.tags = {key.lower(): value for key, value in container.metadata.items()}
-        self.timecode = next((t[k] for t in tags for k in t if k.lower() == "timecode"), None)
+        self.tags = tags_of(container)
+        tags = (*map(tags_of, container.streams), self.tags)
+        self.timecode = next((each["timecode"] for each in tags if "timecode" in each), None)
         self.has_sound = bool(sound_streams(container))
         self._lag: int | None = None
         first = next(self._decoded(), None)
