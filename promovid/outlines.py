@@ -90,6 +90,6 @@ def covered(polygon: Floats, size: tuple[int, int]) -> Pixels:
     changes = np.sign(first - last)[edge] * np.array([1 - beyond, beyond]) * 255 / SUB_ROWS
     # The level changes only at the edges, so the pixels between them are filled as runs.
     order = np.argsort(places, axis=None)
-    levels = np.rint(np.append(0, changes.flat[order].cumsum())).clip(0, 255).astype(np.uint8)
+    levels = np.rint(np.append([0], changes.flat[order].cumsum())).clip(0, 255).astype(np.uint8)
     runs = np.diff(places.flat[order], prepend=0, append=width * height)
     return np.repeat(levels, runs).reshape(height, width)

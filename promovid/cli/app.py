@@ -9,7 +9,7 @@ from promovid.cli import batch, cutout, export, fit, inspection, resources, vide
 from promovid.cli.options import Command
 
 app = typer.Typer(
-    help="Product promos and film trailers, cut to music.",
+    description="Product promos and film trailers, cut to music.",
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
@@ -27,7 +27,9 @@ def _print_version(asked: bool) -> None:
 def _options(
     version: Annotated[
         bool,
-        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, description="Show the version."
+        ),
     ] = False,
 ) -> None:
     pass

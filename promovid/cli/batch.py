@@ -21,26 +21,34 @@ STATUSES = ("rendered", "unchanged", "failed", "pending")
 @with_settings("promo", "trailer")
 def batch(
     catalogue: Annotated[Path, typer.Argument(metavar="SHEET|FOLDER")],
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="For the videos.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="DIR", description="For the videos.")
+    ],
     jobs: Annotated[
         int | None,
-        typer.Option("--jobs", "-j", metavar="N", help="Jobs at once. Default: one for each core."),
+        typer.Option(
+            "--jobs", "-j", metavar="N", description="Jobs at once. Default: one for each core."
+        ),
     ] = None,
     timeout: Annotated[
-        str, typer.Option(metavar="TIME", help="How long one attempt at a job may take.")
+        str, typer.Option(metavar="TIME", description="How long one attempt at a job may take.")
     ] = "1:00:00",
     retries: Annotated[
-        int, typer.Option(metavar="N", help="Further attempts after a crash or a timeout.")
+        int, typer.Option(metavar="N", description="Further attempts after a crash or a timeout.")
     ] = 1,
     shard: Annotated[
-        str | None, typer.Option(metavar="K/N", help="Do only the Kth of N stable parts.")
+        str | None, typer.Option(metavar="K/N", description="Do only the Kth of N stable parts.")
     ] = None,
     scheduler: Annotated[
-        str | None, typer.Option(metavar="tcp://HOST:PORT", help="Run the jobs on a Dask cluster.")
+        str | None,
+        typer.Option(metavar="tcp://HOST:PORT", description="Run the jobs on a Dask cluster."),
     ] = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="List the work; do none.")] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", description="List the work; do none.")
+    ] = False,
     force: Annotated[
-        bool, typer.Option("--force", "-f", help="Render all again, over any file in the way.")
+        bool,
+        typer.Option("--force", "-f", description="Render all again, over any file in the way."),
     ] = False,
     json: Json = False,
     quiet: Quiet = False,

@@ -13,7 +13,7 @@ from promovid.cli.options import Force, Json, Quiet, with_settings
 def cutout(
     source: Annotated[Path, typer.Argument(metavar="PHOTO|FOLDER")],
     output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="DIR", help="The folder for the PNGs.")
+        Path, typer.Option("--output", "-o", metavar="DIR", description="The folder for the PNGs.")
     ],
     json: Json = False,
     force: Force = False,

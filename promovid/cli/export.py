@@ -17,7 +17,8 @@ def export(
             "--output",
             "-o",
             metavar="FILE",
-            help="A timeline (.otio, .edl, or .xml for Final Cut 7) or a review page (.html).",
+            description="A timeline (.otio, .edl, or .xml for Final Cut 7) or a review "
+            "page (.html).",
         ),
     ],
     force: Force = False,

@@ -13,15 +13,22 @@ if TYPE_CHECKING:
     from promovid.jobs.fit import Fit
     from promovid.planning.model_card import HeldOutScore
 
-app = typer.Typer(help="Learn a model from your own ratings or gaze data.", no_args_is_help=True)
+app = typer.Typer(
+    description="Learn a model from your own ratings or gaze data.", no_args_is_help=True
+)
 
 Output = Annotated[
     Path,
     typer.Option(
-        "--output", "-o", metavar="MODEL.json", help="The model file. Its plot goes beside it."
+        "--output",
+        "-o",
+        metavar="MODEL.json",
+        description="The model file. Its plot goes beside it.",
     ),
 ]
-Credit = Annotated[str | None, typer.Option(help="Whom the data is by, to record in the model.")]
+Credit = Annotated[
+    str | None, typer.Option(description="Whom the data is by, to record in the model.")
+]
 
 
 @app.command(cls=Command)
@@ -31,12 +38,13 @@ def curve(
         Path,
         typer.Argument(
             metavar="RATINGS.csv",
-            help="Columns: source (a plan or a video), and rating or clicks and impressions.",
+            description="Columns: source (a plan or a video), and rating or clicks and "
+            "impressions.",
         ),
     ],
     output: Output = Path("curve.json"),
     compare: Annotated[
-        bool, typer.Option("--compare", help="Add the paper's tables 2, 3 and 4.")
+        bool, typer.Option("--compare", description="Add the paper's tables 2, 3 and 4.")
     ] = False,
     credit: Credit = None,
     force: Force = False,
@@ -63,15 +71,17 @@ def taste(
         Path,
         typer.Argument(
             metavar="PHOTOS.csv",
-            help="Columns: source, rating (or clicks and impressions), and optionally theme.",
+            description="Columns: source, rating (or clicks and impressions), and "
+            "optionally theme.",
         ),
     ],
     output: Output = Path("taste.json"),
     scale: Annotated[
-        Literal["aesthetics", "arousal"], typer.Option(help="The score that the model replaces.")
+        Literal["aesthetics", "arousal"],
+        typer.Option(description="The score that the model replaces."),
     ] = "aesthetics",
     column: Annotated[
-        str | None, typer.Option(help="The column of ratings, if it has another name.")
+        str | None, typer.Option(description="The column of ratings, if it has another name.")
     ] = None,
     credit: Credit = None,
     force: Force = False,
@@ -98,12 +108,16 @@ def taste(
 def attention(
     folder: Annotated[
         Path,
-        typer.Argument(metavar="GAZE_FOLDER", help="Holds fixations.csv, videos.csv and videos/."),
+        typer.Argument(
+            metavar="GAZE_FOLDER", description="Holds fixations.csv, videos.csv and videos/."
+        ),
     ],
     output: Output = Path("attention.json"),
     method: Annotated[
         Literal["regression", "nearest"],
-        typer.Option(help="Where a shot's parameters come from; nearest is the paper's way."),
+        typer.Option(
+            description="Where a shot's parameters come from; nearest is the paper's way."
+        ),
     ] = "regression",
     credit: Credit = None,
     force: Force = False,

@@ -16,10 +16,10 @@ def segment(
     sheet: Annotated[
         Path | None,
         typer.Option(
-            "--contact-sheet", "--sheet", metavar="FILE.png", help="Also picture each shot."
+            "--contact-sheet", "--sheet", metavar="FILE.png", description="Also picture each shot."
         ),
     ] = None,
-    csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
+    csv: Annotated[bool, typer.Option("--csv", description="Print CSV.")] = False,
     json: Json = False,
     force: Force = False,
     quiet: Quiet = False,
@@ -108,7 +108,7 @@ def score(
 def check(
     video: Annotated[Path, typer.Argument(metavar="VIDEO")],
     platform: Annotated[
-        str | None, typer.Option(metavar="NAME", help="See 'promovid presets'.")
+        str | None, typer.Option(metavar="NAME", description="See 'promovid presets'.")
     ] = None,
     json: Json = False,
     quiet: Quiet = False,

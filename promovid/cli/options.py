@@ -12,9 +12,9 @@ if TYPE_CHECKING:
     from promovid.formats.offers import Offer
     from promovid.formats.settings import Kind
 
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
-Quiet = Annotated[bool, typer.Option("--quiet", "-q", help="No progress and no notices.")]
-Force = Annotated[bool, typer.Option("--force", "-f", help="Replace existing output.")]
+Json = Annotated[bool, typer.Option("--json", description="Print one JSON document.")]
+Quiet = Annotated[bool, typer.Option("--quiet", "-q", description="No progress and no notices.")]
+Force = Annotated[bool, typer.Option("--force", "-f", description="Replace existing output.")]
 
 _Function = Callable[..., None]
 
@@ -83,7 +83,7 @@ def _parameters(kinds: tuple[Kind, ...], use: str | None) -> Iterator[inspect.Pa
         option = typer.Option(
             *offer.flags,
             metavar="|".join(dict.fromkeys(each.metavar for each in mine.values())) or None,
-            help=_help(mine, kinds) + " Repeat for several." * offer.repeats,
+            description=_help(mine, kinds) + " Repeat for several." * offer.repeats,
             hidden=not mine,  # still taken, so that the job can say whose setting it is
             show_default=False,
             rich_help_panel=offer.heading,

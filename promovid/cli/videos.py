@@ -16,10 +16,11 @@ if TYPE_CHECKING:
 
 Out = Annotated[
     str | None,
-    typer.Option("--output", "-o", metavar="PATH", help="A file, or a folder for several."),
+    typer.Option("--output", "-o", metavar="PATH", description="A file, or a folder for several."),
 ]
 SavePlan = Annotated[
-    str | None, typer.Option("--save-plan", metavar="FILE", help="Also write the plan, to edit.")
+    str | None,
+    typer.Option("--save-plan", metavar="FILE", description="Also write the plan, to edit."),
 ]
 
 

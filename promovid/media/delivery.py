@@ -52,7 +52,7 @@ def inspect_delivery(path: Path, seconds: float) -> Delivery:
             coded_size=(picture.width, picture.height),
             pixel_format=picture.pix_fmt,
             audio_codec=audio.codec_context.codec.canonical_name if audio else None,
-            sample_rate=audio.sample_rate if audio else None,
+            sample_rate=audio.codec_context.sample_rate if audio else None,
             video_kbps=sizes[video.index] / 125 / seconds,
             audio_kbps=sizes[audio.index] / 125 / seconds if audio else None,
             has_open_gop=has_open_gop,

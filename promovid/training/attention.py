@@ -126,7 +126,8 @@ def fit_gaze(frames: Sequence[GazeFrame]) -> Floats:
 
 
 def _fit_nearest(shots: Sequence[WatchedShot]) -> AttentionModel:
-    design = sparse.csr_array(sparse.block_diag([_drives(shot, paper=True) for shot in shots]))
+    drives = [sparse.coo_array(_drives(shot, paper=True)) for shot in shots]
+    design = sparse.block_diag(drives, format="csr")
     theta, gamma = solve(design, shots, np.zeros(2 * len(shots)), rates=2 * len(shots))
     fitted = tuple(
         TrainingShot(feature=tuple(attention.shot_feature(shot.stimuli)), alpha=alpha, beta=beta)

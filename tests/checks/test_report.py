@@ -35,7 +35,8 @@ def write(
     tone = np.tile(level * np.sin(np.arange(48000) * 2 * np.pi / 48), (2, 1))
     tone[:, 24000:24040] += click
     with av.open(str(path), "w", container_options=muxer) as mp4:
-        video = mp4.add_stream(codec, fps, {"preset": "veryfast", "x264-params": x264})
+        options = {"preset": "veryfast", "x264-params": x264} if codec == "libx264" else {}
+        video = mp4.add_stream(codec, fps, options)
         video.codec_context.width, video.codec_context.height, video.codec_context.pix_fmt = (
             *size,
             pixels,

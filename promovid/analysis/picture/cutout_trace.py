@@ -142,7 +142,7 @@ def _at(picture: Pixels, places: Floats) -> Floats:
 
 def _spaced(ring: Floats, step: float) -> Floats:
     closed = np.vstack([ring, ring[:1]])
-    along = np.append(0, np.linalg.norm(np.diff(closed, axis=0), axis=1).cumsum())
+    along = np.append([0], np.linalg.norm(np.diff(closed, axis=0), axis=1).cumsum())
     wanted = np.linspace(0, along[-1], max(round(along[-1] / step), 8), endpoint=False)
     return np.column_stack([np.interp(wanted, along, axis) for axis in closed.T])
 

@@ -211,7 +211,7 @@ def _bar_lines(music: MusicFeatures) -> Floats:
 
 def _ends(music: MusicFeatures, end_on: str) -> Floats:
     marks = music.beats if end_on == "beats" and music.tempo else _bar_lines(music)
-    return np.empty(0) if music.silent else np.append(marks, _last_chord_end(music))
+    return np.empty(0) if music.silent else np.append(marks, [_last_chord_end(music)])
 
 
 def _last_chord_end(music: MusicFeatures) -> float:
