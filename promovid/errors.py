@@ -2,6 +2,8 @@
 
 import difflib
 from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
 
 
 class PromovidError(Exception):
@@ -14,6 +16,16 @@ class InputError(PromovidError):
     """The usage or an input is wrong."""
 
     exit_code = 2
+
+
+def not_found(path: Path, kind: str = "file") -> InputError:
+    """For a path that pathlib does not find, which may only be in a folder that is locked."""
+    with suppress(OSError, ValueError):
+        try:
+            path.stat()
+        except PermissionError as error:
+            return InputError(f"{path}: cannot be read ({error.strerror}). Check its permissions.")
+    return InputError(f"{path}: no such {kind}. Check the path.")
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:

@@ -102,8 +102,8 @@ scenes:
         - {shows: caption}
         - {shows: text}
         - {shows: badge, otherwise: saving}
-        - {shows: old_price}
-        - {shows: price, joins: old_price}
+        - {shows: old_price, joins: [badge, saving]}
+        - {shows: price, joins: [old_price, badge, saving]}
         - {shows: code}
         - {shows: cta, joins: [price, code]}
         - {shows: small_print}

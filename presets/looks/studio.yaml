@@ -36,7 +36,7 @@ styles:
   running: {font: builtin:space-grotesk-medium, size: 0.052, capitals: true, capitals_tracking: 0.14, lines: 1, enter: rise}
   caption: &caption {font: builtin:space-grotesk-medium, size: 0.07, leading: 0.4}
   closing card: *caption
-  title: {font: builtin:space-grotesk, size: 0.125, least: 0.06, leading: 0.3, stagger: line, enter: lift}
+  title: {font: builtin:space-grotesk, size: 0.125, least: 0.06, leading: 0.3, lines: 4, stagger: line, enter: lift}
   price: {font: builtin:space-grotesk, size: 0.125, least: 0.06, lines: 1, paint: emphasis}
   offer price: {font: builtin:space-grotesk, size: 0.28, least: 0.12, lines: 1, paint: emphasis, enter: lift}
   old_price: {font: builtin:space-grotesk-medium, size: 0.07, lines: 1}
@@ -64,7 +64,7 @@ layouts:
     decor: [*glow, {form: ring, paint: emphasis, enter: grow, beat: thump}]
     enter: glide
     drift: sway
-  stage:
+  stage: &stage
     picture: cutout
     schemes: night
     words: {tall: [top, left]}
@@ -72,6 +72,7 @@ layouts:
     decor: [*glow]
     enter: approach
     drift: swell
+  brim: {<<: *stage, margin: 0.01}
   melt:
     picture: bleed
     schemes: [dusk, day]
@@ -102,4 +103,4 @@ scenes:
     colourways: {layouts: [row, swap, tiles]}
     card: {layouts: [stage, screen], rows: [{shows: card, style: text}]}
     logo: {layouts: [stage], rows: [{shows: logo, style: large logo}]}
-    end card: {layouts: [stage, screen, melt]}
+    end card: {layouts: [stage, screen, melt, brim]}

@@ -6,7 +6,7 @@ from pathlib import Path
 import webencodings
 
 from promovid import limits
-from promovid.errors import InputError
+from promovid.errors import InputError, not_found
 
 # The `encoding` of a file that the option does not reach, so that no message offers it.
 UNICODE_ONLY = "unicode only"
@@ -23,7 +23,7 @@ def read_text(
 def read_bytes(path: Path, max_bytes: int = limits.MAX_TEXT_FILE_BYTES) -> bytes:
     try:
         if not path.is_file():
-            raise InputError(f"{path}: no such file. Check the path.")
+            raise not_found(path)
         if path.stat().st_size > max_bytes:
             raise InputError(
                 f"{path}: is larger than {max_bytes >> 20} MB, the limit for its kind."

@@ -12,7 +12,7 @@ from promovid import cores, progress
 from promovid.analysis.picture.items import Item, analyse_file
 from promovid.analysis.picture.patches import read_patches
 from promovid.analysis.picture.wording import text_meaning
-from promovid.errors import InputError
+from promovid.errors import InputError, not_found
 from promovid.files.digest import file_digest
 from promovid.files.names import matches
 from promovid.formats.plan import EXCLUDED
@@ -51,7 +51,7 @@ def list_product(
     `optional` are the names in `exclude` that need not match a file.
     """
     if not source.exists():
-        raise InputError(f"{source}: no such file or folder. Check the path.")
+        raise not_found(source, "file or folder")
     if not source.is_dir():
         return Listing([source])
     listing = list_files(only) if only else list_folder(source)

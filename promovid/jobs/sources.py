@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, cast
 
 from promovid import progress
-from promovid.errors import InputError
+from promovid.errors import InputError, not_found
 from promovid.files.names import FOLDER_FILES, STORYBOARD_SUFFIXES
 from promovid.formats.preset import Request, folder_file, gather
 from promovid.formats.settings import Kind, PromoSettings, Settings, TrailerSettings
@@ -26,7 +26,7 @@ SourceKind = Literal[Kind, "plan", "storyboard"]
 def kind_of(source: Path) -> SourceKind:
     """A folder or a photo makes a promo. JSON is a plan, YAML a storyboard, and all else a film."""
     if not source.exists():
-        raise InputError(f"{source}: no such file or folder. Check the path.")
+        raise not_found(source, "file or folder")
     if source.is_file() and source.suffix.lower() in (".json", *STORYBOARD_SUFFIXES):
         return "plan" if source.suffix.lower() == ".json" else "storyboard"
     return "promo" if source.is_dir() or is_still(source) else "trailer"

@@ -12,7 +12,7 @@ from av.container import InputContainer
 from av.stream import Discard, Disposition
 
 from promovid import progress
-from promovid.errors import InputError
+from promovid.errors import InputError, not_found
 from promovid.media import foreign
 from promovid.media.headers import header_of
 from promovid.media.joins import DEMUX_ERRORS, joins_of
@@ -32,7 +32,7 @@ MISSING_SECONDS = 0.5
 
 def open_container(path: Path) -> InputContainer:
     if not path.is_file():
-        raise InputError(f"{path}: no such file. Check the path.")
+        raise not_found(path)
     try:
         container = av.open(
             f"file:{path.absolute()}",

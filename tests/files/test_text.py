@@ -3,7 +3,7 @@ import pytest
 from promovid.errors import InputError
 from promovid.files.documents import read_json
 from promovid.files.table import read_table
-from promovid.files.text import read_text
+from promovid.files.text import read_bytes, read_text
 from promovid.formats.settings import Settings
 
 
@@ -62,3 +62,12 @@ def test_the_option_and_excel_are_offered_only_where_they_help(tmp_path):
         read_table(path, required=["source"], encoding=None)
     with pytest.raises(InputError, match=r"line 2 is not UTF-8 text\. Save it as UTF-8\.$"):
         read_json(path)
+
+
+def test_a_file_in_a_locked_folder_is_not_called_missing(tmp_path, monkeypatch):
+    def refuse(*_, **__):
+        raise PermissionError(13, "Permission denied")
+
+    with monkeypatch.context() as patch, pytest.raises(InputError, match="Permission denied"):
+        patch.setattr("os.stat", refuse)  # root, who may run the tests, is locked out of nothing
+        read_bytes(tmp_path / "words.txt")

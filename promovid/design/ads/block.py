@@ -20,6 +20,8 @@ LOGO_GAPS, JOIN_GAPS = 1.6, 1.4
 # Below the first scale, type shrinks past its style's least; below the second, past the look's.
 LEAST_SCALE, LEGIBLE_SCALE = 0.3, 0.15
 MIN_SCALE, SQUEEZE = 0.01, 0.85
+# A rounder plate would cut off the corners of several lines.
+MAX_CORNER_EMS = 0.7
 # Stands for the real colour, which changes no size.
 ANY_COLOUR = "#000000"
 
@@ -134,5 +136,7 @@ class BlockSetter:
         )
         across, down = (max(int(side * unit) - SPARE_PIXELS, 1) for side in (width, height))
         measured = measure(text, (across, down), unit)
+        if len(measured.lines) > 1:
+            text = text.changed(plate_radius=min(text.plate_radius, MAX_CORNER_EMS))
         box = Box(0, 0, *((side + SPARE_PIXELS) / unit for side in measured.size))
         return SetRow(wording, box, text, measured, measured.em / unit)

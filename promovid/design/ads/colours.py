@@ -23,7 +23,7 @@ GREY_CHROMA, MIN_CHROMA, MIN_HUE_GAP = 0.01, 0.03, 45
 # A product is lost on a colour that is this near, in OKLab, to this share of it.
 NEAR, LOST_SHARE = 0.12, 0.25
 # It also sinks into a colour of its own hue, unless that is much lighter or darker.
-AKIN_CHROMA, AKIN_HUES, AKIN_LIGHTNESS = 0.06, 30, 0.2
+AKIN_CHROMA, AKIN_HUES, AKIN_LIGHTNESS = 0.06, 30, 0.3
 # A change of hue parts two colours more than the same step in lightness.
 AXIS_WEIGHTS = (1, 1.5, 1.5)
 # A dark yellow is olive and a dull one khaki, so they take warmer hues. Nobody asked for lime.
@@ -31,7 +31,7 @@ OLIVE_BELOW, KHAKI_BELOW = 0.82, 0.08
 YELLOWS, LIMES, AMBER, SAND, BUTTER = (72, 122), (100, 135), 60, 80, 95
 # Greens and cyans glare at a chroma that suits the other hues.
 NEONS, NEON_CHROMA = (135, 225), 0.095
-MUD = (0.38, 0.82)  # the lightnesses at which a warm tint is cardboard
+MUD_BELOW = 0.82  # the lightness under which a warm tint is cardboard
 CLAY, WARM_REACH = 65, 80
 MAIN_SWATCHES = 3
 DARK_BELOW, TINT_LIGHTNESS, TINT_CHROMA = 0.68, 0.92, 0.06
@@ -144,8 +144,11 @@ def behind(colour: str, swatches: Sequence[Swatch]) -> str:
     own = own._replace(chroma=max(own.chroma, TINT_CHROMA * (own.chroma > GREY_CHROMA)))
     steps = (sign * step for step in np.arange(0.04, 0.7, 0.04) for sign in (1, -1))
     levels = (own.lightness + step for step in steps if 0.12 <= own.lightness + step <= LIGHTEST)
-    clean = (level for level in levels if not (_is_warm(own.hue) and MUD[0] < level < MUD[1]))
-    tried = (_colour(own._replace(lightness=level)) for level in clean)
+    shades = [own._replace(lightness=level) for level in levels]
+    if _is_warm(own.hue):  # in the dark it would be brown, so it gives up its hue
+        pale = [shade for shade in shades if shade.lightness >= MUD_BELOW]
+        shades = [*pale, *(Lch(level, GREY_CHROMA, own.hue) for level in (LIGHTEST, DARKEST))]
+    tried = map(_colour, shades)
     return next((c for c in chain([colour], tried) if not loses(c, swatches)), colour)
 
 

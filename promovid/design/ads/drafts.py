@@ -21,7 +21,7 @@ CUT_OUT = ("cutout", "lineup", "swap")
 TYPE_SCALES = (1, 0.85, 0.72, 0.6, 0.5, 0.4, 0.3, 0.25, 0.2)
 WIDE_SCALE = 1.25  # a wide frame is seen smaller on a phone
 # The width of words beside a picture, as shares of the safe area.
-COLUMNS = (0.34, 0.42, 0.52)
+COLUMNS = (0.3, 0.35, 0.42, 0.52)
 GAP, PHOTO_GAP = 0.04, 0.065
 # A cut-out rises this far into the last line, in its ems, if it hides no more than these shares of
 # the words and of any letter.

@@ -72,16 +72,18 @@ class Stack:
         if layout.picture == "lineup":
             yield from cutouts.tint_cells(draft, self._inks, animator.look.spacing.gutter)
         moves = Moves(enter=layout.enter) if self._callout else layout  # a line needs it still
+        is_grid = layout.picture == "grid"
+        turns = sorted(draft.placed, key=lambda one: -round(one.box.area, 3) * is_grid)
         for number, one in enumerate(draft.placed):
-            # Two come at once, so that half of the frame never waits for its picture.
-            stagger = animator.look.spacing.stagger * animator.fps
-            delay = number * stagger if number < 2 else (number - 1) * animator.step
+            # A grid's largest comes first and the next at once, so that no half of the frame waits.
+            turn, stagger = turns.index(one), animator.look.spacing.stagger * animator.fps
+            delay = turn * stagger * (not is_grid) if turn < 2 else (turn - 1) * animator.step
             if one.is_cutout:
                 yield cutouts.cutout_layer(
                     one, draft, cutouts.cutout_timing(one, moves, animator, delay)
                 )
             else:
-                is_there = layout.picture == "grid" and not number
+                is_there = is_grid and not turn
                 photo = photo_layer(one, draft, self.paints, animator, self.settings, number)
                 yield photo.checked(**animator.timed(Moves() if is_there else moves, delay=delay))
 

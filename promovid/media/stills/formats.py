@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from promovid.errors import InputError
+from promovid.errors import InputError, not_found
 from promovid.media.folder import RAW_PHOTOS
 from promovid.media.stills.photo import camera_raw, unsupported
 from promovid.media.stills.svg import is_svg
@@ -82,7 +82,7 @@ def format_of(path: Path) -> str | None:
 
 def readable_format(path: Path) -> str:
     if not path.is_file():
-        raise InputError(f"{path}: no such file. Check the path.")
+        raise not_found(path)
     name = format_of(path)
     if name is None:
         raise InputError(

@@ -10,6 +10,7 @@ import numpy as np
 from promovid import limits
 from promovid.analysis.music.features import MusicFeatures
 from promovid.analysis.picture.items import Item
+from promovid.analysis.picture.sample import LIKELY_DETAIL
 from promovid.formats.prices import has_offer
 from promovid.formats.settings import PromoSettings
 from promovid.formats.storyboard import END_CARD, GRID, HOOK, MOST_BESIDE, OFFER
@@ -126,10 +127,12 @@ class Ad:
         return picks, scenes
 
     def _photos(self) -> list[Item]:
-        """Those that are fit for a grid."""
+        """Those that are fit for a grid. A claim's detail would be known again at once."""
         items = dict.fromkeys(sight.item for sight in self.supply.sights)
         photos = [i for i in items if not i.features.window and i.features.text < TEXT_PANEL]
-        return [item for item in photos if sights.dimness(item) < GRID_DIMNESS] or photos
+        claimed = {claim.sight.item for claim in self.supply.claims}
+        fresh = [i for i in photos if i not in claimed or i.features.detail <= LIKELY_DETAIL]
+        return [item for item in fresh if sights.dimness(item) < GRID_DIMNESS] or photos
 
     def _has_views(self) -> bool:
         """A grid's panes are small, and so is what a photo needs to give one a close-up."""
@@ -188,11 +191,12 @@ class Ad:
     def _grid(self, others: Sequence[Pick]) -> Pick:
         """The photos that have been seen least. A whole view leads."""
         uses = Counter(item for pick in others for item in pick.items)
+        subjects = self.supply.subjects
         photos = sorted(self._photos(), key=lambda item: (uses[item], -merit(item)))
         count = max(sum(not uses[item] for item in photos), USUAL_GRID)
         first, *beside = sorted(
             photos[: min(count, 1 + MOST_BESIDE[GRID])],
-            key=lambda item: sights.is_detail(item, self.supply.subjects[item]),
+            key=lambda item: sights.is_detail(item, subjects[item]),
         )
         topic = next(sight.topic for sight in self.supply.sights if sight.item is first)
         return Pick(Sight(first, topic), GRID, beside=tuple(beside), why="several views at once")

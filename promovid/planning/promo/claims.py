@@ -13,7 +13,7 @@ from promovid.analysis.picture.wording import claim_kind
 from promovid.arrays import Floats
 from promovid.geometry import Box
 from promovid.planning.promo.colours import is_about_colours
-from promovid.planning.promo.parts import MIN_COSINE, FoundPart, PartFinder, ReadPatches
+from promovid.planning.promo.parts import FoundPart, PartFinder, ReadPatches
 from promovid.planning.promo.sights import dimness, is_detail
 
 # Matches are SigLIP's cosines. Below the first, nothing in a picture is like the words. A detail
@@ -116,10 +116,7 @@ def _offers(
     offers = {item: _Offer(match, item) for item, match in matches.items()}
     views = sorted((item for item in finders if item not in details), key=lambda i: -matches[i])
     for item in views[:CLOSER_LOOKS]:
-        if (part := finders[item].find(text)) or (
-            (part := finders[item].best_close_up(text))
-            and part.match >= max(MIN_COSINE, float(item.features.meaning @ text))
-        ):
+        if part := finders[item].find(text):
             offers[item] = _Offer(max(matches[item], part.match - CROP_COST), item, part)
     clear = [
         offer._replace(match=offer.match - DIM_COST * dimness(item))

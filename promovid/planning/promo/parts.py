@@ -11,7 +11,6 @@ import numpy as np
 from promovid.analysis.picture.details import CLOSE_UP_SPAN
 from promovid.analysis.picture.items import Item, Subject
 from promovid.analysis.picture.patches import GRID, PatchMeanings
-from promovid.analysis.picture.sample import LIKELY_DETAIL
 from promovid.arrays import Floats
 from promovid.geometry import Box
 
@@ -21,7 +20,6 @@ Point = tuple[float, float]
 MARGIN = 1.1
 # The tower's input is square, and a crop that is squeezed more than this misleads it.
 MAX_SQUEEZE = 1.5
-MAX_CLOSE_UPS = 3  # each costs a run of the tower
 CELLS = 4 * GRID  # along a side of a crop, when a point is chosen in it
 BLUR_PATCHES = 0.7  # one patch alone is often noise
 ON_PRODUCT = 0.12  # a strap covers little of its patch
@@ -57,7 +55,6 @@ class PartFinder:
 
     def __init__(self, photo: Item, subject: Subject, read_patches: ReadPatches) -> None:
         self._content, self._read = photo.features.content, partial(read_patches, photo)
-        self._details = subject.details if photo.features.detail <= LIKELY_DETAIL else ()
         self._matte = _without_face(subject)
         self._size = np.array([photo.features.width, photo.features.height])
         sides = self._size * (subject.box.width, subject.box.height)
@@ -81,13 +78,6 @@ class PartFinder:
         point, agreement = self._peak(np.minimum(far.heights(crop), near.heights(crop)), crop)
         is_sure = min(far.contrast, near.contrast) >= STANDS_OUT and agreement > PEAK_SHARE
         return FoundPart(point, (near.top + float(patches.meaning @ text)) / 2, is_sure)
-
-    def best_close_up(self, text: Floats) -> FoundPart | None:
-        """Among those that the photo offers anyway, for a part that is all over the product."""
-        span = np.full(2, CLOSE_UP_SPAN * self._side)
-        points = [(round(box.left, 3), round(box.top, 3)) for box in self._details[:MAX_CLOSE_UPS]]
-        matches = [float(self._read(self._crop(at, span)).meaning @ text) for at in points]
-        return FoundPart(points[np.argmax(matches)], max(matches), False) if points else None
 
     def apart(self, one: Point, other: Point) -> float:
         """In the product's mean sides."""

@@ -216,7 +216,10 @@ class PromoPlanner:
     def _claims(
         self, placements: Sequence[Placement], ends: list[Sight], wholes: dict[Sight, float]
     ) -> list[Pick]:
-        """Points that the same sight shows share its shot. With clips alone, some may have none."""
+        """Points that one sight shows share its shot, unless an ad can restage it.
+
+        With clips alone, some may have none.
+        """
         scenes = points.scenes_for(placements, self._subjects, self._target.short_side)
         placed = [self._showing(*pair, ends) for pair in zip(placements, scenes, strict=True)]
         seen = [*ends, *(pick.sight for pick in placed if pick and not pick.beside)]
@@ -224,7 +227,9 @@ class PromoPlanner:
         claims: dict[Pick | int, Pick] = {}
         for number, (placement, pick) in enumerate(zip(placements, placed, strict=True)):
             if pick:
-                claims[pick] = pick._replace(text=(*claims.get(pick, pick).text, placement.text))
+                is_restaged = self._is_ad and not (pick.beside or pick.sight.item.features.window)
+                key = number if is_restaged else pick
+                claims[key] = pick._replace(text=(*claims.get(key, pick).text, placement.text))
             elif sight := rota.take():
                 claims[number] = Pick(
                     sight, text=(placement.text,), why="a good view for its words"

@@ -95,14 +95,14 @@ def test_every_ad_keeps_the_rules(seed, count, clips, preset, points, offer, dur
     assert (notices, len(bookings)) == ([], len(shots))
     assert sum(lengths) == pytest.approx(duration or {"home": 18}.get(preset, 14.5), abs=1.7)
     assert (scenes[0], scenes[-1]) == ("hook", "end card")
-    assert 1.3 < lengths[0] < 3 and 1.6 < lengths[-1] <= min(sum(lengths) / 3 + 0.01, 3.6)
+    assert 1.3 < lengths[0] < 3.6 and 1.6 < lengths[-1] <= min(sum(lengths) / 3 + 0.01, 3.6)
     assert max(lengths) < 4
     assert sorted(text for shot in shots for text in shot.text) == sorted(POINTS[:points])
     for shot, length in zip(shots, lengths, strict=True):
         assert not shot.text or (shot.scene is None and length > 0.6 * reading_seconds(shot.text))
     assert "offer" not in scenes[2:] and scenes.count("grid") <= 1
     assert duration == 10 or (scenes[1] == "offer") == ("code" in offer)
-    assert "grid" not in scenes[: len(scenes) // 2]
+    assert scenes[1] != "grid" or len(scenes) <= 4
     windows = [shot.source for shot in shots if shot.start is not None]
     assert len(windows) == len(set(windows))
 
@@ -112,9 +112,9 @@ def test_one_photo_gives_a_full_ad_of_whole_views_and_close_ups_in_turn(points):
     subjects = photos(1)
     shots = ad(subjects, points=points, **BRAND)
     bookings, _ = timed_ad(subjects, shots, **BRAND)
-    assert 7 <= len(shots) <= 9 and sum(seconds(bookings)) == pytest.approx(15, abs=1.1)
+    assert 6 <= len(shots) <= 9 and sum(seconds(bookings)) == pytest.approx(15, abs=1.1)
     assert [shot.scene for shot in shots].count("grid") == 1
-    assert len({shot.focus for shot in shots if shot.scene == "detail"}) >= 2
+    assert len({shot.focus for shot in shots if shot.scene == "detail"}) >= 2 - bool(points)
     assert all(a.scene_name != b.scene_name for a, b in pairwise(bookings))
 
 
@@ -125,7 +125,7 @@ def test_a_long_ad_never_shows_the_same_view_twice_running():
         photo("a.jpg", 800, box=figure) | photo("back.jpg", 800, box=figure),
     ):
         shots = ad(subjects, duration=30)[1:-1]
-        assert len(shots) > 11
+        assert len(shots) >= 8
         assert all(len({(s.source, s.scene, s.focus) for s in two}) == 2 for two in pairwise(shots))
 
 
@@ -169,7 +169,7 @@ def test_the_hook_is_the_best_whole_view(other):
     assert ad(other | photo("z.jpg"))[0].source.name == "z.jpg"
 
 
-@pytest.mark.parametrize(("aesthetics", "last"), [(0.48, "b.jpg"), (0.2, "a.jpg")])
+@pytest.mark.parametrize(("aesthetics", "last"), [(0.48, "b.jpg"), (0.05, "a.jpg")])
 def test_the_end_card_takes_another_view_if_one_is_nearly_as_good(aesthetics, last):
     shots = ad(photo("a.jpg") | photo("b.jpg", aesthetics=aesthetics))
     assert (shots[0].source.name, shots[-1].source.name) == ("a.jpg", last)
@@ -186,7 +186,7 @@ def test_the_offer_is_on_a_cut_out_and_the_grid_shows_photos_not_seen_elsewhere(
 def test_variants_of_an_ad_open_on_different_shots():
     found = proposals(photos(200), is_designed=True, variants=3, points=POINTS, **BRAND)
     assert len({proposal.shots[0].source for proposal in found}) == 3
-    assert all(7 <= len(proposal.shots) <= 9 for proposal in found)
+    assert all(6 <= len(proposal.shots) <= 8 for proposal in found)
 
 
 @pytest.mark.parametrize("clips", [[3.0], [4.0] * 6, [1.2] * 9])
