@@ -10,6 +10,7 @@ tones:
 schemes:
   pastel: {ground: pastel, ink: black, emphasis: pop, plate: white, shape: pastel, flood: other}
   other: {ground: other, ink: black, emphasis: pop, plate: white, shape: other, flood: pastel}
+  gallery: {ground: white, ink: black, emphasis: pop, plate: white, shape: [other, pastel]}
 
 spacing: {gap: 0.02, least_size: 0.048, logo_width: 0.4, stagger: 0.1}
 transition_seconds: 0.2
@@ -66,7 +67,7 @@ layouts:
     beat: kick
   note: {<<: *sticker, tilt: 0, styles: {hook: bare hook, name: bare name}}
   card: {picture: window, schemes: [pastel, other], mask: {radius: 0.05}, margin: 0.035, punch: 0.8, enter: land}
-  duet: {picture: grid, punch: 0.8, schemes: [other, pastel], margin: 0.006, enter: pop}
+  duet: {picture: grid, punch: 0.8, schemes: gallery, margin: 0.012, enter: pop}
   row: {picture: lineup, schemes: [other, pastel], words: {wide: [top, left]}, margin: 0.015, shadow: *shadow, enter: land, beat: kick}
   swap: {picture: swap, schemes: [pastel, other], shadow: *shadow, drift: swell, beat: kick}
 

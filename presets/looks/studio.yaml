@@ -12,7 +12,6 @@ tones:
 schemes:
   night: {ground: night, ink: white, emphasis: neon, plate: button, shape: glow}
   dusk: {ground: night, ink: white, emphasis: neon, plate: button, shape: [slate, mist]}
-  day: {ground: mist, ink: night, emphasis: glow, plate: night, shape: white}
 
 spacing: {gap: 0.036, least_size: 0.048, logo_width: 0.4, stagger: 0.08}
 transition_seconds: 0.27
@@ -75,7 +74,7 @@ layouts:
   brim: {<<: *stage, margin: 0.01}
   melt:
     picture: bleed
-    schemes: [dusk, day]
+    schemes: dusk
     words: {tall: [top], square: [top, left, bottom], wide: [left, right]}
     align: left
     melt: 0.16

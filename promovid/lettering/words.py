@@ -14,6 +14,8 @@ SOFT_HYPHEN = "\u00ad"
 # Priors: what a break costs, as the logarithm of the type size that is given up to avoid it.
 AFTER_ARTICLE, AFTER_LINK, AFTER_NUMBER, BEFORE_DASH, AFTER_CLAUSE = 0.8, 0.28, 0.15, 0.6, -0.35
 AT_HYPHEN, IN_PHRASE, IN_SENTENCE = 0.4, 0.9, 0.4
+# What ends a name such as "Vitamin E" or "Ridge 22" means nothing on a line of its own.
+TAG = re.compile("[A-Z0-9]{1,2}")
 # "T-shirt", "USB-C" and "km/h" are too short to be read in halves.
 LEAST_HALF = 3
 
@@ -122,7 +124,8 @@ def _judged(text: str, at: int, phrases: set[int], words: set[int]) -> Break | N
     if before.endswith("\n"):
         return Break(at, is_typed=True)
     if before[-1].isspace():
-        return Break(at, _cost(before, after)) if before.rpartition("\n")[2].strip() else None
+        is_allowed = before.rpartition("\n")[2].strip() and not TAG.fullmatch(after)
+        return Break(at, _cost(before, after)) if is_allowed else None
     if before[-1] in "\u200b\u3001\u3002\uff01\uff0c\uff1f":
         return Break(at, AFTER_CLAUSE)
     if _UNSPACED.search(before[-1] + after[0]):

@@ -35,6 +35,7 @@ UNCUT = (False, False, False, False)
 PERSON = 0.5  # the chance above which a picture shows a model
 TEXT_PANEL = 0.5  # likewise, a panel of text
 SURE_DETAIL, LIKELY_DETAIL = 0.85, 0.55  # and a part of a product
+CUT_DETAIL = 0.7  # enough, if the product also runs out of the picture
 
 
 @dataclass(frozen=True)

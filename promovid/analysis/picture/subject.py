@@ -31,6 +31,7 @@ from promovid.analysis.picture.masks import holes, resized
 from promovid.analysis.picture.matte import UNCLEAR, Matte
 from promovid.analysis.picture.perception import PERCEPTION_VERSION, chance
 from promovid.analysis.picture.sample import (
+    CUT_DETAIL,
     LIKELY_DETAIL,
     SURE_DETAIL,
     TEXT_PANEL,
@@ -64,12 +65,13 @@ from promovid.files.digest import file_key
 from promovid.geometry import Box
 from promovid.media.stills import read_still
 
-MATTE_VERSION = (10, PERCEPTION_VERSION)  # part of cache keys
+MATTE_VERSION = (11, PERCEPTION_VERSION)  # part of cache keys
 CLOSER_PIXELS = 1024  # leaves SAM enough pixels of a product a third as wide as its photo
 MAX_COMPARED = 8  # further photos add work but no evidence
 DETAIL_POINTS = 6
 SEE_THROUGH = 0.5  # SigLIP's chance
 MAX_PALE_SHARE = 0.25  # of a see-through product: more than highlights, so it is the paper
+WHITE_PAPER, MURKY = 225, 70  # levels of 255
 SIDE_NAMES = ("left", "top", "right", "bottom")
 
 
@@ -111,6 +113,7 @@ def photo_subject(path: Path, content: Box, sample: Sample, others: Sequence[Exe
     sides = _cut_sides(sample, figure)
     # A detail that spans the picture goes on beyond it, whichever of its parts the matte holds.
     spans = sample.models.detail > LIKELY_DETAIL and (all(sides[::2]) or all(sides[1::2]))
+    spans |= sample.models.detail > CUT_DETAIL and any(sides)
     face = find_face(sample, figure)
     if sample.models.detail <= LIKELY_DETAIL:  # a detail photo's points only aim its crop
         head = face or faint_head(sample, figure)
@@ -229,6 +232,8 @@ def _unfit(sample: Sample, figure: Flags, sides: Sides) -> str | None:
         return f"it runs out of the photo on {'three' if sum(sides) == 3 else 'all'} sides"
     if _is_see_through(sample, figure):
         return "what lies behind it shows through it"
+    if _is_murky(sample, figure):
+        return "it and its surroundings are both too dark"
     if not is_worn(sample):
         side = next((name for name, cut in zip(SIDE_NAMES, sides, strict=True) if cut), None)
         return side and f"it runs out of the photo at the {side}"
@@ -238,11 +243,19 @@ def _unfit(sample: Sample, figure: Flags, sides: Sides) -> str | None:
     return None if is_whole else "it is worn or held, so part of it is hidden"
 
 
+def _is_murky(sample: Sample, figure: Flags) -> bool:
+    """Straps and shadows are then the same black."""
+    if sample.alpha is not None or sample.backdrop or not figure.any():
+        return False
+    grey = cv2.cvtColor(sample.preview, cv2.COLOR_RGB2GRAY)
+    return bool(grey.mean() < MURKY and grey[figure].mean() < MURKY)
+
+
 def _is_see_through(sample: Sample, figure: Flags) -> bool:
-    """Glass shows any scene, but plain paper hardly shows through dark lenses."""
+    """Glass shows any scene or tint behind it, but white paper hardly shows through dark lenses."""
     if sample.alpha is not None or chance(sample.models.meaning, "clear") < SEE_THROUGH:
         return False
-    if not sample.backdrop:
+    if not sample.backdrop or min(sample.backdrop.colour) < WHITE_PAPER:
         return True
     contrast = abs(sample.preview.astype(int) - sample.backdrop.colour).max(axis=2)
     filled = figure | holes(figure)

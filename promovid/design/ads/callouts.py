@@ -6,10 +6,13 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 
+import numpy as np
+
 from promovid.design.ads.animation import Animator
 from promovid.design.ads.drafts import GAP, Draft
 from promovid.design.ads.inks import Inks
 from promovid.design.ads.sheet import is_beside
+from promovid.design.ads.views import Placed
 from promovid.design.framing import Pair
 from promovid.design.palette import contrast
 from promovid.design.pictures import MAX_WHOLE_ENLARGEMENT
@@ -20,7 +23,9 @@ from promovid.geometry import Box
 RING_SIDE, LOUPE_SIDES = 0.13, (0.38, 0.3)
 # A loupe magnifies as much as the photo's pixels allow, within these bounds.
 MIN_POWER, MAX_POWER = 1.45, 2.2
-LINE_WIDTH, CASING, LINE_GAP, UNDERLINE = 0.006, 0.002, 0.025, 0.12
+LINE_WIDTH, CASING, LINE_GAP = 0.006, 0.002, 0.025
+# A loupe speaks for itself, and does without a line that would run this far over the product.
+MAX_CROSSING, LINE_SAMPLES = 0.1, 12
 LINE_SECONDS, RING_SECONDS = 0.15, 0.38
 LOUPE_SHADOW = Shadow(opacity=0.4, blur=0.015, y=0.012)
 
@@ -50,9 +55,9 @@ class Callout:
         casing, core = pair if self.power > 1 else (inks.paints.ground, inks.words("ink"))
         for colour, edge in ((casing, CASING), (core, 0)):
             width = LINE_WIDTH + 2 * edge
-            yield Shape(
-                box=sheet.fractions(span), colour=colour, line=line, line_width=width, **drawn
-            )
+            if line:
+                box = sheet.fractions(span)
+                yield Shape(box=box, colour=colour, line=line, line_width=width, **drawn)
             box, mask = self.ring.grown(edge + LINE_WIDTH / 2), Mask(form="ellipse", stroke=width)
             yield Shape(box=sheet.fractions(box), colour=colour, mask=mask, **marked)
 
@@ -94,8 +99,18 @@ def callout(draft: Draft) -> Callout | None:
             ring.scaled(0)
         )
         if is_in_view and not is_on_face:
-            return Callout(draft, line, ring, own)
+            is_in_the_way = own > 1 and _crossing(line, placed) > MAX_CROSSING
+            return Callout(draft, [] if is_in_the_way else line, ring, own)
     return None
+
+
+def _crossing(line: list[Pair], placed: Placed) -> float:
+    """The length of a line that lies on the product."""
+    return sum(
+        math.dist(*leg) / LINE_SAMPLES * placed.covered(Box.around(x, y, LINE_GAP, LINE_GAP))
+        for leg in pairwise(line)
+        for x, y in np.linspace(*leg, LINE_SAMPLES).tolist()
+    )
 
 
 def _line(draft: Draft, ring: Box) -> list[Pair]:
@@ -108,8 +123,7 @@ def _line(draft: Draft, ring: Box) -> list[Pair]:
     lane = min(edges, key=lambda edge: abs(edge - end[across]))
     lane = min(max(lane, words[across]), words[across + 2])
     bend = toward * max(toward * end[along] - abs(lane - end[across]), toward * start)
-    foot = lane + math.copysign(min(UNDERLINE, words.width), words.centre[across] - lane)
-    corners = dict.fromkeys([(foot if bend != start else lane, start), (lane, start), (lane, bend)])
+    corners = dict.fromkeys([(lane, start), (lane, bend)])
     points = [(a, b) if along else (b, a) for a, b in corners]
     while len(points) > 1 and math.dist(points[-1], end) < ring.width / 2 + LINE_GAP:
         points.pop()

@@ -62,7 +62,7 @@ def swaps(draft: Draft, inks: Inks, animator: Animator) -> Iterator[Layer]:
             yield Shape(box=box, colour=ink, mask=Mask(form="ellipse", stroke=DOT_RIM / 2), **span)
     dyes = colours.dyes([one.view.subject.swatches for one in placed])
     for dot, dye in zip(dots, dyes, strict=False):
-        for box, colour in ((dot.grown(DOT_RIM / 5), ink), (dot, dye)):
+        for box, colour in ((dot.grown(DOT_RIM / 2), ink), (dot, dye)):
             yield Shape(
                 box=draft.room.sheet.fractions(box), colour=colour, mask=Mask(form="ellipse")
             )

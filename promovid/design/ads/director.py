@@ -115,15 +115,18 @@ class Director:
             own = replace(own, focus=focus, is_close_up=bool(focus))
         else:
             own = replace(own, focus=shot.focus)
-        spare = [view for view in closer if view.focus != own.focus][:SPARE_CLOSE_UPS]
-        return [own, *others, *(replace(view, is_spare=True) for view in spare)]
+        # Part of a body looks like an accident beside the whole of it.
+        spare = [v for v in closer if v.focus != own.focus and not (v.is_worn and others)]
+        return [own, *others, *(replace(view, is_spare=True) for view in spare[:SPARE_CLOSE_UPS])]
 
     def _drafted(
         self, booking: Booking, drafter: Drafter, typesetter: Typesetter, history: _History
     ) -> tuple[str, Draft]:
         look, names = typesetter.look, booking.scene.layouts
         found, is_whole = {}, any(view.is_whole for view in drafter.views[:1])
-        said = booking.wordings or (booking.running if is_whole else ())
+        # Beside a grid, the product's name would take half of a frame that is not tall.
+        has_room = is_whole and (drafter.sheet.is_tall or not booking.shot.beside)
+        said = booking.wordings or (booking.running if has_room else ())
         for name in names if drafter.views else ():
             layout = look.layouts[name]
             wordings = _styled(said, layout, typesetter)

@@ -33,6 +33,8 @@ CAMERA_ROOM, MAX_COVERED = 0.03, 0.01
 BREATH = 0.12
 # The least length of the product: in the first and the last shot, and in any other.
 HERO_LENGTH, LEAST_LENGTH = 0.63, 0.5
+# A hero this many times as tall as it is wide looks small below this share of the frame's height.
+SLENDER, SLENDER_STATURE = 1.8, 0.6
 # Beyond this, as the side of a square, a larger product is no better.
 AMPLE_PRODUCT = 0.8
 # Words that take more than this many times the product's area dwarf it.
@@ -126,6 +128,9 @@ class Drafter:
         outside = max(safe.left - x, x - safe.right, safe.top - y, y - safe.bottom, -0.02) + 0.02
         if self.is_hero:
             merit -= SMALL_HERO * max(math.log(HERO_LENGTH / length), 0) + UNSAFE_HERO * outside
+            if product.height > SLENDER * product.width:
+                stature = product.height / self.sheet.frame.height
+                merit -= SMALL_PRODUCT * max(math.log(SLENDER_STATURE / stature), 0)
         else:
             merit -= SMALL_PRODUCT * max(math.log(LEAST_LENGTH / length), 0)
             merit -= UNSAFE_PRODUCT * outside * first.view.is_whole

@@ -28,11 +28,13 @@ STAGES = {"arch": Box(0.05, 0.14, 0.95, 1), "ellipse": Box(0.13, 0.13, 0.87, 0.8
 CLEAR_MELT = 0.3
 # People in a row may stand this much in front of each other, which leaves every face clear.
 SHOULDER_SHARE, HEADROOM = 0.46, 0.08
-MAX_CELL_SHAPE = 3.3
+MAX_CELL_SHAPE = 3.8
 # A grid is judged by the sides of its products. A close-up counts for this share of its cell's,
 # and each of the shot's own views for this much more.
 CLOSE_SHARE, OWN_VIEW = 0.7, 0.3
-FULL_CELL = 0.35  # the share of a cell that its product's box should fill
+FULL_CELL, FULL_HEIGHT = 0.35, 0.8  # of a cell's area and height, which its product should fill
+MOST_SEEN = 0.7  # a detail photo loses nothing if this share of it shows
+WHOLE_LABEL = 0.9  # the rest of its box is margin
 MIN_ROOM, SAFE_DEPTH = 0.2, 0.03
 GRIDS = {
     2: [[Box(0, 0, 1, 1 / 2), Box(0, 1 / 2, 1, 1)]],
@@ -193,7 +195,7 @@ def _fillings(cells: list[Box], views: Sequence[View], room: Room) -> Iterator[l
         [
             Placed(view, cell, crops.settled, crops)
             for view in views
-            if (crops := view.crops(room.sheet.pixels(cell)))
+            if (crops := view.crops(room.sheet.pixels(cell))) and not _slices(view, crops.settled)
         ]
         for cell in cells
     ]
@@ -204,12 +206,23 @@ def _fillings(cells: list[Box], views: Sequence[View], room: Room) -> Iterator[l
             yield list(filling)
 
 
+def _slices(view: View, crop: Box) -> bool:
+    """Whether a close-up that nobody asked for cuts through the product's print."""
+    if not (view.is_spare and (label := view.subject.label)):
+        return False
+    return 0 < label.intersection(crop).area < WHOLE_LABEL * label.area
+
+
 def _worth(cell: Placed) -> float:
     """The side of what it shows, less for a cell that is mostly empty."""
     shown = cell.product if cell.view.is_whole else cell.box.scaled(CLOSE_SHARE)
     emptiness = max(1 - shown.area / cell.box.area / FULL_CELL, 0)
+    if cell.view.cut_sides and cell.view.is_whole:  # it keeps to one end, and leaves the other bare
+        emptiness += 2 * max(FULL_HEIGHT - shown.height / cell.box.height, 0)
+    is_framed = not (cell.view.is_whole or cell.view.is_close_up)  # a detail, by its maker
+    lost = is_framed * max(1 - cell.crop.area / cell.view.item.features.content.area / MOST_SEEN, 0)
     return (
-        math.sqrt(shown.area)
+        math.sqrt(shown.area) * (1 - 2 * lost)
         - emptiness * math.sqrt(cell.box.area)
         + OWN_VIEW * (not cell.view.is_spare)
     )

@@ -41,10 +41,14 @@ class Sheet:
         """The height on which to centre a group, between the frame's and the safe area's."""
         return (self.frame.centre[1] + self.safe.centre[1]) / 2
 
+    @property
+    def is_tall(self) -> bool:
+        return self.target.ratio < MAX_TALL_RATIO
+
     def sides(self, places: Places) -> tuple[Edge, ...]:
         if self.target.is_wide:
             return places.wide
-        return places.tall if self.target.ratio < MAX_TALL_RATIO else places.square
+        return places.tall if self.is_tall else places.square
 
     def fractions(self, box: Box) -> Box:
         return box.relative_to(self.frame)

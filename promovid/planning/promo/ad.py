@@ -90,7 +90,8 @@ class Ad:
         details = len(supply.close_ups) + sum(map(self._is_detail, supply.views))
         if supply.claims:
             spare = self._length - self._seconds(picks, scenes, pacing.MIN_WORDS_SECONDS)
-            welcome = min(details, int(spare / pacing.LINGERING_SECONDS), 1)
+            has_close_up = any(claim.sight.region for claim in supply.claims)
+            welcome = min(details, int(spare / pacing.LINGERING_SECONDS), not has_close_up)
         else:  # a photo may come back after each close-up
             spare = self._length - self._seconds(picks, scenes)
             welcome = min(round(spare / self._pace), len(supply.views) + 2 * len(supply.close_ups))

@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 from promovid.analysis.picture.items import Item, Subject
 from promovid.analysis.picture.patches import MAX_SEARCHED
+from promovid.analysis.picture.perception import grade
 from promovid.analysis.picture.sample import LIKELY_DETAIL
 from promovid.analysis.picture.wording import claim_kind
 from promovid.arrays import Floats
 from promovid.geometry import Box
 from promovid.planning.promo.colours import is_about_colours
 from promovid.planning.promo.parts import FoundPart, PartFinder, ReadPatches
+from promovid.planning.promo.sequence import NO_HERO_GRADES
 from promovid.planning.promo.sights import dimness, is_detail
 
 # Matches are SigLIP's cosines. Below the first, nothing in a picture is like the words. A detail
@@ -25,6 +27,8 @@ CROP_COST = 0.02
 SHARING_COST = 0.015
 # For a photo that is nearly black: words that hardly tell photos apart get a brighter one.
 DIM_COST = 0.04
+# For a back view in which the part was not found: it shows the least.
+BACK_COST = 0.02
 CLOSER_LOOKS = 2  # the photos in which each part is looked for
 # Close-ups nearer than this, in the product's mean sides, are the same view.
 MIN_APART = 0.25
@@ -45,6 +49,8 @@ class Placement:
     is_pinpointed: bool = False
     """The point is sure enough for a line to be drawn to it."""
     is_about_colours: bool = False
+    is_unseen: bool = False
+    """It speaks of nothing that can be seen, so not even a close-up contradicts it."""
 
 
 PlaceClaims = Callable[[Sequence[str], Sequence[Item], Mapping[Item, Subject]], list[Placement]]
@@ -89,6 +95,8 @@ def place_claims(
         for number, text in texts.items()
         if kinds[number] in ("part", "whole")
     }
+    for number in (number for number, kind in kinds.items() if kind == "unseen"):
+        placements[number] = Placement(points[number], is_unseen=True)
     for number, (_, item, part) in _assign(offers, finders).items():
         label = subjects[item].label
         if part and label and label.contains(Box.around(*part.point, 0, 0)):
@@ -119,11 +127,16 @@ def _offers(
         if part := finders[item].find(text):
             offers[item] = _Offer(max(matches[item], part.match - CROP_COST), item, part)
     clear = [
-        offer._replace(match=offer.match - DIM_COST * dimness(item))
+        offer._replace(match=offer.match - _drawback(offer, item in details))
         for item, offer in offers.items()
         if offer.part or offer.match >= (MIN_DETAIL_MATCH if item in details else MIN_MATCH)
     ]
     return sorted(clear, key=lambda offer: -offer.match)
+
+
+def _drawback(offer: _Offer, is_close: bool) -> float:
+    is_back = grade(offer.item.features.meaning, "back") > NO_HERO_GRADES["back"]
+    return DIM_COST * dimness(offer.item) + BACK_COST * (is_back and not (offer.part or is_close))
 
 
 def _assign(

@@ -225,11 +225,14 @@ class PromoPlanner:
         seen = [*ends, *(pick.sight for pick in placed if pick and not pick.beside)]
         rota = Rota(wholes, [*(sight.item for sight in seen), *self._choices.captions])
         claims: dict[Pick | int, Pick] = {}
+        close_ups = [s for s in self._close_ups if not any(sights.is_same(s, o) for o in seen)]
         for number, (placement, pick) in enumerate(zip(placements, placed, strict=True)):
             if pick:
                 is_restaged = self._is_ad and not (pick.beside or pick.sight.item.features.window)
                 key = number if is_restaged else pick
                 claims[key] = pick._replace(text=(*claims.get(key, pick).text, placement.text))
+            elif self._is_ad and placement.is_unseen and rota.is_worn_out and close_ups:
+                claims[number] = Pick.of(close_ups.pop(0))._replace(text=(placement.text,))
             elif sight := rota.take():
                 claims[number] = Pick(
                     sight, text=(placement.text,), why="a good view for its words"

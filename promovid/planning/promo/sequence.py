@@ -8,6 +8,7 @@ import numpy as np
 
 from promovid.analysis.picture.items import Item, Subject
 from promovid.analysis.picture.perception import grade
+from promovid.analysis.picture.sample import LIKELY_DETAIL
 from promovid.analysis.picture.swatches import oklab
 from promovid.formats.storyboard import GRID
 from promovid.planning.backpack import Run, backpack, best_runs
@@ -97,7 +98,7 @@ def standing(item: Item, subject: Subject) -> tuple[bool, bool]:
     is_minor = NO_HERO_NAME.search(item.source.stem.lower()) or any(
         grade(item.features.meaning, scale) > most for scale, most in NO_HERO_GRADES.items()
     )
-    return is_whole_photo(item, subject), not is_minor
+    return is_whole_photo(item, subject), not (is_minor or item.features.detail > LIKELY_DETAIL)
 
 
 def choose_middle(

@@ -14,6 +14,7 @@ from promovid.planning.storyline import Sight
 
 # In units of appeal: a view comes back only after the others that are nearly as good have shown.
 RETURN_COST = 0.5
+WORN_USES = 3  # the hook, the end card and one shot between
 
 
 class Pick(NamedTuple):
@@ -49,6 +50,10 @@ class Rota:
 
     def note(self, shown: Iterable[Item]) -> None:
         self._uses.update(shown)
+
+    @property
+    def is_worn_out(self) -> bool:
+        return all(self._uses[sight.item] >= WORN_USES for sight in self._appeals)
 
     def take(self, liked: Collection[Item] = (), *, photo: bool = False) -> Sight | None:
         """One of the `liked`, if there is any."""
