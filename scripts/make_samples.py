@@ -12,8 +12,8 @@ ROOT = Path(__file__).parent.parent
 SAMPLES, DOCS = ROOT / "sample_assets", ROOT / "docs"
 OFFER = {"old_price": "$110.00", "code": "MEADOW"}
 LOOKS = {"bold": {}, "editorial": {}, "studio": {}, "sale": OFFER, "social": {}}
-SECONDS, FRAME_STEP = 12, 2
-TILE, GAP, STILLS = (176, 312), 4, 6
+SECONDS, FRAME_STEP = 12, 3
+TILE, GAP, STILLS = (144, 256), 4, 6
 
 
 def tiles(plan, frames):
@@ -40,8 +40,9 @@ def main() -> None:
     columns = [tiles(plan, frames) for plan in plans]
     first, *rest = (Image.fromarray(np.hstack(row)) for row in zip(*columns, strict=True))
     milliseconds = round(1000 * plans[0].seconds(FRAME_STEP))
+    small = {"quality": 45, "method": 6, "minimize_size": True}
     first.save(
-        DOCS / "sample.webp", save_all=True, append_images=rest, duration=milliseconds, quality=60
+        DOCS / "sample.webp", save_all=True, append_images=rest, duration=milliseconds, **small
     )
     lates = ([end - 8 for end in plan.cuts[2:]] for plan in plans)
     shown = ([0, *late[: STILLS - 2], late[-1]] for late in lates)

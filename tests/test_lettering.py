@@ -128,6 +128,11 @@ def test_lines_break_at_sense(words, lines):
     assert measured(words, (400, 1000), leading=0.3, size=0.095).lines == lines
 
 
+@pytest.mark.parametrize("name", ["Vitamin E", "Ridge 22"])
+def test_the_letter_or_number_that_ends_a_name_is_never_alone(name):
+    assert measured(f"Solimo {name}", (250, 1500), size=0.2).lines[-1] == name
+
+
 @pytest.mark.parametrize("keys", [{"size": 0.2}, POSTER | {"capitals": False}])
 @pytest.mark.parametrize(
     "amount", ["39,99 €", "R$ 59", "CHF 1'200.-", "1 499 kr", "500 ml", "20 %", "30 x 40 cm"]

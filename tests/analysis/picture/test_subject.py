@@ -160,6 +160,12 @@ def test_a_shoe_is_cut_from_the_street_but_not_from_the_grass(product):
     assert "hidden" in grass.doubt
 
 
+def test_neither_glass_on_grey_nor_a_dark_bag_in_a_dark_wood_is_cut_out(product):
+    assert "shows through" in product("sunglasses")["01"].doubt
+    assert "too dark" in product("backpack")["05"].doubt
+    assert product("backpack")["02"].doubt is None
+
+
 def test_a_model_has_a_face_and_lends_no_colour(product):
     subject = product("dress")["image_22"]
     assert subject.doubt is None

@@ -129,6 +129,22 @@ def test_a_long_ad_never_shows_the_same_view_twice_running():
         assert all(len({(s.source, s.scene, s.focus) for s in two}) == 2 for two in pairwise(shots))
 
 
+@pytest.mark.parametrize("is_unseen", [True, False])
+def test_only_what_cannot_be_seen_moves_from_a_worn_view_to_a_close_up(is_unseen):
+    placements = [Placement(point, is_unseen=is_unseen) for point in POINTS]
+    shots = ad(photos(1), points=POINTS, placements=placements)
+    scenes = {shot.text[0]: shot.scene for shot in shots if shot.text}
+    assert [scenes[point] == "detail" for point in POINTS] == [False, is_unseen, is_unseen]
+
+
+def test_two_points_on_one_photo_get_a_shot_each_and_no_filler():
+    subjects = photos(3)
+    placements = [Placement(point, [*subjects][1]) for point in POINTS]
+    shots = ad(subjects, points=POINTS, placements=placements)
+    assert [shot.text for shot in shots if shot.text] == [(point,) for point in POINTS]
+    assert sum(not (shot.text or shot.beside) for shot in shots[1:-1]) <= 1
+
+
 def test_small_photos_get_no_close_ups():
     figure = Box(0.35, 0.05, 0.65, 0.95)
     for count in (1, 3):

@@ -52,7 +52,7 @@ def placed(points, photos, planted=()):
 def test_two_parts_of_one_photo_are_found_where_they_lie():
     planted = [("b", (0.25, 0.7), 0.1 * BUCKLE), ("b", (0.7, 0.2), 0.1 * HOOD)]
     buckle, free, hood = placed(["buckle", "free", "hood"], [photo("a"), photo("b")], planted)
-    assert free == Placement("free")
+    assert free == Placement("free", is_unseen=True)
     for placement, (name, point, _) in zip((buckle, hood), planted, strict=True):
         assert placement.item.source.name == name
         assert placement.point == pytest.approx(point, abs=0.02)
