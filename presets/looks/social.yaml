@@ -61,7 +61,7 @@ layouts:
     wear: 0.3
     margin: 0.03
     shadow: &shadow {opacity: 0.28, blur: 0.02, y: 0.02}
-    decor: [{form: flood, paint: flood, cued: true, enter: pour}, {form: disc, paint: plate, opacity: 0.55, enter: grow, beat: thump}]
+    decor: [{form: flood, paint: flood, cued: true, enter: pour}, {form: disc, paint: plate, enter: grow, beat: thump}]
     enter: land
     drift: sway
     beat: kick

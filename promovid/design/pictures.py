@@ -61,7 +61,7 @@ def whole_view(item: Item, subject: Subject) -> Framing:
         )
     if is_detail(item, subject):
         point = Box.around(*(subject.details[0] if subject.details else box).centre, 0.1, 0.1)
-        point = point.toward(box.scaled(0.1), 0.4).moved_into(content)
+        point = point.toward(box.scaled(0.1), 0.7).moved_into(content)
         aim = Box.around(*point.centre, content.width, content.height)
         return replace(framing, keep=point, aim=aim, fill=1, walls=ALL_WALLS)
     return framing

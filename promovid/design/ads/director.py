@@ -24,7 +24,7 @@ from promovid.design.stage import Leeway, Staged
 from promovid.design.type import Typesetter
 from promovid.formats.layers import Text
 from promovid.formats.layouts import Layout
-from promovid.formats.storyboard import END_CARD, HOOK, Shot
+from promovid.formats.storyboard import END_CARD, GRID, HOOK, Shot
 from promovid.geometry import Box
 from promovid.planning.promo.sights import Spot, close_up_region, spots
 
@@ -34,7 +34,7 @@ RANK_COST, USE_COST, ECHO_COST, REPEAT_COST = 0.14, 0.16, 0.5, 0.35
 DROP_COST = 5  # for leaving out the photos beside a shot's own
 CLUTTER_COST = 1  # for a grid of close-ups under words that speak of one picture
 # What a layout gains by showing a photo in the way that suits it; and a poor photo's aesthetics.
-APT, POOR_PHOTO = 0.5, 0.25
+APT, SCENE_APT, POOR_PHOTO = 0.5, 0.9, 0.25
 # A longer name makes no pattern.
 MAX_PATTERN_LETTERS = 32
 SPARE_CLOSE_UPS = 4
@@ -117,16 +117,17 @@ class Director:
             own = replace(own, focus=shot.focus)
         # Part of a body looks like an accident beside the whole of it.
         spare = [v for v in closer if v.focus != own.focus and not (v.is_worn and others)]
-        return [own, *others, *(replace(view, is_spare=True) for view in spare[:SPARE_CLOSE_UPS])]
+        most = 1 if own.subject.label and not others else SPARE_CLOSE_UPS  # each would be the label
+        return [own, *others, *(replace(view, is_spare=True) for view in spare[:most])]
 
     def _drafted(
         self, booking: Booking, drafter: Drafter, typesetter: Typesetter, history: _History
     ) -> tuple[str, Draft]:
         look, names = typesetter.look, booking.scene.layouts
         found, is_whole = {}, any(view.is_whole for view in drafter.views[:1])
-        # Beside a grid, the product's name would take half of a frame that is not tall.
-        has_room = is_whole and (drafter.sheet.is_tall or not booking.shot.beside)
-        said = booking.wordings or (booking.running if has_room else ())
+        # The product's name leaves room for a grid only in a tall frame, and none for close-ups.
+        has_room = booking.scene_name != GRID or (drafter.sheet.is_tall and booking.shot.beside)
+        said = booking.wordings or (booking.running if is_whole and has_room else ())
         for name in names if drafter.views else ():
             layout = look.layouts[name]
             wordings = _styled(said, layout, typesetter)
@@ -230,7 +231,7 @@ def _aptness(draft: Draft, is_hero: bool) -> float:
     if (is_hero and not first.view.is_studio) or not (first.view.cutout and first.view.is_whole):
         return 0
     wants_cutout = first.view.is_studio or first.view.item.features.aesthetics < POOR_PHOTO
-    return APT * (first.is_cutout == wants_cutout)
+    return (APT if wants_cutout else SCENE_APT) * (first.is_cutout == wants_cutout)
 
 
 def _styled(wordings: Sequence[Wording], layout: Layout, typesetter: Typesetter) -> list[Wording]:

@@ -26,7 +26,7 @@ GAP, PHOTO_GAP = 0.04, 0.065
 # A cut-out rises this far into the last line, in its ems, if it hides no more than these shares of
 # the words and of any letter.
 OVERLAPS, MAX_HIDDEN, MAX_HIDDEN_LETTER = (0.5, 0.3, 0.15), 0.07, 0.25
-CROWN_SHARE, SOLID_CROWN = 0.15, 0.22
+CROWN_SHARE, SOLID_CROWN, SOLID_BODY = 0.15, 0.22, 0.4
 # A camera move brings the product this much nearer to words on its picture.
 CAMERA_ROOM, MAX_COVERED = 0.03, 0.01
 # Of the room that is left over, this share goes between words and picture.
@@ -45,7 +45,7 @@ LINEUP_SPAN = 0.62
 GARMENT_DEPTH = 0.4
 MAX_BARE_SHARE, PAPER_AIR, MOUNT_SHARE = 0.4, 0.2, 0.15
 # A detail photo loses nothing if this share of it shows; and the cost of showing less.
-AMPLE_SHARE, CROPPED = 0.8, 0.9
+AMPLE_SHARE, CROPPED = 0.8, 1.5
 # A draft gains by the logarithms of its type's size and its product's, with these weights.
 WEIGHT, HERO_WEIGHT, OVERLAP_GAIN = 0.6, 0.8, 0.15
 # What each fault costs, by how far it goes.
@@ -264,7 +264,8 @@ def _is_legible(row: SetRow, placed: Placed) -> bool:
     if not (row.measured and placed.is_cutout):
         return False
     top = placed.body._replace(bottom=placed.body.top + CROWN_SHARE * placed.body.height)
-    if placed.covered(top) < SOLID_CROWN:  # a chain or a strap would tangle with the letters
+    # A chain or a strap would tangle with the letters.
+    if placed.covered(top) < SOLID_CROWN or placed.covered(placed.body) < SOLID_BODY:
         return False
     swollen = replace(placed, box=placed.box.scaled(SWELL))
     whole = Box(0, 0, *row.measured.size)

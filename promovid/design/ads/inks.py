@@ -27,7 +27,10 @@ class Inks:
         colour: str = getattr(self.paints, decor.paint)
         if decor.form not in ("pattern", "ring") and self.draft.placed:
             lit = colours.glowing if decor.form == "glow" else colours.behind
-            colour = lit(colour, self.draft.placed[0].view.subject.swatches)
+            swatches = self.draft.placed[0].view.subject.swatches
+            if colour == "#ffffff" and colours.loses(colour, swatches):  # it would turn grey
+                colour = self.paints.emphasis
+            colour = lit(colour, swatches)
         # As a solid colour it is quicker to draw.
         return colours.mixed(self.paints.ground, colour, decor.opacity)
 

@@ -207,10 +207,10 @@ def _fillings(cells: list[Box], views: Sequence[View], room: Room) -> Iterator[l
 
 
 def _slices(view: View, crop: Box) -> bool:
-    """Whether a close-up that nobody asked for cuts through the product's print."""
+    """Whether a close-up that nobody asked for lacks some of the product's print."""
     if not (view.is_spare and (label := view.subject.label)):
         return False
-    return 0 < label.intersection(crop).area < WHOLE_LABEL * label.area
+    return label.intersection(crop).area < WHOLE_LABEL * label.area
 
 
 def _worth(cell: Placed) -> float:

@@ -15,6 +15,7 @@ STICKER_SIDES, STICKER_STEP = (0.27, 0.235, 0.2, 0.17), 0.03
 # The part of a sticker that its words may take, and the product may not.
 STICKER_WORDS, STICKER_CLEARANCE = (0.74, 0.5), 1
 MAX_STICKER_COVER = 0.003
+AMID_SHARE = 0.8  # a free place in this part of a product is inside it, as in a necklace
 
 
 def with_sticker(draft: Draft, wording: Wording, setter: BlockSetter) -> Draft | None:
@@ -29,7 +30,8 @@ def with_sticker(draft: Draft, wording: Wording, setter: BlockSetter) -> Draft |
         spots = product(*(np.arange(inner[n], inner[n + 2], STICKER_STEP).tolist() for n in (0, 1)))
         for x, y in sorted(spots, key=lambda spot: math.dist(spot, wanted)):
             box = Box.around(x, y, side, side)
-            if shown.grown(GAP).intersection(box).area and _is_free(box, draft):
+            is_amid = shown.scaled(AMID_SHARE).contains(box.scaled(0))
+            if shown.grown(GAP).intersection(box).area and not is_amid and _is_free(box, draft):
                 return replace(draft, sticker=replace(row, box=box))
     return None
 

@@ -49,6 +49,8 @@ LATE_POINT_COST, POINT_ORDER_COST, OVERTAKING_COST = 2, 0.4, 0.1
 ORDERS, NEXT_SHOTS = 200, 16
 NAME_WEIGHT, FIRST_LISTED_WEIGHT, CONDITION_WEIGHT, SIZE_WEIGHT = 0.2, 0.05, 0.5, 0.15
 DETAIL_WEIGHT, FULL_FRAME_WEIGHT = 0.4, 0.1
+# A product that cannot be moved from the foot of its photo lies under an app's caption.
+LOW_FROM, LOW_WEIGHT = 0.6, 1.5
 # How far a variant or a seed moves the items' merits, so that near ties fall differently.
 JITTER = 0.12
 
@@ -66,6 +68,8 @@ def appeals(items: Sequence[Item], subjects: Subjects, *, cuts_out: bool) -> dic
         as_cut_out = CUT_OUT_WEIGHT * (subject.doubt is None)
         as_cut_out += PIXELS_WEIGHT * min(max(width, height) / AMPLE_PIXELS, 1)
         as_cut_out += VIVID_WEIGHT * _vividness(subject)
+        is_fixed = subject.doubt and not features.backdrop
+        as_cut_out -= LOW_WEIGHT * max(subject.box.centre[1] - LOW_FROM, 0) * bool(is_fixed)
         return (
             merit(item)
             + NAME_WEIGHT * (bool(MAIN_NAME.search(name)) - bool(MINOR_NAME.search(name)))
