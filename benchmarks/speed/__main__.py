@@ -105,9 +105,10 @@ def promo(b):
     options = json.dumps(
         {"music": str(b.music), "duration": 15, "output": "api.mp4", "force": True}
     )
-    moviepy, zoompan, cold, warm, api, encoding = in_turns(
+    moviepy, zoompan, plain, cold, warm, api, encoding = in_turns(
         lambda: b.peer("moviepy", six, b.music, "moviepy.mp4").seconds,
         lambda: b.peer("zoompan", six, b.music, "zoompan.mp4").seconds,
+        lambda: b.render(six, "--look", "plain", cold=True),
         lambda: b.render(six, cold=True),
         lambda: b.render(six),
         lambda: b.probe("second_call", "make_promo", six, options),
@@ -115,12 +116,14 @@ def promo(b):
     )
     peers, floor = {"moviepy": moviepy, "zoompan": zoompan}, ("encoding", encoding)
     row("Promo, 6 photos, cold", cold, peers, floor)
+    row("Promo in the look `plain`, cold", plain, peers)
     row("Promo, warm", warm, peers, floor)
     row("Promo, warm, through the API", api, peers, floor)
+    (ours, our_size), (theirs, their_size) = b.probe("quality", "out.json")
+    b.render(six, "--look", "plain")  # whose first shot is a camera move, like the peers'
     shakes = [
         f"{name} {b.probe('first_shot_shake', f'{name}.mp4'):.2f}" for name in ("out", *peers)
     ]
-    (ours, our_size), (theirs, their_size) = b.probe("quality", "out.json")
     return (
         f"The promo's frames score VMAF {ours:.1f} in {our_size:.1f} MB as promovid encodes "
         f"them, and {theirs:.1f} in {their_size:.1f} MB with the peers' settings. "
