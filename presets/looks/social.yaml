@@ -56,7 +56,6 @@ layouts:
   sticker: &sticker
     picture: cutout
     schemes: [pastel, other]
-    words: {tall: [top, left]}
     tilt: -5
     wear: 0.3
     margin: 0.03

@@ -12,7 +12,7 @@ from promovid.analysis.picture.perception import PATCH_GRID, DinoFeatures
 from promovid.arrays import Flags, Floats, Pixels
 from promovid.geometry import WHOLE, Box
 
-DETAILS_VERSION = 2  # part of cache keys
+DETAILS_VERSION = 3  # part of cache keys
 # The neighbourhood that is judged, and the least distance between points, as shares of the
 # subject's mean side.
 DETAIL_WINDOW = 0.05

@@ -113,13 +113,14 @@ def photo_subject(path: Path, content: Box, sample: Sample, others: Sequence[Exe
     sides = _cut_sides(sample, figure)
     # A detail that spans the picture goes on beyond it, whichever of its parts the matte holds.
     spans = sample.models.detail > LIKELY_DETAIL and (all(sides[::2]) or all(sides[1::2]))
-    spans |= sample.models.detail > CUT_DETAIL and any(sides)
+    # From close by, glass is a blur.
+    is_clear = chance(sample.models.meaning, "clear") >= SEE_THROUGH
+    spans |= sample.models.detail > CUT_DETAIL and any(sides) and not is_clear
     face = find_face(sample, figure)
     if sample.models.detail <= LIKELY_DETAIL:  # a detail photo's points only aim its crop
         head = face or faint_head(sample, figure)
         points = [at for at in points if is_worth_seeing(at, sample.preview, figure, head)]
-        # From close by, glass is a blur, and grass or a hand may lie across an unclear outline.
-        is_clear = chance(sample.models.meaning, "clear") >= SEE_THROUGH
+        # Grass or a hand may lie across an unclear outline.
         points = [] if others and (is_clear or matte.doubt == UNCLEAR) else points
     return Subject(
         box=content if spans else matte.box.within(content),

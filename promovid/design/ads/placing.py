@@ -28,7 +28,7 @@ STAGES = {"arch": Box(0.05, 0.14, 0.95, 1), "ellipse": Box(0.13, 0.13, 0.87, 0.8
 CLEAR_MELT = 0.3
 # People in a row may stand this much in front of each other, which leaves every face clear.
 SHOULDER_SHARE, HEADROOM = 0.46, 0.08
-MAX_CELL_SHAPE = 3.8
+CELL_SHAPES = (1 / 3.8, 3)  # a standing figure fills a narrower cell than anything that lies
 # A grid is judged by the sides of its products. A close-up counts for this share of its cell's,
 # and each of the shot's own views for this much more.
 CLOSE_SHARE, OWN_VIEW = 0.7, 0.3
@@ -188,7 +188,7 @@ def _cell(number: int, share: Box, room: Room) -> Box:
 
 def _fillings(cells: list[Box], views: Sequence[View], room: Room) -> Iterator[list[Placed]]:
     """The shot's own picture is in each; as a close-up only if other photos show the product."""
-    if not all(min(c.width, c.height) * MAX_CELL_SHAPE > max(c.width, c.height) for c in cells):
+    if not all(CELL_SHAPES[0] < cell.width / cell.height < CELL_SHAPES[1] for cell in cells):
         return
     has_others = any(not view.is_spare for view in views[1:])
     fitting = [

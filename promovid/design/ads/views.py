@@ -16,6 +16,7 @@ from promovid.planning.promo.sights import MAX_CLOSE_UP_SHARE, Spot, is_detail
 
 # Footage whose subject spans this much of it shows a scene, of which the middle is enough.
 SCENERY_SHARE, SCENERY_KEPT = 0.8, 0.5
+FACE_KEPT = 0.7  # the rest of a head's box is hair
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +58,9 @@ class View:
         framing, content = whole_view(self.item, self.subject), self.item.features.content
         if self.item.features.window and framing.keep.width > SCENERY_SHARE * content.width:
             framing = replace(framing, keep=framing.keep.scaled(SCENERY_KEPT))
+        if (face := self.subject.face) and self.is_whole and face.area > self.subject.box.area:
+            # A crop round an earring would leave a slice of the face.
+            framing = replace(framing, keep=framing.keep.union(face.scaled(FACE_KEPT)))
         return focused(framing, self.focus, keeps_product=self.is_whole) if self.focus else framing
 
 

@@ -13,6 +13,7 @@ from promovid.analysis.picture.sample import LIKELY_DETAIL
 from promovid.analysis.picture.wording import claim_kind
 from promovid.arrays import Floats
 from promovid.geometry import Box
+from promovid.planning.promo.casting import TEXT_PANEL
 from promovid.planning.promo.colours import is_about_colours
 from promovid.planning.promo.parts import FoundPart, PartFinder, ReadPatches
 from promovid.planning.promo.sequence import NO_HERO_GRADES
@@ -29,6 +30,7 @@ SHARING_COST = 0.015
 DIM_COST = 0.04
 # For a back view in which the part was not found: it shows the least.
 BACK_COST = 0.02
+DISTANT_COST = 0.02  # for a part of a product that is small in its photo, as an earring on an ear
 CLOSER_LOOKS = 2  # the photos in which each part is looked for
 # Close-ups nearer than this, in the product's mean sides, are the same view.
 MIN_APART = 0.25
@@ -49,6 +51,8 @@ class Placement:
     is_pinpointed: bool = False
     """The point is sure enough for a line to be drawn to it."""
     is_about_colours: bool = False
+    aim: tuple[float, float] | None = None
+    """What a crop must keep, in a photo that is a detail already."""
     is_unseen: bool = False
     """It speaks of nothing that can be seen, so not even a close-up contradicts it."""
 
@@ -102,7 +106,10 @@ def place_claims(
         if part and label and label.contains(Box.around(*part.point, 0, 0)):
             part = None  # the words only quote it
         point, is_pinpointed = (part.point, part.is_pinpointed) if part else (None, False)
-        placements[number] = Placement(points[number], item, point, is_pinpointed)
+        is_cropped = item in details and item.features.text < TEXT_PANEL
+        is_aimed = is_cropped and item in finders and number in parts
+        aim = finders[item].likeliest(parts[number]) if is_aimed else None
+        placements[number] = Placement(points[number], item, point, is_pinpointed, aim=aim)
     return placements
 
 
@@ -125,7 +132,8 @@ def _offers(
     views = sorted((item for item in finders if item not in details), key=lambda i: -matches[i])
     for item in views[:CLOSER_LOOKS]:
         if part := finders[item].find(text):
-            offers[item] = _Offer(max(matches[item], part.match - CROP_COST), item, part)
+            match = max(matches[item], part.match - CROP_COST)
+            offers[item] = _Offer(match - DISTANT_COST * finders[item].is_distant, item, part)
     clear = [
         offer._replace(match=offer.match - _drawback(offer, item in details))
         for item, offer in offers.items()

@@ -20,6 +20,7 @@ Point = tuple[float, float]
 MARGIN = 1.1
 # The tower's input is square, and a crop that is squeezed more than this misleads it.
 MAX_SQUEEZE = 1.5
+DISTANT_SHARE = 0.1
 CELLS = 4 * GRID  # along a side of a crop, when a point is chosen in it
 BLUR_PATCHES = 0.7  # one patch alone is often noise
 ON_PRODUCT = 0.12  # a strap covers little of its patch
@@ -56,6 +57,7 @@ class PartFinder:
     def __init__(self, photo: Item, subject: Subject, read_patches: ReadPatches) -> None:
         self._content, self._read = photo.features.content, partial(read_patches, photo)
         self._matte = _without_face(subject)
+        self.is_distant = subject.box.area < DISTANT_SHARE * photo.features.content.area
         self._size = np.array([photo.features.width, photo.features.height])
         sides = self._size * (subject.box.width, subject.box.height)
         self._side = max(math.sqrt(sides.prod()), 1)
@@ -66,11 +68,15 @@ class PartFinder:
     def best_patch(self, text: Floats) -> float:
         return self._heat(self._patches, self._overall, text).top
 
+    def likeliest(self, text: Floats) -> Point:
+        """The place that is most like the text, however little."""
+        far = self._heat(self._patches, self._overall, text)
+        return self._peak(far.heights(far.crop), far.crop)[0]
+
     def find(self, text: Floats) -> FoundPart | None:
         """A small part stands out from the rest, and is no less like the text from closer by."""
         far = self._heat(self._patches, self._overall, text)
-        guess, _ = self._peak(far.heights(far.crop), far.crop)
-        crop = self._crop(guess, np.full(2, CLOSE_UP_SPAN * self._side))
+        crop = self._crop(self.likeliest(text), np.full(2, CLOSE_UP_SPAN * self._side))
         patches = self._read(crop)
         near = self._heat(patches, crop, text)
         if near.top < max(far.top, MIN_COSINE) or (near.contrast + far.contrast) / 2 < STANDS_OUT:

@@ -251,7 +251,8 @@ class PromoPlanner:
             spot, side = sights.Spot(item, point), self._target.short_side
             region = sights.close_up_region(spot, self._subjects[item], side)
             return Pick(Sight(item, self._detail_topic, region, point), DETAIL, why=why)
-        return Pick(sight._replace(point=point) if scene == CALLOUT else sight, scene, why=why)
+        aim = self._choices.focus.get(item.source) or placement.aim if placement.aim else None
+        return Pick(sight._replace(point=point if scene == CALLOUT else aim), scene, why=why)
 
     def _long_enough(self) -> list[Item]:
         """Where there are photos to use instead, a window must last from one beat to the next."""

@@ -59,6 +59,13 @@ def test_two_parts_of_one_photo_are_found_where_they_lie():
         assert placement.is_pinpointed
 
 
+def test_a_detail_photo_is_cropped_round_the_part_that_is_named():
+    close = photo("a", 0.1 * BUCKLE, detail=0.95)
+    (buckle,) = placed(["buckle"], [close], [("a", (0.3, 0.15), 0.1 * BUCKLE)])
+    assert (buckle.item, buckle.point) == (close[0], None)
+    assert buckle.aim == pytest.approx((0.3, 0.15), abs=0.03)
+
+
 def test_two_claims_never_get_the_same_view():
     both = placed(["buckle", "clasp"], [photo("a")], [("a", (0.3, 0.3), 0.1 * BUCKLE)])
     assert [placement.item is None for placement in both] == [False, True]
