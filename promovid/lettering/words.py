@@ -15,7 +15,7 @@ SOFT_HYPHEN = "\u00ad"
 AFTER_ARTICLE, AFTER_LINK, AFTER_NUMBER, BEFORE_DASH, AFTER_CLAUSE = 0.8, 0.28, 0.15, 0.6, -0.35
 AT_HYPHEN, IN_PHRASE, IN_SENTENCE = 0.4, 0.9, 0.4
 # What ends a name such as "Vitamin E" or "Ridge 22" means nothing on a line of its own.
-TAG = re.compile("[A-Z0-9]{1,2}")
+TAG = re.compile(r"[A-Z]|[A-Z]?\d{1,2}")
 # "T-shirt", "USB-C" and "km/h" are too short to be read in halves.
 LEAST_HALF = 3
 
