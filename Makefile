@@ -2,6 +2,9 @@ PYTHON ?= python3
 VENV := .venv
 PEERS := .venv-peers
 BIN := $(VENV)/bin
+# OpenTimelineIO is compiled. Its build would take any Python on PATH, and optimising it takes long.
+OTIO_BUILD := -DPYTHON_EXECUTABLE=$(abspath $(BIN))/python \
+	-DCMAKE_CXX_FLAGS_RELEASE=-O0 -DCMAKE_INTERPROCEDURAL_OPTIMIZATION=OFF
 
 .PHONY: demo test lint wheel-check bench
 
@@ -33,7 +36,5 @@ $(PEERS)/installed:
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
-	# OpenTimelineIO is compiled, and its build would take any Python on PATH.
-	CMAKE_ARGS=-DPYTHON_EXECUTABLE=$(abspath $(BIN))/python \
-		$(BIN)/pip install --quiet --editable ".[dev]"
+	CMAKE_ARGS="$(OTIO_BUILD)" $(BIN)/pip install --quiet --editable ".[dev]"
 	touch $@

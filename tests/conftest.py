@@ -13,10 +13,16 @@ ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
 
 
+def _run_folder(tmp_path_factory):
+    """One that all test processes share."""
+    base = tmp_path_factory.getbasetemp()
+    return base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("PROMOVID_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("PROMOVID_CACHE", str(_run_folder(tmp_path_factory) / "cache"))
         yield
 
 
@@ -32,9 +38,7 @@ def awkward(shared_media, tmp_path_factory):
     """The folder of awkward files and their answers, made once for all test processes."""
     if not shutil.which("ffmpeg"):
         pytest.skip("needs ffmpeg to make the awkward files")
-    base = tmp_path_factory.getbasetemp()
-    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "awkward"
-    folder = Path(os.environ.get("AWKWARD_FILES", folder))
+    folder = Path(os.environ.get("AWKWARD_FILES", _run_folder(tmp_path_factory) / "awkward"))
     with FileLock(f"{folder}.lock"):
         if not (folder / "expected.json").exists():
             subprocess.run([sys.executable, SHARED / "make_awkward.py", folder], check=True)
