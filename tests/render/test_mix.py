@@ -176,9 +176,9 @@ def segment(track):
 def test_a_long_mix_is_never_held_in_memory(tmp_path):
     short, long = (
         peak_bytes(render_plan, long_plan(tmp_path, seconds), tmp_path / f"{seconds}.mp4")
-        for seconds in (2, 120)
+        for seconds in (2, 200)
     )
-    assert long - short < 1.2 * 8 * RATE * 120  # one copy of it, until it moves to disk
+    assert long - short < 1.2 * 8 * RATE * 200  # one copy of it, until it moves to disk
 
 
 def test_a_long_track_is_never_held_in_memory(tmp_path, spilling, music_in_turn):
