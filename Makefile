@@ -36,5 +36,5 @@ $(PEERS)/installed:
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
-	CMAKE_ARGS="$(OTIO_BUILD)" $(BIN)/pip install --quiet --editable ".[dev]"
+	CMAKE_ARGS="$(OTIO_BUILD)" $(BIN)/pip install --quiet --no-compile --editable ".[dev]"
 	touch $@

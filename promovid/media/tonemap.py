@@ -58,7 +58,7 @@ def hald_table(transfer: int, primaries: int) -> NDArray[np.uint16]:
     steps = np.linspace(0, 1, level**2, dtype=np.float32)
     blue, green, red = np.meshgrid(steps, steps, steps, indexing="ij")
     mapped = to_sdr(np.stack([red, green, blue], axis=-1), transfer, primaries)
-    return np.rint(mapped * 65535).astype(np.uint16).reshape(level**3, -1, 3)
+    return np.asarray(np.rint(mapped * 65535).astype(np.uint16).reshape(level**3, -1, 3))
 
 
 @cache

@@ -130,11 +130,8 @@ def _shading(picture: Floats, known: Flags, near: Flags) -> Floats:
 
 
 def _distance(colours: Floats, other: Floats) -> Floats:
-    # In steps, since mypy takes minutes over NumPy's overloads when such calls are nested.
-    gap: Floats = np.abs(colours - other)
-    greater: Floats = np.maximum(gap[..., 0], gap[..., 1])
-    greatest: Floats = np.maximum(greater, gap[..., 2])
-    return greatest
+    gap = np.abs(colours - other)
+    return np.asarray(np.maximum(np.maximum(gap[..., 0], gap[..., 1]), gap[..., 2]))
 
 
 def without_specks(mask: Flags) -> Flags:

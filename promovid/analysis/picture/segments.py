@@ -128,4 +128,4 @@ def _deep_points(mask: Flags) -> Floats:
         )
         points.append((column + 0.5, row + 0.5))
         apart = np.minimum(apart, np.hypot(rows - row, columns - column))
-    return np.divide(points, mask.shape[::-1])
+    return np.asarray(np.divide(points, mask.shape[::-1]))

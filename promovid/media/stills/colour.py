@@ -189,4 +189,4 @@ def _light_tables(colour: Signal, count: int) -> list[Floats]:
 @cache
 def _srgb_table() -> Pixels:
     light = np.linspace(0, 1, DEEP_PEAK + 1)
-    return np.rint(255 * colorimetry.srgb_encoded(light)).astype(np.uint8)
+    return np.asarray(np.rint(255 * colorimetry.srgb_encoded(light)).astype(np.uint8))

@@ -87,4 +87,4 @@ def _srgb(levels: Floats, space: str, colour: Colour | None) -> Pixels:
 
 
 def _bytes(shares: Floats) -> Pixels:
-    return np.rint(shares * 255).astype(np.uint8)
+    return np.asarray(np.rint(shares * 255).astype(np.uint8))
