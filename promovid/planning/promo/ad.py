@@ -87,8 +87,10 @@ class Ad:
     def _free(self, picks: Sequence[Pick], scenes: Sequence[str]) -> int:
         """How many shots without words to add. Beside selling points, only a detail earns one."""
         supply = self.supply
-        details = len(supply.close_ups) + sum(map(self._is_detail, supply.views))
         if supply.claims:
+            details = sum(map(self._is_detail, supply.views))
+            if len(supply.wholes) < USUAL_GRID:  # a crop can go wrong, but beats another repeat
+                details += len(supply.close_ups)
             spare = self._length - self._seconds(picks, scenes, pacing.MIN_WORDS_SECONDS)
             has_close_up = any(claim.sight.region for claim in supply.claims)
             welcome = min(details, int(spare / pacing.LINGERING_SECONDS), not has_close_up)
