@@ -38,8 +38,7 @@ class Demands(NamedTuple):
 
 def whole_frames(seconds: Floats | float, fps: float) -> Floats:
     """Those that fit, allowing for times that were rounded to milliseconds."""
-    frames = np.floor((seconds + 0.0015) * fps)
-    return np.asarray(frames).clip(min=1)
+    return np.asarray(np.maximum(np.floor((seconds + 0.0015) * fps), 1))
 
 
 def demands(
@@ -70,7 +69,7 @@ def demands(
     least = np.maximum(MIN_WISH_SHARE * wishes, fps * np.maximum(reading, MIN_SLOT_SECONDS))
     least = np.where(wishes > 0, np.minimum(least, wishes), least)
     if beat:
-        beats = np.round(least / beat).clip(min=np.ceil(speech / beat).clip(min=1))
+        beats = np.maximum(np.maximum(np.round(least / beat), 1), np.ceil(speech / beat))
         least = np.where((wishes > 0) & (wishes < SHORT_WISH_SHARE * beat), least, beats * beat)
     return Demands(wishes, speech, np.maximum(np.minimum(least, most), speech), most)
 
