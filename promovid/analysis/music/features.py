@@ -1,4 +1,4 @@
-"""A track's beats, bars, accents and energy."""
+"""A track's beats, bars, accents and energy, its ending, and where it can be cut."""
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from promovid.analysis.cache import cached
 from promovid.analysis.music.beats import find_bar_starts, track_beats
+from promovid.analysis.music.ending import Ending, find_ending
 from promovid.analysis.music.onsets import (
     CURVE_RATE,
     HOP,
@@ -21,6 +22,7 @@ from promovid.analysis.music.onsets import (
     highest_near,
     smooth,
 )
+from promovid.analysis.music.seams import Seams, find_seams
 from promovid.arrays import Flags, Floats
 from promovid.errors import InputError
 from promovid.files.digest import file_key
@@ -36,7 +38,7 @@ __all__ = [
     "describe_music",
 ]
 
-VERSION = 5
+VERSION = 6
 MIN_BPM, MAX_BPM = 30, 300
 
 # Silence is 50 dB below the track's loudest moment, or -70 dBFS, where dither lies.
@@ -50,6 +52,8 @@ SALIENCY_MARGIN_FRAMES = 64
 # Peaks closer than this are heard as one accent.
 PEAK_SPACING_SECONDS = 0.2
 ENERGY_SECONDS = 0.4
+# Less sound than this is a click, and no music to repeat.
+MIN_SEAMED_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
@@ -67,6 +71,8 @@ class MusicFeatures:
     energy: Floats
     audible_start: float
     audible_end: float
+    ending: Ending | None = None
+    seams: Seams | None = None  # None for silence
     name: str = "the music"  # what errors and notices call it
 
     @property
@@ -99,19 +105,28 @@ def describe_music(samples: Samples, *, bpm: float | None = None) -> MusicFeatur
     saliency = _to_unit(np.sqrt(signature.result()) * audible)
     beats = beats[beats < duration]
     beat_saliency = highest_near(saliency, beats, before=0.02, after=0.06)
-    peaks = _peaks(saliency)
+    peaks, bar_starts = _peaks(saliency), find_bar_starts(beats, hearing, beat_saliency)
+    start, end = (heard[0], min(heard[-1] + 1 / CURVE_RATE, duration)) if len(heard) else (0, 0)
+    ending = find_ending(samples, hearing, beats) if end - start >= MIN_SEAMED_SECONDS else None
+    if ending and ending.chord - start < MIN_SEAMED_SECONDS:
+        ending = None  # one chord is all there is
+    played = start, ending.chord if ending else end
     return MusicFeatures(
         duration=duration,
         tempo=float(bpm or _tempo(beats)) if len(beats) else None,
         beats=beats,
-        bar_starts=find_bar_starts(beats, hearing, beat_saliency),
+        bar_starts=bar_starts,
         beat_saliency=beat_saliency,
         peaks=np.flatnonzero(peaks) / CURVE_RATE,
         peak_saliency=saliency[peaks],
         saliency=saliency,
         energy=_to_unit(smooth(hearing.loudness * audible, seconds=ENERGY_SECONDS)),
-        audible_start=float(heard[0]) if len(heard) else 0.0,
-        audible_end=min(float(heard[-1]) + 1 / CURVE_RATE, duration) if len(heard) else 0.0,
+        audible_start=float(start),
+        audible_end=float(end),
+        ending=ending,
+        seams=find_seams(samples, hearing.onsets, beats, bar_starts, played)
+        if end - start >= MIN_SEAMED_SECONDS
+        else None,
     )
 
 

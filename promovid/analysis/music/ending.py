@@ -1,0 +1,80 @@
+"""Whether a track ends on a final chord, rather than fading out or breaking off."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from promovid.analysis.music.onsets import (
+    CURVE_RATE,
+    LOUDNESS_EXPONENT,
+    Hearing,
+    Samples,
+    attack_time,
+    highest_near,
+    smooth,
+)
+from promovid.arrays import Floats, Ints
+
+# A chord has this share of the strength of the track's notes, and lies this near their level.
+CHORD_ONSET_SHARE, CHORD_DB = 0.3, -14.0
+# This long after the last beat, it must be near the loudest notes. Applause and a coda are not.
+LATE_SECONDS, LATE_CHORD_DB = 0.15, -3.0
+# Notes are the onsets that stand out in a stretch this long.
+NOTE_SECONDS = 0.25
+# In a fade, notes that are this strong and loud against those before go on for this long.
+FADE_ONSET_SHARE, FADE_DB, FADE_SECONDS = 0.4, -10.0, 2.5
+# An excerpt stops while it is louder than this against its last note.
+BROKEN_OFF_DB = -12.0
+# A chord has rung out once it has sunk this far, or when something else rises by this much.
+RUNG_OUT_DB, NEW_SOUND_DB = -30.0, 4.0
+MIN_RING_SECONDS = 0.3
+
+
+@dataclass(frozen=True)
+class Ending:
+    chord: float
+    """When the final chord is struck."""
+    ring_seconds: float
+
+
+def find_ending(samples: Samples, hearing: Hearing, beats: Floats) -> Ending | None:
+    times, onsets = np.arange(len(hearing.onsets)) / CURVE_RATE, hearing.onsets
+    level = level_db(smooth(hearing.loudness, seconds=0.05))
+    peaks = np.flatnonzero((onsets[1:-1] > onsets[:-2]) & (onsets[1:-1] >= onsets[2:])) + 1
+    reach = NOTE_SECONDS / 2
+    notes = peaks[onsets[peaks] >= highest_near(onsets, times[peaks], before=reach, after=reach)]
+    if not len(notes):
+        return None
+    heights = highest_near(level, times[notes], before=0, after=NOTE_SECONDS)
+    is_loud = heights >= np.quantile(heights, 0.6) + CHORD_DB
+    is_struck = onsets[notes] >= CHORD_ONSET_SHARE * np.quantile(onsets[notes[is_loud]], 0.75)
+    is_late = times[notes] > (beats[-1] if len(beats) else np.inf) + LATE_SECONDS
+    is_loud &= ~is_late | (heights >= np.quantile(heights, 0.9) + LATE_CHORD_DB)
+    if not (is_chord := is_loud & is_struck).any():
+        return None
+    chord, height = notes[is_chord][-1], heights[is_chord][-1]
+    notes = notes[heights >= height + FADE_DB]
+    ring = _ring_seconds(level[chord:] - height)
+    is_broken_off = level[-CURVE_RATE // 10 :].min() > height + BROKEN_OFF_DB
+    if is_broken_off or ring < MIN_RING_SECONDS or _fades(onsets, notes, chord):
+        return None
+    return Ending(float(attack_time(samples, chord / CURVE_RATE)), ring)
+
+
+def level_db(loudness: Floats) -> Floats:
+    return np.asarray(20 / LOUDNESS_EXPONENT * np.log10(loudness + 1e-6))
+
+
+def _ring_seconds(level: Floats) -> float:
+    """`level` is against the chord's, from its start."""
+    top = int(level[: round(NOTE_SECONDS * CURVE_RATE) + 1].argmax())
+    falling = level[top:]
+    is_over = (falling < RUNG_OUT_DB) | (falling > np.minimum.accumulate(falling) + NEW_SOUND_DB)
+    return (top + int(np.r_[is_over, True].argmax())) / CURVE_RATE
+
+
+def _fades(onsets: Floats, notes: Ints, chord: int) -> bool:
+    span = FADE_SECONDS * CURVE_RATE
+    before = onsets[notes[(notes >= chord - span) & (notes <= chord)]]
+    after = onsets[notes[(notes > chord + span / 4) & (notes <= chord + span)]]
+    return bool(np.count_nonzero(after > FADE_ONSET_SHARE * np.quantile(before, 0.75)) >= 2)
