@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from promovid.analysis.music.onsets import (
     CURVE_RATE,
@@ -10,6 +11,7 @@ from promovid.analysis.music.onsets import (
     Samples,
     attack_time,
     highest_near,
+    levelled,
     smooth,
 )
 from promovid.analysis.music.tempo import TEMPI, best_path, find_pulse
@@ -23,13 +25,22 @@ EMPTY_SHARE = 0.05
 ALIKE_SHARE = 0.15
 # A struck note raises the loudness by this share. Steady noise of any colour stays below it.
 STRUCK_RISE = 0.15
+TROUGH_SECONDS = 0.15
 # A weaker onset is the shimmer of a chord that is dying away.
-STRUCK_ONSET = 0.1
+STRUCK_ONSET = 0.03
+# Compressed music leaves the loudness no room to rise. Noise has no onset as strong as this.
+STRONG_ONSET = 0.2
 # Legato playing strikes nothing, but repeats at least this clearly, which noise never does.
-LEGATO_CLARITY = 0.2
+LEGATO_CLARITY = 0.15
 # A pulse is felt through a short rest, and for two bars under a held note.
 MAX_SILENT_BEATS = 1
 MAX_UNSTRUCK_BEATS = 8
+
+# Music is steady where half the beats of four bars are this close to an even spacing.
+STEADY_BEATS = 17
+STEADY_SECONDS = 0.015
+# A beat further from its place than this share of the period belongs to another tempo.
+STRAY_SHARE = 0.15
 
 # The price of a bar of another length, in standard deviations of the downbeat evidence.
 ODD_BAR_COST = 8.0
@@ -57,8 +68,9 @@ def track_beats(
         struck = _struck(times, hearing)
         legato = (_at(pulse.clarity, times) > LEGATO_CLARITY) & _bridge(struck, len(times))
         keep &= _bridge(struck | legato, MAX_UNSTRUCK_BEATS)
-    beats = np.array([attack_time(samples, time) for time in times[keep]])
-    return beats if len(beats) >= MIN_BEATS else np.empty(0)
+    runs = [times[run] for run in _runs(keep) if run.stop - run.start >= MIN_BEATS]
+    timed = [_steadied(np.array([attack_time(samples, time) for time in run])) for run in runs]
+    return np.concatenate([np.empty(0), *timed])
 
 
 def find_bar_starts(beats: Floats, hearing: Hearing, accents: Floats) -> Floats:
@@ -66,7 +78,7 @@ def find_bar_starts(beats: Floats, hearing: Hearing, accents: Floats) -> Floats:
     if len(beats) == 0:
         return beats
     bass = highest_near(hearing.bass, beats, before=0.02, after=0.08)
-    evidence = _contrast(bass) + _contrast(_chord_change(beats, hearing)) + _contrast(accents) / 2
+    evidence = _contrast(bass) + _contrast(_chord_change(beats, hearing)) + _contrast(accents) / 5
     four, three = (_downbeats(evidence, beats_per_bar) for beats_per_bar in (4, 3))
     lead = (evidence[three].sum() * 3 - evidence[four].sum() * 4) / len(beats)
     return beats[three if lead > TRIPLE_TIME_MARGIN else four]
@@ -74,10 +86,7 @@ def find_bar_starts(beats: Floats, hearing: Hearing, accents: Floats) -> Floats:
 
 def _best_chain(onsets: Floats, periods: Floats) -> Ints:
     """The frames that collect most onset strength while keeping to the local period."""
-    strength = smooth(onsets, seconds=0.012)
-    # Against the local level, so that a quiet passage holds the beat as firmly as a loud one.
-    level = np.sqrt(smooth(strength**2, seconds=2))
-    total = (strength / (level + 0.2 * level.mean() + 1e-9)).astype(float)
+    total = levelled(smooth(onsets, seconds=0.012), seconds=2).astype(float)
     previous = np.full(len(total), -1)
     start = 0
     while start < len(total):
@@ -122,9 +131,37 @@ def _period_correction(times: Floats, hearing: Hearing) -> float:
 
 def _struck(times: Floats, hearing: Hearing) -> Flags:
     loudness = smooth(hearing.loudness, seconds=0.02)
-    trough = -highest_near(-loudness, times, before=0.15, after=0)
+    trough = -highest_near(-loudness, times, before=TROUGH_SECONDS, after=0)
     rises = trough < (1 - STRUCK_RISE) * highest_near(loudness, times, before=0, after=0.12)
-    return rises & (highest_near(hearing.onsets, times, before=0.02, after=0.02) > STRUCK_ONSET)
+    onsets = highest_near(hearing.onsets, times, before=0.02, after=0.02)
+    struck: Flags = (rises & (onsets > STRUCK_ONSET)) | (onsets > STRONG_ONSET)
+    if len(times) > 1 and times[0] < TROUGH_SECONDS:
+        struck[0] = struck[1]  # any sound begins with its file, so only the next beat can tell
+    return struck
+
+
+def _runs(flags: Flags) -> list[slice]:
+    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False))
+    return [slice(start, stop) for start, stop in edges.reshape(-1, 2)]
+
+
+def _steadied(beats: Floats) -> Floats:
+    """Put beats on the straight line through their neighbours, where most lie on one.
+
+    An attack is sometimes another instrument's, or there is none. The line is a median, which
+    such strays do not move, and music whose tempo wanders keeps its own timing.
+    """
+    span = min(STEADY_BEATS, len(beats))
+    windows, half = sliding_window_view(beats, span), span // 2
+    periods = np.median(windows[:, half:] - windows[:, :-half], axis=1, keepdims=True) / half
+    origins = windows - periods * np.arange(span)
+    origin = np.median(origins, axis=1, keepdims=True)
+    steady = np.median(np.abs(origins - origin), axis=1) < STEADY_SECONDS
+    index = np.arange(len(beats))
+    window = np.clip(index - half, 0, len(windows) - 1)
+    line = origin[window, 0] + periods[window, 0] * (index - window)
+    near = np.abs(line - beats) < STRAY_SHARE * periods[window, 0]
+    return np.where(steady[window] & near, np.maximum(line, 0), beats)
 
 
 def _at(each_second: Floats, times: Floats) -> Floats:

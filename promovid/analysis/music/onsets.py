@@ -16,16 +16,24 @@ SAMPLE_RATE = 22050
 HOP = 225
 CURVE_RATE = SAMPLE_RATE // HOP  # point i of any curve is centred on i / CURVE_RATE seconds
 WINDOW = 1024
+EDGE_FRAMES = 5  # those whose flux sees past an end of the file
 BLOCK_FRAMES = 256  # a block's spectrum stays in the processor's cache
 
-MEL_BANDS = 40
-BASS_BANDS = 4  # up to about 250 Hz
-# Beats are carried by kick drum and bass, off-beats by cymbals, which fill far more bands.
-BASS_WEIGHT = 0.6
+# Bands this narrow show a change of note that is no louder than the last, as in legato playing.
+MEL_BANDS = 120
+# Loudness is summed over groups of bands about as wide as the ear's critical bands.
+BANDS_PER_GROUP = 3
+BASS_GROUPS = 4  # up to about 250 Hz
 # Bands are compressed logarithmically from this fraction of the loudest one upwards.
-KNEE = 0.003
+KNEE = 0.01
 # Stevens' law: loudness grows as this power of sound pressure.
 LOUDNESS_EXPONENT = 0.6
+
+# Low semitones are told apart only in a long window (0.2 s), which needs few samples and frames.
+PITCH_DECIMATION = 3
+PITCH_WINDOW = 1440
+PITCH_STRIDE = 7  # in frames
+PITCHES = np.arange(36, 96)  # MIDI notes: five octaves from C2
 
 # A spectrum sees a note as soon as it enters the window, about this long before it starts.
 FLUX_LEAD_SECONDS = 0.004
@@ -42,21 +50,22 @@ class Hearing:
     onsets: Floats  # spectral flux above its local mean
     bass: Floats
     loudness: Floats
-    chroma: Floats  # (frames, 12)
+    chroma: Floats  # (frames, 12), from C
 
 
 def hear(samples: Samples) -> Hearing:
-    chroma = np.empty((len(samples) // HOP + 1, 12), np.float32)
-    bass, loudness = np.empty((2, len(chroma)), np.float32)
+    bass, loudness = np.empty((2, len(samples) // HOP + 1), np.float32)
     loudest = 0.0
     with Spool(MEL_BANDS) as all_bands:
-        for frames, bands, pitches in _spectra(samples):
+        for frames, bands in _mel_spectra(samples):
             all_bands.write(frames.start, bands.T)
-            chroma[frames] = pitches
-            bass[frames] = bands[:, :BASS_BANDS].sum(axis=1)
-            loudness[frames] = (bands**LOUDNESS_EXPONENT).sum(axis=1)
+            groups = sum(bands[:, n::BANDS_PER_GROUP] for n in range(BANDS_PER_GROUP))
+            bass[frames] = groups[:, :BASS_GROUPS].sum(axis=1)
+            loudness[frames] = (groups**LOUDNESS_EXPONENT).sum(axis=1)
             loudest = max(loudest, float(bands.max()))
         flux = np.concatenate(list(_flux(all_bands, KNEE * loudest + 1e-12)))
+    flux = _without_edges(flux)
+    chroma = np.repeat(np.vstack(list(_chroma(samples))), PITCH_STRIDE, axis=0)[: len(flux)]
     return Hearing(np.maximum(flux - smooth(flux, seconds=0.2), 0), bass, loudness, chroma)
 
 
@@ -64,6 +73,12 @@ def smooth(curve: Floats, *, seconds: float) -> Floats:
     """A Gaussian filter whose standard deviation is `seconds`."""
     row = np.asarray(curve, np.float32)[None]
     return np.ravel(cv2.GaussianBlur(row, (0, 1), seconds * CURVE_RATE)).astype(np.float32)
+
+
+def levelled(curve: Floats, *, seconds: float) -> Floats:
+    """The curve against its local level, so that a quiet passage counts as much as a loud one."""
+    level = np.sqrt(smooth(curve**2, seconds=seconds))
+    return np.asarray(curve / (level + 0.2 * level.mean() + 1e-9), np.float32)
 
 
 def highest_near(curve: Floats, times: Floats, *, before: float, after: float) -> Floats:
@@ -98,27 +113,49 @@ def attack_time(samples: Samples, flux_time: float) -> float:
     return max(centre - ATTACK_REACH + int(steepness.argmax()), 0) / SAMPLE_RATE
 
 
-def _spectra(samples: Samples) -> Iterator[tuple[slice, Floats, Floats]]:
-    """Blocks of frames, with the mel bands and pitch classes of each frame."""
-    hertz = np.fft.rfftfreq(WINDOW, 1 / SAMPLE_RATE)
-    filters = np.vstack([_mel_filters(hertz), _pitch_filters(hertz)]).T.astype(np.float32)
+def _mel_spectra(samples: Samples) -> Iterator[tuple[slice, Floats]]:
+    """Blocks of frames, with the mel bands of each frame."""
+    filters = _mel_filters(np.fft.rfftfreq(WINDOW, 1 / SAMPLE_RATE)).T.astype(np.float32)
     taper = np.hanning(WINDOW).astype(np.float32)
     count = len(samples) // HOP + 1
     for first in range(0, count, BLOCK_FRAMES):
         stop = min(first + BLOCK_FRAMES, count)
         part = excerpt(samples, first * HOP - WINDOW // 2, (stop - 1) * HOP + WINDOW // 2)
         frames = sliding_window_view(part, WINDOW)[::HOP] * taper
-        block = np.abs(np.fft.rfft(frames, norm="forward")) @ filters
-        yield slice(first, stop), block[:, :MEL_BANDS], block[:, MEL_BANDS:]
+        yield slice(first, stop), np.abs(np.fft.rfft(frames, norm="forward")) @ filters
 
 
 def _flux(all_bands: Spool, knee: float) -> Iterator[Floats]:
-    """How far the compressed bands have risen over two frames."""
+    """How far the compressed bands have risen over two frames.
+
+    All count alike: weighting the bass draws the beat to syncopated bass lines.
+    """
     level = np.zeros((MEL_BANDS, 2), np.float32)
-    for bands in all_bands.blocks():
+    for first in range(0, len(all_bands), BLOCK_FRAMES):
+        bands = all_bands[first : first + BLOCK_FRAMES]
         level = np.hstack([level[:, -2:], np.log1p(bands / knee)])
-        rise = np.maximum(level[:, 2:] - level[:, :-2], 0)
-        yield (1 - BASS_WEIGHT) * rise.mean(axis=0) + BASS_WEIGHT * rise[:BASS_BANDS].mean(axis=0)
+        yield np.maximum(level[:, 2:] - level[:, :-2], 0).mean(axis=0)
+
+
+def _without_edges(flux: Floats) -> Floats:
+    """Sound that is cut off at either end of the file must not outweigh the notes within it."""
+    inside = flux[EDGE_FRAMES:-EDGE_FRAMES]
+    return np.minimum(flux, inside.max()) if len(inside) else flux
+
+
+def _chroma(samples: Samples) -> Iterator[Floats]:
+    """Blocks of pitch classes, one row for the middle of every PITCH_STRIDE frames."""
+    filters = _pitch_filters(np.fft.rfftfreq(PITCH_WINDOW, PITCH_DECIMATION / SAMPLE_RATE))
+    taper = np.hanning(PITCH_WINDOW).astype(np.float32)
+    step, span = PITCH_STRIDE * HOP, PITCH_WINDOW * PITCH_DECIMATION
+    count = len(samples) // step + 1
+    for first in range(0, count, BLOCK_FRAMES):
+        start = first * step + PITCH_STRIDE // 2 * HOP - span // 2
+        part = excerpt(samples, start, start + (min(BLOCK_FRAMES, count - first) - 1) * step + span)
+        low = np.sum([part[n::PITCH_DECIMATION] for n in range(PITCH_DECIMATION)], axis=0)
+        frames = sliding_window_view(low, PITCH_WINDOW)[:: step // PITCH_DECIMATION] * taper
+        notes = np.sqrt(np.abs(np.fft.rfft(frames, norm="forward")) ** 2 @ filters)
+        yield notes.reshape(len(notes), -1, 12).sum(axis=1)
 
 
 def _mel_filters(hertz: Floats) -> Floats:
@@ -129,6 +166,5 @@ def _mel_filters(hertz: Floats) -> Floats:
 
 
 def _pitch_filters(hertz: Floats) -> Floats:
-    pitched = (hertz > 150) & (hertz < 2000)
-    semitone = np.round(12 * np.log2(np.maximum(hertz, 1) / 440)) % 12
-    return np.array([pitched & (semitone == pitch) for pitch in range(12)], float)
+    notes = 69 + 12 * np.log2(np.maximum(hertz, 1) / 440)
+    return np.asarray(np.maximum(1 - np.abs(notes[:, None] - PITCHES), 0), np.float32)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from promovid.analysis.music.onsets import CURVE_RATE, smooth
+from promovid.analysis.music.onsets import CURVE_RATE, levelled, smooth
 from promovid.arrays import Floats, Ints
 
 TEMPI = np.geomspace(50, 210, 180)
@@ -17,12 +17,12 @@ MULTIPLES = np.array([1, 2, 3, 4])
 USUAL_BPM = 105
 USUAL_OCTAVES = 0.9
 # Changing the tempo by an octave must be paid for by this many seconds of clear evidence.
-OCTAVE_COST = 8.0
+OCTAVE_COST = 12.0
 # Onsets weaker than this are the flutter of a held note, which can be perfectly periodic.
-FAINT_ONSETS = 0.02
+FAINT_ONSETS = 0.003
 # Chance alone lines up the onsets of noise, and better in a short track.
-CHANCE_CLARITY = 0.07
-SHORT_TRACK_CLARITY = 0.3
+CHANCE_CLARITY = 0.065
+SHORT_TRACK_CLARITY = 0.2
 
 
 @dataclass(frozen=True)
@@ -67,11 +67,11 @@ def _has_pulse(clarity: Floats) -> bool:
 
 def _tempogram(onsets: Floats, tempi: Floats) -> Floats:
     """How clearly each tempo repeats around every whole second."""
+    onsets = levelled(np.maximum(onsets - FAINT_ONSETS, 0), seconds=1)
     # The blur forgives a player's timing and a tempo that moves within the window.
     varying = smooth(onsets, seconds=0.012) - smooth(onsets, seconds=0.3)
     windows = sliding_window_view(np.pad(varying, WINDOW_FRAMES // 2), WINDOW_FRAMES)[::CURVE_RATE]
     taper = np.sqrt(np.hanning(WINDOW_FRAMES)).astype(np.float32)
-    floor = FAINT_ONSETS**2 * np.square(taper).sum()
     whole, part = np.divmod(60 * CURVE_RATE / tempi[:, None] * MULTIPLES, 1)
     lags = whole.astype(int)
     rows = []
@@ -79,5 +79,5 @@ def _tempogram(onsets: Floats, tempi: Floats) -> Floats:
         spectrum = np.fft.rfft(windows[first : first + BLOCK_WINDOWS] * taper, 2 * WINDOW_FRAMES)
         correlation = np.fft.irfft(np.abs(spectrum) ** 2)
         comb = (1 - part) * correlation[:, lags] + part * correlation[:, lags + 1]
-        rows.append(comb.mean(axis=2) / (correlation[:, :1] + floor))
+        rows.append(comb.mean(axis=2) / (correlation[:, :1] + 1))
     return np.vstack(rows)
