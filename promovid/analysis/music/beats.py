@@ -1,5 +1,6 @@
 """Beats and bars. The tracker is Ellis's dynamic programme (2007) with a period that varies."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -23,6 +24,9 @@ MIN_BEATS = 4
 # An onset under this share of its neighbours' is no event; one within this share is the same event.
 EMPTY_SHARE = 0.05
 ALIKE_SHARE = 0.15
+# A chain that crosses to the off-beat does so within two bars, by half a beat give or take this share.
+SLIP_BEATS = 8
+SLIP_TOLERANCE = 0.3
 # A struck note raises the loudness by this share. Steady noise of any colour stays below it.
 STRUCK_RISE = 0.15
 TROUGH_SECONDS = 0.15
@@ -39,11 +43,16 @@ MAX_UNSTRUCK_BEATS = 8
 # Music is steady where half the beats of four bars are this close to an even spacing.
 STEADY_BEATS = 17
 STEADY_SECONDS = 0.015
+# A tempo that drifts by more than this share bends too far from a line.
+STEADY_DRIFT = 0.01
 # A beat further from its place than this share of the period belongs to another tempo.
 STRAY_SHARE = 0.15
 
+# Beside a change of chord, bass is a weaker sign of a downbeat, as it marks the third beat too.
+# An accent only breaks ties: in most songs the sharpest is the snare's, on the second and fourth.
+BASS_WEIGHT, ACCENT_WEIGHT = 0.7, 0.1
 # The price of a bar of another length, in standard deviations of the downbeat evidence.
-ODD_BAR_COST = 8.0
+ODD_BAR_COST = 7.0
 # Most music is in four; three must fit this much better, per downbeat (a prior).
 TRIPLE_TIME_MARGIN = 0.3
 
@@ -61,7 +70,9 @@ def track_beats(
     periods = _at(pulse.periods, np.arange(len(hearing.onsets)) / CURVE_RATE)
     times = _best_chain(hearing.onsets, periods) / CURVE_RATE
     if not bpm and (scale := _period_correction(times, hearing)) != 1:
-        times = _best_chain(hearing.onsets, scale * periods) / CURVE_RATE
+        periods = scale * periods
+        times = _best_chain(hearing.onsets, periods) / CURVE_RATE
+    times = _on_the_beat(times, hearing, periods)
     sounding = highest_near(audible.astype(np.float32), times, before=0, after=0.05) > 0
     keep = _bridge(sounding, MAX_SILENT_BEATS)
     if not bpm:
@@ -77,8 +88,11 @@ def find_bar_starts(beats: Floats, hearing: Hearing, accents: Floats) -> Floats:
     """The beats that begin a bar: where bass, a change of harmony and an accent recur."""
     if len(beats) == 0:
         return beats
-    bass = highest_near(hearing.bass, beats, before=0.02, after=0.08)
-    evidence = _contrast(bass) + _contrast(_chord_change(beats, hearing)) + _contrast(accents) / 5
+    evidence = (
+        _contrast(_chord_change(beats, hearing))
+        + BASS_WEIGHT * _contrast(_bass_at(beats, hearing))
+        + ACCENT_WEIGHT * _contrast(accents)
+    )
     four, three = (_downbeats(evidence, beats_per_bar) for beats_per_bar in (4, 3))
     lead = (evidence[three].sum() * 3 - evidence[four].sum() * 4) / len(beats)
     return beats[three if lead > TRIPLE_TIME_MARGIN else four]
@@ -129,11 +143,71 @@ def _period_correction(times: Floats, hearing: Hearing) -> float:
     return 0.5 if alike and 120 / np.median(gaps) <= TEMPI[-1] else 1
 
 
+def _on_the_beat(times: Floats, hearing: Hearing, periods: Floats) -> Floats:
+    """Track again if the chain has followed loud off-beats, throughout or for a section."""
+    if len(times) <= 2 * SLIP_BEATS:
+        return times
+    halves = _half_beats(times, hearing.onsets)
+    beats = max(halves[::2], halves[1::2], key=lambda beats: _beat_evidence(beats, hearing))
+    if np.isin(times, beats).all():
+        return times
+    count = np.interp(np.arange(len(periods)) / CURVE_RATE, beats, np.arange(len(beats)))
+    return _best_chain(hearing.onsets * np.cos(np.pi * count) ** 2, periods) / CURVE_RATE
+
+
+def _half_beats(times: Floats, onsets: Floats) -> Floats:
+    """Beats and off-beats in turn, counted through each slip from one to the other."""
+    counts, trusted = 2 * np.arange(len(times)), np.ones(len(times), bool)
+    for first, extra in _slips(times, onsets):
+        trusted[first + 1 : first + SLIP_BEATS] = False
+        counts[first + SLIP_BEATS :] += extra
+    return np.interp(np.arange(counts[-1] + 1), counts[trusted], times[trusted])
+
+
+def _slips(times: Floats, onsets: Floats) -> Iterator[tuple[int, int]]:
+    """Where the chain starts to gain (-1) or lose (1) half a beat on music that keeps its pace."""
+    spans = times[SLIP_BEATS:] - times[:-SLIP_BEATS]
+    around = sliding_window_view(np.pad(spans, 2 * SLIP_BEATS, "reflect"), 4 * SLIP_BEATS + 1)
+    extra = 2 * SLIP_BEATS * (spans / np.median(around, axis=1) - 1)
+    steady = np.pad(np.abs(extra) < SLIP_TOLERANCE, SLIP_BEATS)
+    for run in _runs(np.abs(np.abs(extra) - 1) < SLIP_TOLERANCE):
+        first = (run.start + run.stop) // 2
+        chain, sign = times[first : first + SLIP_BEATS + 1], round(extra[first])
+        steady_either_side = steady[first] and steady[first + 2 * SLIP_BEATS]
+        if steady_either_side and _keeps_pace(chain, sign, onsets):
+            yield first, sign
+
+
+def _keeps_pace(chain: Floats, extra: int, onsets: Floats) -> bool:
+    """Whether evenly spaced half beats, `extra` more than the chain's own, meet more onsets."""
+    own = np.interp(np.arange(2 * len(chain) - 1) / 2, np.arange(len(chain)), chain)
+    even = np.linspace(chain[0], chain[-1], len(own) + extra)
+    return bool(_onsets_at(even, onsets).mean() > _onsets_at(own, onsets).mean())
+
+
+def _beat_evidence(times: Floats, hearing: Hearing) -> float:
+    """Off-beats may be struck harder than beats, but seldom bring the bass and new chords too."""
+    cues = (
+        _onsets_at(times, hearing.onsets),
+        _bass_at(times, hearing),
+        _chord_change(times, hearing),
+    )
+    return float(np.prod([cue.mean() for cue in cues]))
+
+
+def _onsets_at(times: Floats, onsets: Floats) -> Floats:
+    return highest_near(onsets, times, before=0.02, after=0.02)
+
+
+def _bass_at(times: Floats, hearing: Hearing) -> Floats:
+    return highest_near(hearing.bass, times, before=0.02, after=0.08)
+
+
 def _struck(times: Floats, hearing: Hearing) -> Flags:
     loudness = smooth(hearing.loudness, seconds=0.02)
     trough = -highest_near(-loudness, times, before=TROUGH_SECONDS, after=0)
     rises = trough < (1 - STRUCK_RISE) * highest_near(loudness, times, before=0, after=0.12)
-    onsets = highest_near(hearing.onsets, times, before=0.02, after=0.02)
+    onsets = _onsets_at(times, hearing.onsets)
     struck: Flags = (rises & (onsets > STRUCK_ONSET)) | (onsets > STRONG_ONSET)
     if len(times) > 1 and times[0] < TROUGH_SECONDS:
         struck[0] = struck[1]  # any sound begins with its file, so only the next beat can tell
@@ -157,11 +231,21 @@ def _steadied(beats: Floats) -> Floats:
     origins = windows - periods * np.arange(span)
     origin = np.median(origins, axis=1, keepdims=True)
     steady = np.median(np.abs(origins - origin), axis=1) < STEADY_SECONDS
+    steady &= _tempo_drift(windows) < STEADY_DRIFT
     index = np.arange(len(beats))
     window = np.clip(index - half, 0, len(windows) - 1)
     line = origin[window, 0] + periods[window, 0] * (index - window)
     near = np.abs(line - beats) < STRAY_SHARE * periods[window, 0]
     return np.where(steady[window] & near, np.maximum(line, 0), beats)
+
+
+def _tempo_drift(windows: Floats) -> Floats:
+    """By what share the period differs between the two halves of each row of beats."""
+    lag = max(windows.shape[1] // 4, 1)
+    spans = np.array_split(windows[:, lag:] - windows[:, :-lag], 2, axis=1)
+    early, late = (np.median(half, axis=1) for half in spans)
+    drift: Floats = np.abs(late / early - 1)
+    return drift
 
 
 def _at(each_second: Floats, times: Floats) -> Floats:

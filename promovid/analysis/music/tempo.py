@@ -21,8 +21,8 @@ OCTAVE_COST = 12.0
 # Onsets weaker than this are the flutter of a held note, which can be perfectly periodic.
 FAINT_ONSETS = 0.003
 # Chance alone lines up the onsets of noise, and better in a short track.
-CHANCE_CLARITY = 0.065
-SHORT_TRACK_CLARITY = 0.2
+CHANCE_CLARITY = 0.04
+SHORT_TRACK_CLARITY = 0.33
 
 
 @dataclass(frozen=True)
