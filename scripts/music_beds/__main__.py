@@ -1,29 +1,46 @@
-"""Write promovid/data/music/NAME.opus for each score."""
+"""Write the named tracks and effects, or all of them, under promovid/data/.
 
+The first editions (bright.opus and so on) are never written: stored plans depend on their bytes.
+"""
+
+import argparse
 from pathlib import Path
 
 import av
 import numpy as np
 
-from . import songs
+from . import effects
 from .instruments import RATE
 
-FOLDER = Path(__file__).parents[2] / "promovid" / "data" / "music"
-BIT_RATE = 80_000  # Keeps the longest bed under 700 kB.
+DATA = Path(__file__).parents[2] / "promovid" / "data"
+# Name: folder, composer and bit rate. The rates keep every file under 750 kB.
+PIECES = {
+    "hit": ("effects", effects.hit, 128_000),
+    "riser": ("effects", effects.riser, 128_000),
+    "whoosh": ("effects", effects.whoosh, 128_000),
+    "tick": ("effects", effects.tick, 128_000),
+}
 
 
-def write_opus(path, audio):
+def write_opus(path, audio, bit_rate):
     with av.open(path, "w", options={"fflags": "+bitexact"}) as container:
         stream = container.add_stream("libopus", rate=RATE, options={"vbr": "constrained"})
-        stream.codec_context.bit_rate = BIT_RATE
+        stream.codec_context.bit_rate = bit_rate
         samples = np.ascontiguousarray(audio, np.float32)
         frame = av.AudioFrame.from_ndarray(samples, format="fltp", layout="stereo")
         frame.sample_rate, frame.pts = RATE, 0
         container.mux(stream.encode(frame) + stream.encode(None))
 
 
-if __name__ == "__main__":
-    for compose in (songs.bright, songs.warm, songs.drive, songs.calm):
-        target = FOLDER / f"{compose.__name__}.opus"
-        write_opus(target, compose())
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", choices=PIECES, metavar="NAME", help="%(choices)s")
+    for name in parser.parse_args().names or PIECES:
+        folder, compose, bit_rate = PIECES[name]
+        target = DATA / folder / f"{name}.opus"
+        write_opus(target, compose(), bit_rate)
         print(target)
+
+
+if __name__ == "__main__":
+    main()

@@ -29,6 +29,11 @@ def sine(frequency, t, phase=0.0):
     return np.sin((2 * np.pi * (frequency * t % 1) + phase).astype(np.float32))
 
 
+def glide(frequencies):
+    """A sine that follows one frequency for each sample."""
+    return np.sin(2 * np.pi * np.cumsum(frequencies) / RATE)
+
+
 def envelope(t, attack, release):
     """Start and end at zero, so that no note clicks."""
     ramps = np.minimum(t / attack, 1) * np.minimum((t[-1] - t) / release, 1)
@@ -138,7 +143,7 @@ def saw_bass(pitch, held):
 def kick(*, punch=1.0):
     t = times(0.3)
     sweep = 50 + 110 * np.exp(-t / 0.025) + 350 * punch * np.exp(-t / 0.004)
-    body = np.sin(2 * np.pi * np.cumsum(sweep) / RATE) * np.exp(-t / 0.085)
+    body = glide(sweep) * np.exp(-t / 0.085)
     beater = 0.2 * punch * noise(t, 1500, 6000, seed=1)[0] * np.exp(-t / 0.006)
     return (np.tanh(1.6 * body) + beater) * envelope(t, 0.0007, 0.1)
 

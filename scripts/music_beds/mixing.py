@@ -1,4 +1,4 @@
-"""Effects, loudness (ITU-R BS.1770) and mastering, on arrays shaped (2, n)."""
+"""Rooms, echo, loudness (ITU-R BS.1770) and mastering, on arrays shaped (2, n)."""
 
 import numpy as np
 from scipy import ndimage, signal
@@ -10,6 +10,13 @@ CEILING_DBTP = -3.5  # Opus overshoots by over a decibel, and the files must sta
 K_WEIGHTING = [
     [1.53512486, -2.69169619, 1.19839281, 1, -1.69065929, 0.73248077],
     [1, -2, 1, 1, -1.99004745, 0.99007225],
+]
+# Band in hertz, gain, and share of the decay time: air absorbs the treble.
+HALL_BANDS = [
+    ((120, 500), 0.9, 1),
+    ((500, 1800), 1, 0.9),
+    ((1800, 4500), 0.8, 0.6),
+    ((4500, 10_000), 0.5, 0.35),
 ]
 
 
@@ -36,6 +43,18 @@ def reverb(audio, decay_seconds):
     return signal.oaconvolve(audio, response, axes=1)[:, : audio.shape[1]]
 
 
+def hall(audio, decay_seconds):
+    """A larger, darker room than `reverb`: the walls answer late, and the bass rings too."""
+    t, rng = times(decay_seconds), np.random.default_rng(1)
+    response = np.zeros((2, len(t)))
+    for band_hz, gain, life in HALL_BANDS:
+        band = filtered(rng.normal(size=response.shape), "bandpass", band_hz)
+        response += gain * band * 10 ** (-3 * t / (life * decay_seconds))
+    response = np.pad(response * envelope(t, 0.05, 0.3), [(0, 0), (RATE // 50, 0)])
+    response *= 0.5 / np.linalg.norm(response[0])
+    return signal.oaconvolve(audio, response, axes=1)[:, : audio.shape[1]]
+
+
 def echo(audio, delay_seconds):
     """Three darker repeats on alternate sides."""
     out, dark = np.zeros_like(audio), filtered(audio.mean(axis=0), "lowpass", 3000)
@@ -55,10 +74,14 @@ def sidechain(length, kick_samples):
     return out
 
 
+def true_peaks(audio):
+    """The highest level around each sample, found by oversampling."""
+    return np.abs(signal.resample_poly(audio, 4, 1, axis=1)).max(axis=0).reshape(-1, 4).max(axis=1)
+
+
 def limit(audio):
     """A look-ahead limiter on the peaks of the oversampled signal."""
-    peaks = np.abs(signal.resample_poly(audio, 4, 1, axis=1)).max(axis=0).reshape(-1, 4).max(axis=1)
-    gain = 1 / np.maximum(1, peaks / 10 ** (CEILING_DBTP / 20))
+    gain = 1 / np.maximum(1, true_peaks(audio) / 10 ** (CEILING_DBTP / 20))
     window = RATE // 100 + 1
     return audio * ndimage.uniform_filter1d(ndimage.minimum_filter1d(gain, 2 * window), window)
 
