@@ -69,13 +69,25 @@ def looks(
         console.print_json(listed) if json else console.print_table(("look", "description"), rows)
 
 
-def setup(json: Json = False, quiet: Quiet = False) -> None:
+def setup(
+    voice: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Also fetch this synthetic voice. Repeat it for more."),
+    ] = None,
+    json: Json = False,
+    quiet: Quiet = False,
+) -> None:
     """Fetch and prepare the image models now, so that later runs need no network.
 
     Example: PROMOVID_MODELS=/srv/models promovid setup
     """
     from promovid.models import prepare_models
+    from promovid.voice.store import check_voice, prepare_voice
 
     console.start(quiet=quiet)
-    files = prepare_models()
+    for name in voice or ():
+        check_voice(name)
+    # Voices first, so that a misspelt one is refused before the long downloads.
+    voices = [path for name in voice or () for path in prepare_voice(name)]
+    files = [*prepare_models(), *dict.fromkeys(voices)]
     console.print_json({"models": files}) if json else print(*files, sep="\n")

@@ -1,0 +1,1 @@
+"""The synthetic voice: Piper, given text that is spelled out as people say it."""

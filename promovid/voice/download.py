@@ -1,0 +1,80 @@
+"""A voice's files from the hub, checked against the repository's catalogue, which is pinned."""
+
+import difflib
+import hashlib
+import json
+import os
+from collections.abc import Collection
+from typing import NamedTuple
+
+import httpx2
+from huggingface_hub import hf_hub_url
+from socksio import SOCKSError
+
+from promovid import progress
+from promovid.errors import InputError, PromovidError
+from promovid.models.download import CHECK_NETWORK, _explain, _fetch, _waits_as_notices
+from promovid.voice.store import REPOSITORY, REVISION, folded
+
+# How alike two names must be for one to be a slip. All share a language's and a quality's letters.
+MIN_LIKENESS = 0.8
+
+
+class File(NamedTuple):
+    path: str
+    size: int
+    md5: str
+    """The only digest that the catalogue gives."""
+
+
+CATALOGUE = File("voices.json", 264_273, "aaf1e66e5446ce1f4808db873e884f65")
+
+
+def download_voice(name: str) -> tuple[bytes, bytes]:
+    """The graph and the configuration."""
+    voices = json.loads(_verified(CATALOGUE, name, lambda amount: None))
+    key = _find(name, voices)
+    files = [
+        File(path, facts["size_bytes"], facts["md5_digest"])
+        for path, facts in sorted(voices[key]["files"].items())
+        if path.endswith((".onnx", ".onnx.json"))
+    ]
+    total = sum(file.size for file in files)
+    with progress.task(f"Fetching {key} ({total / 1e6:.0f} MB, once)", total) as advance:
+        graph, config = (_verified(file, key, advance) for file in files)
+    return graph, config
+
+
+def _find(name: str, voices: Collection[str]) -> str:
+    keys, wanted = {folded(key): key for key in voices}, folded(name)
+    if wanted in keys:
+        return keys[wanted]
+    language = wanted.partition("_")[0] + "_"
+    if near := difflib.get_close_matches(wanted, keys, n=1, cutoff=MIN_LIKENESS):
+        advice = f"Did you mean '{keys[near[0]]}'?"
+    elif kin := [key for key in voices if key.startswith(language)]:
+        advice = f"Choose from: {', '.join(kin)}."
+    else:
+        languages = sorted({key.partition("-")[0] for key in voices})
+        advice = f"There are voices for: {', '.join(languages)}."
+    raise InputError(f"{name}: no such voice. {advice}")
+
+
+def _verified(file: File, name: str, advance: progress.Advance) -> bytes:
+    remedy = (
+        f"and run `promovid setup --voice {name}`, or set PROMOVID_MODELS to a folder that it "
+        "filled on another machine."
+    )
+    endpoint = os.environ.get("HF_ENDPOINT", "").rstrip("/") or None
+    try:
+        url = hf_hub_url(REPOSITORY, file.path, revision=REVISION, endpoint=endpoint)
+        with _waits_as_notices():
+            content = _fetch(url, range(file.size), advance)
+    except (httpx2.HTTPError, httpx2.InvalidURL, SOCKSError, OSError, ValueError) as error:
+        cause, step = _explain(error)
+        raise PromovidError(f"{name}: cannot download ({cause}). {step} {remedy}") from error
+    if hashlib.md5(content, usedforsecurity=False).hexdigest() != file.md5:
+        raise PromovidError(
+            f"{name}: the download has the wrong checksum. {CHECK_NETWORK} {remedy}"
+        )
+    return bytes(content)
