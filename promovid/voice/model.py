@@ -16,8 +16,6 @@ MAX_OPEN_VOICES = 2
 # Piper's largest voices have 192.
 NOISE_CHANNELS = 256
 SEED = 0
-# Halvings of the search for a pace; the last ones move less than a frame.
-PACE_STEPS = 24
 
 _opening = threading.Lock()
 
@@ -50,15 +48,18 @@ class Voice:
         joined = [phoneme for part in parts for phoneme in (*part, " ")]
         while joined and joined[-1] == " ":
             joined.pop()
-        return [phoneme for phoneme in joined if phoneme in self._config.phoneme_id_map]
+        return self.known(joined)
+
+    def known(self, phonemes: list[str]) -> list[str]:
+        return [phoneme for phoneme in phonemes if phoneme in self._config.phoneme_id_map]
 
     def symbols(self, phonemes: list[str]) -> list[int]:
         """What the graph reads: a start, the phonemes with blanks between them, and an end."""
         return self._piper.phonemes_to_ids(phonemes)
 
-    def frames(self, symbols: list[int], pace: float) -> Ints:
-        """How long each symbol lasts."""
-        return at_pace(self._run(self._timer, symbols, len(symbols)), pace)
+    def durations(self, symbols: list[int]) -> Floats:
+        """How many frames each symbol would last, before they are rounded up."""
+        return self._run(self._timer, symbols, len(symbols))
 
     def sound(self, symbols: list[int], frames: Ints) -> Floats:
         given = frames.astype(np.float32).reshape(1, 1, -1)
@@ -86,16 +87,6 @@ def open_voice(name: str) -> Voice:
 
 
 _open = lru_cache(MAX_OPEN_VOICES)(Voice)
-
-
-def at_pace(durations: Floats, pace: float) -> Ints:
-    """Whole frames, at least one each. Dividing by the pace would fall short, as all round up."""
-    wanted = np.ceil(durations).sum() / pace
-    low, high = 0.0, 8.0
-    for _ in range(PACE_STEPS):
-        scale = (low + high) / 2
-        low, high = (scale, high) if np.ceil(durations * scale).sum() < wanted else (low, scale)
-    return np.ceil(durations * high).astype(np.int64)
 
 
 def _session(graph: bytes) -> Any:

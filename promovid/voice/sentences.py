@@ -7,7 +7,7 @@ from icu4py.breakers import SentenceBreaker
 # These lead on to a name or a figure, so the capital or digit that follows starts no sentence.
 _LEADS_ON = re.compile(
     r"(?<![\w.'\u2019])(?:Dr|Mrs?|Ms|Mme|Mlle|Prof|Sra?|St|Mt|[Vv]s|e\.g|i\.e|[Ff]eat|[Aa]pprox"
-    r"|[Ii]n[ck]l|[Ee]xcl|zzgl|bzw|ca|z|z\. ?B|(?:[A-Z]\. ?)+[A-Z])\.\s+$"
+    r"|[Ii]n[ck]l|[Ee]xcl|zzgl|bzw|ca|z|z\. ?B|[A-Z]\.[A-Z])\.\s+$"
 )
 _LEADS_TO_FIGURE = re.compile(
     r"\b(?:no|nr|vol|art|ref|est|max|min|reg|rs|fr|gr|jan|feb|aug|sept?|oct|nov|dec)\.\s+$", re.I
@@ -20,8 +20,13 @@ _DAY = re.compile(r"\b\d{1,2}\.\s+$")
 _GERMAN_MONTH = re.compile(
     r"(?:Januar|Februar|März|April|Mai|Ju[nl]i|August|(?:Sept|Nov|Dez)ember|Oktober)\b"
 )
-# Unicode's rules see no sentence start in a small letter, as of "iPhone" or "example.com".
-_BEFORE_SMALL_NAME = re.compile(r"(?<=\w{3}\. )(?=[a-z][A-Z]|[a-z0-9-]{2,}\.[a-z]{2})")
+# Unicode's rules see no sentence start in a small letter, as of "iPhone" or "shop now". We do,
+# after what looks like a whole word.
+_BEFORE_SMALL_LETTER = re.compile(r"(?<=\w\w\. )(?=[a-z])")
+_SHORTENED = re.compile(
+    r"(?<![^\W\d])(?:[^\W\daeiouy]+|[^\W\d]{1,2}|etc|min|max|sec|gal|inc|ltr|env|evtl|usw)\.\s+$",
+    re.I,
+)
 
 
 def sentences(text: str) -> list[str]:
@@ -31,7 +36,7 @@ def sentences(text: str) -> list[str]:
 
 def _in_line(line: str) -> list[str]:
     found: list[str] = []
-    for part in _BEFORE_SMALL_NAME.split(line):
+    for part in _BEFORE_SMALL_LETTER.split(line):
         for piece in SentenceBreaker(part, "en"):
             if found and _continues(found[-1], piece):
                 found[-1] += piece
@@ -45,6 +50,7 @@ def _continues(before: str, piece: str) -> bool:
         (before[-1].isascii() and not before[-1].isspace())  # as in example.com/?page=2
         or not any(map(str.isalnum, piece))
         or _LEADS_ON.search(before)
+        or (_SHORTENED.search(before) and piece[0].islower())
         or _MEASURE_OF_A_THING.search(before)
         or _LIST_NUMBER.fullmatch(before)
         or (_LEADS_TO_FIGURE.search(before) and piece.lstrip("$£€")[0].isdigit())

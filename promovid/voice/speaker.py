@@ -11,11 +11,10 @@ from promovid.arrays import Floats
 from promovid.cue import Cue
 from promovid.errors import InputError
 from promovid.media.audio import RATE
-from promovid.voice.alignment import PUNCTUATION, SILENT, word_spans
 from promovid.voice.letters import check_script
-from promovid.voice.model import Voice, open_voice
+from promovid.voice.recording import record
 from promovid.voice.sentences import sentences
-from promovid.voice.silence import EDGE_SECONDS, audible, trimmed
+from promovid.voice.silence import EDGE_SECONDS
 from promovid.voice.spelling import spell_out
 from promovid.voice.store import REVISION, check_voice, folded
 
@@ -67,7 +66,7 @@ def _utter(typed: list[str], spoken: list[list[str]], name: str, pace: float) ->
     samples, spans = np.zeros(0, np.float32), []
     pause = np.zeros(round((SENTENCE_PAUSE_SECONDS / pace - 2 * EDGE_SECONDS) * RATE), np.float32)
     for words in spoken:
-        sound, times = _sentence(words, name, pace)
+        sound, times = record(words, name, pace)
         if len(samples) and len(sound):
             samples = np.concatenate([samples, pause])
         offset = len(samples) / RATE
@@ -78,39 +77,3 @@ def _utter(typed: list[str], spoken: list[list[str]], name: str, pace: float) ->
         start, end = span or (end, end)
         cues.append(Cue(round(start, 3), round(end, 3), word))
     return Utterance(samples, tuple(cues))
-
-
-def _sentence(
-    words: list[str], name: str, pace: float
-) -> tuple[Floats, list[tuple[float, float] | None]]:
-    """The sound, and when each word starts and ends, if it is heard."""
-    if not any(words):
-        return np.zeros(0, np.float32), [None] * len(words)
-    voice = open_voice(name)
-    phonemes = voice.phonemes(" ".join(words))
-    if SILENT.issuperset(phonemes):
-        return np.zeros(0, np.float32), [None] * len(words)
-    if phonemes[-1] not in PUNCTUATION:
-        phonemes += voice.phonemes("a.")[-1:]
-    sound, starts = _record(voice, phonemes, pace)
-    sound, lead = trimmed(sound)
-    starts = starts - lead
-    spans = word_spans(phonemes, [voice.phonemes(word) for word in words])
-    return sound, [
-        (max(float(starts[s.start]), 0), min(float(starts[s.stop]), len(sound) / RATE))
-        if s
-        else None
-        for s in spans
-    ]
-
-
-def _record(voice: Voice, phonemes: list[str], pace: float) -> tuple[Floats, Floats]:
-    """The sound at our rate, and the second at which each phoneme starts and the last one ends."""
-    from scipy.signal import resample_poly
-
-    symbols = voice.symbols(phonemes)
-    frames = voice.frames(symbols, pace)
-    seconds = np.cumulative_sum(frames, include_initial=True) * voice.frame_samples / voice.rate
-    firsts = [len(voice.symbols(phonemes[:count])) - 1 for count in range(len(phonemes) + 1)]
-    sound = resample_poly(voice.sound(symbols, frames), RATE, voice.rate)
-    return sound.astype(np.float32), seconds[firsts]

@@ -1,5 +1,19 @@
+"""A sentence as people say it. Plain figures stay, for eSpeak reads them in every language."""
+
+import re
+
+from promovid.voice import figures, names
 from promovid.voice.letters import plain
+from promovid.voice.rules import GAP, INNER_GAP, apply
+from promovid.voice.wording import groups_with_spaces
+
+_SPACED_THOUSANDS = re.compile(rf"(?<![\d.,])\d{{1,3}}(?:{GAP}\d{{3}})+(?!\d)")
 
 
 def spell_out(words: list[str], locale: str) -> list[str]:
-    return [plain(word) for word in words]
+    """What to say for each typed word of a sentence, which may be nothing."""
+    text = GAP.join(map(plain, words))
+    if groups_with_spaces(locale):
+        text = _SPACED_THOUSANDS.sub(lambda match: match[0].replace(GAP, INNER_GAP), text)
+    said = apply((*figures.RULES, *names.RULES), text, locale)
+    return [" ".join(word.split()) for word in said.replace(INNER_GAP, GAP).split(GAP)]

@@ -1,0 +1,70 @@
+"""One sentence, spoken and timed."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from promovid.arrays import Floats, Ints
+from promovid.media.audio import RATE
+from promovid.voice.alignment import PUNCTUATION, SILENT, word_spans
+from promovid.voice.model import Voice, open_voice
+from promovid.voice.silence import EDGE_SECONDS, cut_out, heard_between, levelled, quietest
+
+# Halvings of the search for a pace; the last ones move less than a frame.
+PACE_STEPS = 24
+MAX_STRETCH = 8.0
+
+Times = tuple[float, float]
+
+
+def record(words: list[str], name: str, pace: float) -> tuple[Floats, list[Times | None]]:
+    """The sound of words that are spelled out, and when each starts and ends, if it is heard."""
+    phonemes = open_voice(name).phonemes(" ".join(words).lstrip(", ")) if any(words) else []
+    if SILENT.issuperset(phonemes):
+        return np.zeros(0, np.float32), [None] * len(words)
+    voice = open_voice(name)
+    if phonemes[-1] not in PUNCTUATION:  # or it would break off as if more were to come
+        phonemes += voice.known(["."])
+    sound, onsets = _perform(voice, phonemes, pace)
+    spans = word_spans(phonemes, [voice.phonemes(word) for word in words])
+    times = _times([span for span in spans if span], phonemes, sound, onsets)
+    start, end = times[0][0], times[-1][1]
+    shifted = ((a - start + EDGE_SECONDS, b - start + EDGE_SECONDS) for a, b in times)
+    return cut_out(sound, start, end), [next(shifted) if span else None for span in spans]
+
+
+def at_pace(durations: Floats, pace: float) -> Ints:
+    """Whole frames, at least one each. Dividing by the pace would fall short, as all round up."""
+    wanted = np.ceil(durations).sum() / pace
+    low, high = 0.0, MAX_STRETCH
+    for _ in range(PACE_STEPS):
+        scale = (low + high) / 2
+        low, high = (scale, high) if np.ceil(durations * scale).sum() < wanted else (low, scale)
+    return np.asarray(np.ceil(durations * high), np.int64)
+
+
+def _perform(voice: Voice, phonemes: list[str], pace: float) -> tuple[Floats, Floats]:
+    """The sound at our rate, and the second at which each phoneme starts and the last one ends."""
+    from scipy.signal import resample_poly
+
+    symbols = voice.symbols(phonemes)
+    firsts = np.array([len(voice.symbols(phonemes[:n])) - 1 for n in range(len(phonemes) + 1)])
+    durations = voice.durations(symbols)
+    frames = np.ceil(durations).astype(np.int64)
+    # The silence at either end is cut off later, so it must not count towards the pace.
+    speech = slice(firsts[0], firsts[-2] if phonemes[-1] in PUNCTUATION else firsts[-1])
+    frames[speech] = at_pace(durations[speech], pace)
+    sound = resample_poly(voice.sound(symbols, frames), RATE, voice.rate).astype(np.float32)
+    seconds = np.cumulative_sum(frames, include_initial=True) * voice.frame_samples / voice.rate
+    # One sound turns into the next during the blank between their symbols.
+    return levelled(sound), (seconds[firsts - 1] + seconds[firsts]) / 2
+
+
+def _times(spans: list[range], phonemes: list[str], sound: Floats, onsets: Floats) -> list[Times]:
+    """Words meet, unless a pause parts them. The model lets sounds spill into its pauses."""
+    cuts = [0.0]
+    for before, after in pairwise(spans):
+        end, start = float(onsets[before.stop]), float(onsets[after.start])
+        pauses = not PUNCTUATION.isdisjoint(phonemes[before.stop : after.start])
+        cuts.append(quietest(sound, end, start) if pauses else start)
+    return [heard_between(sound, *cut) for cut in pairwise([*cuts, len(sound) / RATE])]
