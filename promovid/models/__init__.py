@@ -1,4 +1,4 @@
-"""The pinned models: fetched once, stored as int8 ONNX graphs, run by onnxruntime."""
+"""The pinned models: fetched once, stored in int8, run by onnxruntime or CTranslate2."""
 
 from promovid.models.runtime import infer
 from promovid.models.store import folder, prepare, prepare_models

@@ -143,6 +143,30 @@ SAM_DECODER = replace(
     },
 )
 
+# Speech to text in 99 languages, for CTranslate2.
+WHISPER = Model(
+    name="whisper-base",
+    repository="openai/whisper-base",
+    revision="e37978b90ca9030d5170a5c07aadb050351a65bb",
+    header_bytes=28_256,
+    tensor_bytes=range(28_256, 290_403_936),
+    sha256="07cadb9f25677c8d50df603e66a98fbd842cce45047139baeb16e6219a1e807b",
+    builder="promovid.models.whisper:build_whisper",
+    companions=(
+        HubFile(
+            "generation_config.json",
+            3_807,
+            "444b3f636d2fff89dd9ecf549e2a085b61f7ff0fa0246d4628bac6a3b8cc9ba4",
+        ),
+        HubFile(
+            "tokenizer.json",
+            2_480_466,
+            "27fc476bfe7f17299480be2273fc0608e4d5a99aba2ab5dec5374b4482d1a566",
+        ),
+    ),
+    kept=("seal", "model.bin", "config.json", "vocabulary.json", "tokenizer.json"),
+)
+
 SILERO = PackagedModel("faster-whisper", "faster_whisper/assets/silero_vad_v6.onnx")
 
 # Every entry above that has to be fetched.

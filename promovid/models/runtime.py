@@ -1,4 +1,4 @@
-"""One onnxruntime session for each model in a process."""
+"""One session for each model in a process."""
 
 import os
 import threading
@@ -10,12 +10,14 @@ from numpy.typing import NDArray
 
 from promovid import cores
 from promovid.arrays import Floats
-from promovid.models.registry import Model, PackagedModel
+from promovid.models.registry import WHISPER, Model, PackagedModel
 from promovid.models.store import prepare
 
 # Sharing one picture among threads wastes a sixth of their time, so callers run this many pictures
 # side by side, and only further cores share.
 PICTURES_AT_ONCE = 4
+# CTranslate2's own default. The decoder's steps are too small to share among more.
+MAX_WHISPER_THREADS = 4
 WEIGHTS_FOLDER = "session.model_external_initializers_file_folder_path"
 # Protobuf's keys for ValueInfoProto.name, GraphProto.output and ModelProto.graph. Importing onnx
 # to write them would take longer than opening the model.
@@ -67,3 +69,19 @@ def _graph_path(model: Model | PackagedModel) -> Path:
     from importlib.metadata import distribution
 
     return Path(str(distribution(model.package).locate_file(model.path)))
+
+
+def whisper() -> Any:
+    """faster-whisper's `WhisperModel`."""
+    with _opening.setdefault(WHISPER, threading.Lock()):
+        return _open_whisper()
+
+
+@cache
+def _open_whisper() -> Any:
+    from faster_whisper import WhisperModel
+
+    # Given the files themselves, it never asks the hub for anything.
+    files = {ending: path.read_bytes() for ending, path in prepare(WHISPER).items()}
+    threads = min(cores.available(), MAX_WHISPER_THREADS)
+    return WhisperModel(WHISPER.name, "cpu", compute_type="int8", cpu_threads=threads, files=files)

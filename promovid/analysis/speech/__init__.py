@@ -1,1 +1,1 @@
-"""Where a sound holds a voice."""
+"""Where a sound holds a voice, and what it says."""

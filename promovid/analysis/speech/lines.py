@@ -1,0 +1,42 @@
+"""Timed words, grouped into sentences and the stretches between pauses."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from promovid.cue import Cue
+
+# A speaker's breath or comma is shorter than this.
+LONG_PAUSE_SECONDS = 0.8
+# Whisper sometimes leaves out all punctuation. A longer line is parted at its longest pause.
+MAX_LINE_SECONDS = 12.0
+SENTENCE_END = re.compile(r"[.!?\u2026\u3002\uff01\uff1f\u061f\u0964]\W*$")
+ABBREVIATION = re.compile(r"(Mrs?|Ms|Dr|Prof|St|Sra?|Mme|vs|[A-HJ-Z]|(\w\.)+\w)\.")
+
+
+def ends_sentence(word: str) -> bool:
+    return bool(SENTENCE_END.search(word)) and not ABBREVIATION.fullmatch(word.strip())
+
+
+def grouped(words: Sequence[Cue]) -> list[Sequence[Cue]]:
+    cuts = [n for n, pair in enumerate(pairwise(words), 1) if _are_apart(*pair)]
+    edges = [0, *cuts, len(words)] if words else []
+    return [line for a, b in pairwise(edges) for line in _short_enough(words[a:b])]
+
+
+def _are_apart(word: Cue, following: Cue) -> bool:
+    if following.start - word.end >= LONG_PAUSE_SECONDS:
+        return True
+    return ends_sentence(word.text) and not following.text.lstrip()[:1].islower()
+
+
+def _short_enough(words: Sequence[Cue]) -> Iterator[Sequence[Cue]]:
+    if len(words) == 1 or words[-1].end - words[0].start <= MAX_LINE_SECONDS:
+        yield words
+        return
+    cut = max(
+        range(1, len(words)),
+        key=lambda n: (round(words[n].start - words[n - 1].end, 1), min(n, len(words) - n)),
+    )
+    yield from _short_enough(words[:cut])
+    yield from _short_enough(words[cut:])

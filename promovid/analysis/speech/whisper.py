@@ -1,0 +1,133 @@
+"""What Whisper hears in one window of sound, and roughly when it hears each word."""
+
+import re
+import zlib
+from collections.abc import Sequence
+from itertools import accumulate, chain
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from promovid.analysis.speech.voice import VOICE_RATE
+from promovid.arrays import Floats
+from promovid.models.runtime import whisper
+
+WINDOW_SECONDS = 30
+TICKS_PER_SECOND = 50  # of the encoder's output
+# The decoder has 448 positions, of which the prompt and the end take five.
+MAX_TOKENS = 443
+BEAMS = 5
+# A few words do not tell their language, so with less certainty the one heard before is kept.
+SURE_LANGUAGE = 0.7
+UNSPACED_LANGUAGES = {"zh", "yue", "ja", "th", "lo", "my", "km"}
+# Whisper's own signs of failure (Radford et al. 2022, section 4.5): it doubts that there is speech,
+# it doubts its words, or it is caught in a loop, which compresses well.
+NO_SPEECH_CHANCE, MIN_LOG_CHANCE, LOOP_COMPRESSION = 0.6, -1.0, 2.4
+# Attention reaches a word's first letter this long after its sound has begun.
+LETTER_LAG_SECONDS = 0.06
+WORD_PARTS = re.compile(r"(\W*)(.*?)(\W*)", re.DOTALL)
+
+
+class Rough(NamedTuple):
+    """A word's times in its window. Beside a pause only `middle` can be trusted."""
+
+    start: float
+    middle: float
+    end: float
+
+
+class Hearing:
+    """Up to `WINDOW_SECONDS` of mono samples at `VOICE_RATE`, encoded once."""
+
+    def __init__(self, samples: Floats, language_before: str | None = None) -> None:
+        from faster_whisper.tokenizer import Tokenizer
+
+        model = whisper()
+        self._model, self._seconds = model.model, len(samples) / VOICE_RATE
+        padded = np.pad(samples, (0, WINDOW_SECONDS * VOICE_RATE - len(samples)))
+        self._encoded = model.encode(model.feature_extractor(padded)[:, :-1])
+        token, chance = self._model.detect_language(self._encoded)[0][0]
+        self.sure_language = token.strip("<|>") if chance >= SURE_LANGUAGE else language_before
+        self._language = self.sure_language or token.strip("<|>")
+        self._tokenizer = Tokenizer(model.hf_tokenizer, True, "transcribe", self._language)
+
+    def words(self) -> list[str]:
+        """Each with its punctuation, and the space before it if it has one. None if in doubt."""
+        result = self._decode()
+        tokens = result.sequences_ids[0]
+        text = self._tokenizer.decode(tokens).encode()
+        if result.scores[0] < MIN_LOG_CHANCE or result.no_speech_prob > NO_SPEECH_CHANCE:
+            return []
+        if len(text) > LOOP_COMPRESSION * len(zlib.compress(text)):
+            return []
+        if self._language in UNSPACED_LANGUAGES:
+            return _with_punctuation(self._tokenizer.split_tokens_on_unicode(tokens)[0])
+        return _with_punctuation([f" {word}" for word in text.decode().split()])
+
+    def _decode(self) -> Any:
+        prompt = [*self._tokenizer.sot_sequence, self._tokenizer.no_timestamps]
+        return self._model.generate(
+            self._encoded,
+            [prompt],
+            beam_size=BEAMS,
+            return_scores=True,
+            return_no_speech_prob=True,
+        )[0]
+
+    def times(self, words: Sequence[str]) -> list[Rough]:
+        """Where the decoder attends while it is made to spell the words, letter by letter.
+
+        Its usual tokens are mostly whole words, whose times scatter twice as widely.
+        """
+        # Something must take the blame for the time before the first word.
+        opening = self._tokenizer.encode("...")
+        for letters in (1, 2, 3, None):
+            parts = [opening, *chain.from_iterable(self._spelt(word, letters) for word in words)]
+            if sum(map(len, parts)) <= MAX_TOKENS:
+                break
+        else:
+            return _evenly(words, self._seconds)
+        times = self._token_times(list(chain.from_iterable(parts)))
+        edges = list(accumulate(map(len, parts)))
+        return [_rough(times[a : b + 1]) for a, b in zip(edges[1::3], edges[2::3], strict=True)]
+
+    def _spelt(self, word: str, letters: int | None) -> list[list[int]]:
+        """The tokens before, of and after a word's letters, taken so many at a time."""
+        encode = self._tokenizer.encode
+        before, core, after = WORD_PARTS.fullmatch(word.lower()).groups()  # type: ignore[union-attr]
+        if not (letters and core):
+            return [[], encode(before + core), encode(after)]
+        pieces = [core[0], *(core[at : at + letters] for at in range(1, len(core), letters))]
+        return [encode(before), list(chain.from_iterable(map(encode, pieces))), encode(after)]
+
+    def _token_times(self, tokens: list[int]) -> Floats:
+        """When each token starts, and when the last one ends."""
+        frames = 2 * max(int(self._seconds * TICKS_PER_SECOND), 1)
+        (result,) = self._model.align(
+            self._encoded, self._tokenizer.sot_sequence, [tokens], frames, median_filter_width=1
+        )
+        indices, ticks = np.array(result.alignments).T
+        firsts = np.searchsorted(indices, np.arange(len(tokens) + 1)).clip(max=len(ticks) - 1)
+        return np.asarray(ticks[firsts] / TICKS_PER_SECOND)
+
+
+def _rough(times: Floats) -> Rough:
+    start = max(times[0] - LETTER_LAG_SECONDS, 0)
+    return Rough(float(start), float(times[len(times) // 2]), float(times[-1]))
+
+
+def _evenly(words: Sequence[str], seconds: float) -> list[Rough]:
+    """For more words than anyone could say in the time."""
+    each = seconds / len(words)
+    return [Rough(n * each, (n + 0.5) * each, (n + 1) * each) for n in range(len(words))]
+
+
+def _with_punctuation(pieces: Sequence[str]) -> list[str]:
+    """A bare sign joins the word before it, or at the start the word after it."""
+    words: list[str] = []
+    for piece in pieces:
+        if words and not (re.search(r"\w", piece) and re.search(r"\w", words[-1])):
+            words[-1] += piece
+        else:
+            words.append(piece)
+    return [word for word in words if re.search(r"\w", word)]
