@@ -30,6 +30,7 @@ DATA = Path(__file__).parent / "data"
 PRESETS = (DATA.parent if DATA.with_name("presets").is_dir() else DATA.parents[1]) / "presets"
 BUILTIN = "builtin:"
 BUILTIN_MUSIC = DATA / "music"
+BUILTIN_EFFECTS = DATA / "effects"
 BUILTIN_FONTS = {
     "anton": DATA / "fonts" / "Anton-Regular.ttf",
     "archivo-black": DATA / "fonts" / "ArchivoBlack-Regular.ttf",
@@ -109,9 +110,14 @@ def builtin_music() -> dict[str, Path]:
     return {path.stem: path for path in sorted(BUILTIN_MUSIC.glob("*.opus"))}
 
 
+@cache
+def builtin_sounds() -> dict[str, Path]:
+    return builtin_music() | {path.stem: path for path in sorted(BUILTIN_EFFECTS.glob("*.opus"))}
+
+
 def builtin_name(path: Path) -> str | None:
-    """What a bundled track or font is called on every machine."""
-    for name, own in (builtin_music() | BUILTIN_FONTS).items():
+    """What a bundled sound or font is called on every machine."""
+    for name, own in (builtin_sounds() | BUILTIN_FONTS).items():
         if own.name == path.name and own.parent.resolve() == path.parent.resolve():
             return BUILTIN + name
     return None
@@ -144,7 +150,8 @@ def resolve_path(value: Any, info: ValidationInfo) -> Path:
     if text.startswith(BUILTIN):
         name = text.removeprefix(BUILTIN)
         is_font = str(info.field_name).endswith("font")
-        sort, known = ("font", BUILTIN_FONTS) if is_font else ("track", builtin_music())
+        sounds = builtin_music() if str(info.field_name).endswith("music") else builtin_sounds()
+        sort, known = ("font", BUILTIN_FONTS) if is_font else ("track", sounds)
         if name not in known:
             raise ValueError(f"there is no bundled {sort} '{name}'. {did_you_mean(name, known)}")
         return known[name]

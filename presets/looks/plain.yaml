@@ -4,6 +4,7 @@ colours:
   dark: "#16171a"
   light: "#ffffff"
   gutter: "#ffffff"
+  mark: "#ffd84d"
   card: "#000000"
   card_without_black: "#232a36"
   panel: {lightness: 0.17, saturation: 0.4}
@@ -64,7 +65,23 @@ styles:
   closing card: {size: 0.085, capitals_tracking: 0.12, leave: fade}
   film title: {size: 0.16, capitals_tracking: 0.12}
   film text: {size: 0.06, weight: regular, capitals_tracking: 0.12, on_picture: shadow, enter: appear}
+  speech: {size: 0.058, plate_radius: 0.3}
   film logo: {size: 0.105, enter: appear}
+
+sound:
+  arcs:
+    promo: {}
+    trailer: {rise_db: 10, stop_seconds: 0.45, stops_for_line: true}
+  effects:
+    hit: {source: builtin:hit, seconds: 3, level_db: -1}
+    soft hit: {source: builtin:hit, seconds: 3, level_db: -9}
+    riser: {source: builtin:riser, seconds: 2, peak: 2, level_db: -6}
+    whoosh: {source: builtin:whoosh, seconds: 0.6, peak: 0.3, level_db: -9}
+    soft whoosh: {source: builtin:whoosh, seconds: 0.6, peak: 0.3, level_db: -15}
+    tick: {source: builtin:tick, seconds: 0.15, level_db: -9}
+  scenes:
+    title: [riser, hit]
+    own title: [riser, hit]
 
 scenes:
   promo:

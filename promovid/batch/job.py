@@ -98,12 +98,13 @@ def _render(
     for output in outputs:
         inputs = {state.portable(path): stamp(path) for path in output.plan.sources()} | inputs
         _stage(job, output, task.order.base, state, workspace)
-    staged = [_sealed(workspace / path.name) for path in job.paths]
+    paths = [path for output in outputs for path in output.files.paths]
+    staged = [_sealed(workspace / path.name) for path in paths]
     with state.lock(PUBLISHING):
         guard = _guard(job, task, state, old)
         for output in outputs:
             guard.check(output.files.paths, output.plan)
-        _retire([path for path in guard.owned if path not in job.paths], guard, state)
+        _retire([path for path in guard.owned if path not in paths], guard, state)
         origin, earlier = origin_of(task.entry, task.order), state.still_ours(old)
         if old and old.origin and old.origin.catalogue != origin.catalogue:
             _keep_copies(guard.owned, old.origin, state)

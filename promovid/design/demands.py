@@ -18,6 +18,8 @@ from promovid.planning.rhythm.cuts import MIN_SLOT_SECONDS
 MIN_WISH_SHARE = 0.35
 # A wish shorter than this share of a beat asks for a cut between beats.
 SHORT_WISH_SHARE = 0.75
+# A promo's shot is held this long for its sentence, which then runs on over the next.
+MAX_SPOKEN_HOLD_SECONDS = 4.5
 
 
 class Demands(NamedTuple):
@@ -26,7 +28,7 @@ class Demands(NamedTuple):
     wishes: Floats
     """0 where the music is to decide."""
     speech: Floats
-    """What it must last for a line to be heard whole."""
+    """What it must last for a line or a sentence to be heard whole."""
     least: Floats
     most: Floats
 
@@ -54,15 +56,14 @@ def demands(
     `beat` is in frames, or 0.
     """
     seconds = np.array([booking.shot.seconds or 0 for booking in bookings], float)
-    speech = np.zeros(len(bookings))
+    is_trailer, most = isinstance(settings, TrailerSettings), whole_frames(longest, fps)
     if isinstance(settings, TrailerSettings):
         seconds = np.where(seconds > 0, seconds, _trailer_pace(bookings, settings))
-        for run, needed, _ in line_runs(bookings):
-            own = seconds[run] if seconds[run][0] < needed else np.eye(1, len(seconds[run]))[0]
-            speech[run] = needed * own / own.sum()
-    seconds, most = np.maximum(seconds, speech), whole_frames(longest, fps)
+    holds = seconds if is_trailer else np.minimum(longest, MAX_SPOKEN_HOLD_SECONDS)
+    speech = _speech_seconds(bookings, holds, longest)
+    seconds = np.where(seconds > 0, np.maximum(seconds, speech), 0)
     wishes = np.where(seconds > 0, np.clip(np.round(seconds * fps), 1, most), 0)
-    speech = np.minimum(np.ceil(speech * fps), wishes)
+    speech = np.minimum(np.ceil(speech * fps), np.where(wishes > 0, wishes, most))
     reading = reading * [1 if b.scene_name == END_CARD else pacing.HURRIED_SHARE for b in bookings]
     seeing = [pacing.seeing_seconds(len(booking.shot.pictures)) for booking in bookings]
     reading = np.maximum(reading, pacing.HURRIED_SHARE * np.array(seeing))
@@ -83,7 +84,8 @@ def excess(bookings: Sequence[Booking], asked: Demands, frames: float) -> list[B
     free = [
         number
         for number, booking in enumerate(bookings[1:-1], 1)
-        if not (booking.wordings or asked.is_firm[number] or booking.shot.why in (ASKED, PINNED))
+        if not (booking.wordings or booking.speech or asked.is_firm[number])
+        and booking.shot.why not in (ASKED, PINNED)
     ]
     spoken = [number for number in free if bookings[number].shot.line]
     bare = [number for number in free if not bookings[number].shot.line]
@@ -98,12 +100,28 @@ def line_runs(bookings: Sequence[Booking]) -> Iterator[tuple[slice, float, Booki
     """The shots from each line's up to the next line's, the seconds that they must last, and whose
     line needs that. A line that starts before its shot needs room in the run before.
     """
-    spoken = [number for number, booking in enumerate(bookings) if booking.shot.line]
+    spoken = [number for number, booking in enumerate(bookings) if booking.shot.line or booking.speech]
     for first, last in pairwise([0, *spoken, len(bookings)]):
-        own = bookings[first].shot.line_seconds[1] if first < last else 0
-        lead = max(-bookings[last].shot.line_seconds[0], 0) if last < len(bookings) else 0
+        own = bookings[first].speech_seconds[1] if first < last else 0
+        lead = max(-bookings[last].speech_seconds[0], 0) if last < len(bookings) else 0
         if first < last and own + lead:
             yield slice(first, last), own + lead, bookings[first if own else last]
+
+
+def _speech_seconds(bookings: Sequence[Booking], holds: Floats, longest: Floats) -> Floats:
+    """Each shot's part of its run's speech: all of it for the first, if that `holds` it.
+
+    What a voice has left to say when a run's footage ends falls to the next run.
+    """
+    speech, left = np.zeros(len(bookings)), 0.0
+    for run, needed, speaker in line_runs(bookings):
+        needed += left
+        own = holds[run] if holds[run][0] < needed else np.eye(1, len(holds[run]))[0]
+        if speaker.speech:
+            own = own * (np.cumsum(own) - own < needed)
+        speech[run] = needed * own / own.sum()
+        left = np.maximum(speech[run] - longest[run], 0).sum() * bool(speaker.speech)
+    return speech
 
 
 def _trailer_pace(bookings: Sequence[Booking], settings: TrailerSettings) -> list[float]:

@@ -1,14 +1,20 @@
 """The one designer: it books scenes, times them, and stacks each clip's layers."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from itertools import cycle, pairwise
 from pathlib import Path
 from typing import NamedTuple, cast
 
 from promovid.analysis.music.features import MusicFeatures
 from promovid.design import motion
+from promovid.design.captions import band_height, captions_of
+from promovid.design.effects import effects_of
+from promovid.design.music import scored
+from promovid.design.narration import Voice, narrated, voice_sounds
+from promovid.planning.rhythm.passage import Passage
+from promovid.planning.rhythm.routes import Jump
 from promovid.design.palette import Palette
 from promovid.design.scenes import Booking, Brand, book, unshown
 from promovid.design.sound import Soundtrack
@@ -18,14 +24,13 @@ from promovid.design.type import Typesetter
 from promovid.files.drawn import BRAND_WORDS
 from promovid.formats.layouts import Join
 from promovid.formats.look import Look
-from promovid.formats.plan import VERSION, Clip, Music, Plan, Transition
+from promovid.formats.plan import VERSION, Clip, Plan, Sound, Transition
 from promovid.formats.prices import saving, states_saving
 from promovid.formats.settings import PromoSettings, Settings
 from promovid.formats.storyboard import Shot
 from promovid.planning.target import Target
 
-# The accent that a trailer's title lands on is heard at full level.
-MAX_FADED_TITLE_SHARE = 0.75
+Sounds = tuple[Sound, ...]
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,7 @@ class Materials:
     track: Path | None = None
     music: MusicFeatures | None = None
     soundtrack: Soundtrack | None = None
+    voice: Voice | None = None
 
 
 class Designed(NamedTuple):
@@ -61,30 +67,61 @@ def design(
         words = cast(Brand, {role: getattr(settings, role) for role in BRAND_WORDS})
         brand = {**brand, **words, "saving": _saving(settings)}
     bookings = book(shots, "promo" if is_promo else "trailer", look, brand)
+    notices, voice = list[str](), materials.voice
+    if voice:
+        bookings, notices = narrated(bookings, voice, target)
     timer = Timer(
         materials.music, settings, target, materials.stager, is_designed=is_promo and look.restages
     )
-    if timed_as:
-        timing = timer.on_cuts(
-            bookings, timed_as.music.start if timed_as.music else 0, timed_as.cuts
-        )
-    else:
-        timing = timer.time(bookings)
-    clips, timeline = _clips(timing, settings, look, target, materials), timing.timeline
-    fade = min(
-        timeline.fade_out, math.inf if is_promo else MAX_FADED_TITLE_SHARE * clips[-1].frames / fps
+    timing = (
+        timer.on_cuts(bookings, _passage_of(timed_as), timed_as.cuts)
+        if timed_as
+        else timer.time(bookings)
     )
-    track, start = materials.track, round(timeline.music_start, 6)
+    speech = _speech(timing.bookings, materials, fps)
+    has_words = any(sound.words for sounds in speech for sound in sounds)
+    if settings.burn_captions and has_words:
+        target = replace(target, caption_height=band_height(look))
+    elif settings.burn_captions:
+        notices.append("Nothing is said, so there are no captions to draw.")
+    typesetter = Typesetter(look, target, materials.palette, materials.font)
     plan = Plan(
         version=VERSION,
         fps=target.fps,
         width=target.width,
         height=target.height,
-        music=track and Music(source=track, start=start, fade_out=round(fade, 3)),
-        clips=tuple(clips),
+        clips=tuple(_clips(timing, settings, typesetter, materials.stager, speech)),
         platform=target.platform and target.platform.name,
     )
-    return Designed(plan, [*timing.notices, *unshown(timing.bookings, brand)])
+    if materials.track and materials.music:
+        arc = None if settings.uncut_music else look.sound.arcs["promo" if is_promo else "trailer"]
+        music = scored(materials.track, materials.music, timing, arc, plan.speech())
+        plan = plan.model_copy(update={"music": timed_as.music if timed_as else music})
+        if settings.effects == "on" and not materials.music.silent:
+            plan = _with(plan, "sounds", effects_of(plan, look.sound))
+    if target.caption_height:
+        plan = _with(plan, "layers", captions_of(plan, typesetter))
+    return Designed(plan, [*notices, *timing.notices, *unshown(timing.bookings, brand)])
+
+
+def _passage_of(plan: Plan) -> Passage:
+    start, joins = (plan.music.start, plan.music.passages) if plan.music else (0, ())
+    return Passage(start, plan.frames, plan.fps, tuple(Jump(j.at, j.start) for j in joins))
+
+
+def _speech(bookings: Sequence[Booking], materials: Materials, fps: float) -> list[Sounds]:
+    """For each shot: the film's own sound, and the voice."""
+    film, voice = materials.soundtrack, materials.voice
+    said = voice_sounds(bookings, voice, fps) if voice else [()] * len(bookings)
+    return [(*(film.sounds(b, fps) if film else ()), *own) for b, own in zip(bookings, said)]
+
+
+def _with(plan: Plan, part: str, additions: Iterable[tuple[object, ...]]) -> Plan:
+    clips = (
+        clip.model_copy(update={part: (*getattr(clip, part), *more)})
+        for clip, more in zip(plan.clips, additions, strict=True)
+    )
+    return plan.model_copy(update={"clips": tuple(clips)})
 
 
 def _saving(settings: PromoSettings) -> str | None:
@@ -94,11 +131,11 @@ def _saving(settings: PromoSettings) -> str | None:
 
 
 def _clips(
-    timing: Timing, settings: Settings, look: Look, target: Target, materials: Materials
+    timing: Timing, settings: Settings, typesetter: Typesetter, stager: Stager, sounds: list[Sounds]
 ) -> list[Clip]:
-    bookings, fps, accent = timing.bookings, float(target.fps), materials.palette.accent
-    typesetter = Typesetter(look, target, materials.palette, materials.font)
-    staged = materials.stager.stage(bookings, typesetter)
+    bookings, fps, accent = timing.bookings, float(typesetter.target.fps), typesetter.palette.accent
+    look = typesetter.look
+    staged = stager.stage(bookings, typesetter)
     stages = [staged.get(booking) or Staged((), accent, ground=accent) for booking in bookings]
     spare = [_spare_frames(*pair, fps) for pair in zip(bookings, timing.leeways, strict=True)]
     wanted = _wanted_joins(stages, settings, look, fps)
@@ -120,7 +157,7 @@ def _clips(
             frames=booking.frames,
             background=stage.background,
             layers=(*stage.layers, *words),
-            sounds=materials.soundtrack.sounds(booking, fps) if materials.soundtrack else (),
+            sounds=sounds[index],
             transition=joins[index],
             fade_out=dips.get(booking, 0),
             scene=booking.scene_name,

@@ -54,7 +54,7 @@ def storyboard_of(plan: Plan, kind: Kind, source: Path, *, keeps_frame: bool) ->
         shown["exclude"] = noted.given.get("exclude") or tuple(struck)
     settings = noted.without(*BRAND_WORDS, *["aspect"] * ("size" in shown)).model_copy(update=shown)
     meant = "\n".join(text.text for text in texts if text.role).casefold()
-    shots = tuple(_shot(clip, plan, kind, meant) for clip in plan.clips)
+    shots = tuple(_shot(clip, plan, source if kind == "trailer" else None, meant) for clip in plan.clips)
     return Storyboard(source, settings, shots)
 
 
@@ -102,7 +102,7 @@ def _logos(clip: Clip) -> list[Path]:
     return [layer.source for layer in clip.layers if layer.kind == "picture" and layer.logo]
 
 
-def _shot(clip: Clip, plan: Plan, kind: Kind, meant: str) -> Shot:
+def _shot(clip: Clip, plan: Plan, film: Path | None, meant: str) -> Shot:
     def said(*roles: str | None) -> list[str]:
         return [t.text for t in clip.texts if t.role in roles and not _is_decoration(t, meant)]
 
@@ -119,14 +119,14 @@ def _shot(clip: Clip, plan: Plan, kind: Kind, meant: str) -> Shot:
         topic=clip.topic,
         text=tuple(said("text", None)),
         caption=next(iter(said("caption")), None),
-        line=_line(clip, plan) if kind == "trailer" else None,
+        line=film and _line(clip, plan, film),
         why=clip.why,
         loss=clip.loss,
     ).changed(seconds=wish(clip.frames, float(plan.fps)))
 
 
-def _line(clip: Clip, plan: Plan) -> Line | None:
-    for sound in (sound for sound in clip.sounds if sound.role == "speech"):
+def _line(clip: Clip, plan: Plan, film: Path) -> Line | None:
+    for sound in (s for s in clip.sounds if s.role == "speech" and s.source == film):
         start, seconds = (
             sound.source_start + LEAD_SECONDS,
             plan.seconds(sound.frames or clip.frames),

@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from promovid.cue import Cue
 from promovid.errors import did_you_mean
 from promovid.formats import storyboard
 from promovid.formats.look import Look, Scene, SceneRow, Shown, Style
 from promovid.formats.settings import Kind
 from promovid.formats.storyboard import Shot
 from promovid.planning.rhythm.pacing import reading_seconds
+from promovid.span import Span
 
 # What the settings give a scene to show: words, or a logo.
 Brand = Mapping[Shown, str | Path | None]
@@ -25,6 +27,15 @@ class Wording(NamedTuple):
     content: str | Path
 
 
+class Speech(NamedTuple):
+    """A sentence of a synthetic voice."""
+
+    text: str
+    seconds: float
+    pace: float
+    words: tuple[Cue, ...]
+
+
 @dataclass(frozen=True, eq=False)
 class Booking:
     """A shot on its way to being a clip."""
@@ -35,6 +46,11 @@ class Booking:
     wordings: tuple[Wording, ...]
     running: tuple[Wording, ...] = ()
     """What it shows if it has no wordings. These take no time to read."""
+    speech: tuple[Speech, ...] = ()
+    voiced: Span | None = None
+    """When that starts, and when the next may, in seconds from the shot's start."""
+    wanted_start: float | None = None
+    """The time in the video at which a recording comes to it."""
     start_frame: int = 0
     frames: int = 0
     source_start: float = 0
@@ -46,6 +62,11 @@ class Booking:
     @property
     def end_frame(self) -> int:
         return self.start_frame + self.frames
+
+    @property
+    def speech_seconds(self) -> Span:
+        """When its voice or its line starts and ends, from its own start."""
+        return self.voiced or self.shot.line_seconds
 
     @property
     def is_title(self) -> bool:

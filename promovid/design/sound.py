@@ -1,6 +1,6 @@
 """The film's own sound in a trailer. The mixer ducks the music under its speech."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from promovid.cue import LEAD_SECONDS, TAIL_SECONDS, Cue
 from promovid.design.scenes import Booking
 from promovid.formats.plan import Envelope, Sound
 from promovid.formats.storyboard import FILM
-from promovid.span import overlaps
+from promovid.span import Span, overlaps
 
 # Relative to the music at its full level. Effects and ambience are felt at the second, and the
 # score of the film is mostly masked.
@@ -26,6 +26,8 @@ class Soundtrack:
     is_mixed: bool = False
     """Whether shots bring their sound, besides the lines."""
     cues: Sequence[Cue] = ()
+    time_words: Callable[[Span, str | None], Sequence[Cue]] | None = None
+    """Finds when a text's words are said in a stretch of the film, or else which are."""
 
     def sounds(self, booking: Booking, fps: float) -> tuple[Sound, ...]:
         if booking.shot.line:
@@ -53,16 +55,20 @@ class Soundtrack:
         first = round((line.start - LEAD_SECONDS - origin) * fps)
         first = max(first, -booking.start_frame, -int(origin * fps))
         frames = max(round((line.end + TAIL_SECONDS - origin) * fps) - first, 1)
+        start = round(origin + first / fps, 6)
+        span = max(line.start - LEAD_SECONDS, start), line.end + TAIL_SECONDS
+        words = self.time_words(span, line.text) if self.time_words else ()
         return Sound(
             role="speech",
             source=self.film,
-            source_start=round(origin + first / fps, 6),
+            source_start=start,
             start_frame=first,
             frames=frames,
             track=self.track,
             level_db=LINE_DB,
             gain_db=_faded(frames / fps),
             text=line.text,
+            words=tuple(Cue(round(a - start, 3), round(b - start, 3), word) for a, b, word in words),
         )
 
 

@@ -18,7 +18,9 @@ from promovid.design.stage import Leeway, Stager
 from promovid.errors import InputError
 from promovid.formats.settings import PromoSettings, Settings
 from promovid.formats.storyboard import END_CARD
-from promovid.planning.rhythm import passage as passages
+from promovid.planning.rhythm.choice import Aim, Playing, caveat, choose_passage, suiting_passage
+from promovid.planning.rhythm.uncut import EndOn
+from promovid.design.cutting import Cutter, pulled
 from promovid.planning.rhythm.cuts import MAX_TITLE_STRETCH, MIN_SLOT_SECONDS, cut_points
 from promovid.planning.rhythm.montage import Timeline, frames_of, timeline_of
 from promovid.planning.rhythm.pacing import (
@@ -29,7 +31,7 @@ from promovid.planning.rhythm.pacing import (
     MAX_END_CARD_SHARE,
     ad_timeline,
 )
-from promovid.planning.rhythm.passage import Merit, Passage
+from promovid.planning.rhythm.passage import Length, Passage
 from promovid.planning.rhythm.retime import shares, snapped
 from promovid.planning.target import Target
 
@@ -41,6 +43,8 @@ FLASH_SECONDS = 0.2
 WISH_WEIGHT = 20
 # In an ad, a bare picture bends before the hook, the end card or a shot with words.
 SCENE_WEIGHT = 4
+# No final chord rings for longer than this.
+MAX_TAIL_SECONDS = 7.0
 
 
 class Timing(NamedTuple):
@@ -69,9 +73,9 @@ class Timer:
         beat = 60 / music.tempo if music and music.tempo and settings.montage == "beats" else 0
         self._beat = beat * self._fps if beat <= MAX_BEAT_SECONDS else 0
 
-    def on_cuts(self, bookings: Sequence[Booking], music_start: float, cuts: list[int]) -> Timing:
+    def on_cuts(self, bookings: Sequence[Booking], passage: Passage, cuts: list[int]) -> Timing:
         """For cuts that the shots are known to fill, so that no film need be looked at."""
-        timeline = timeline_of(self._music, Passage(music_start, cuts[-1], self._target.fps), cuts)
+        timeline = timeline_of(self._music, passage, cuts)
         leeways = self._leeways(bookings) if self._is_promo else [None] * len(bookings)
         return self._timing(bookings, timeline, leeways, [])
 
@@ -79,7 +83,7 @@ class Timer:
         asked, everything = self._demands(bookings), bookings
         if passage := self._suiting(bookings, asked.wishes):
             return self.on_cuts(
-                bookings, passage.start, [0, *np.cumsum(asked.wishes, dtype=int).tolist()]
+                bookings, passage, [0, *np.cumsum(asked.wishes, dtype=int).tolist()]
             )
         timeline, wanted, notices = self._propose(bookings, asked)
         while spare := excess(bookings, asked, timeline.cuts[-1] + self._beat / 2):
@@ -110,11 +114,18 @@ class Timer:
         ):
             end = timeline.cuts[-1]
             most[-1] = min(
-                most[-1], max(int(MAX_END_CARD_SHARE * end), end - float(most[:-1].sum()), 1)
+                most[-1], max(int(MAX_END_CARD_SHARE * end), end - float(most[:-1].sum()), asked.speech[-1] and asked.least[-1], 1)
             )
         matters = [self._is_ad and bool(b.scene_name in AD_SCENES or b.wordings) for b in bookings]
         weights = np.where(asked.is_firm, WISH_WEIGHT, np.where(matters, SCENE_WEIGHT, 1))
-        cuts = self._cuts(asked, wanted, most, weights, timeline)
+        passage, total = timeline.passage, timeline.cuts[-1]
+        if not asked.wishes.any() and any(b.wanted_start for b in bookings):
+            starts = [b.wanted_start and b.wanted_start * self._fps for b in bookings]
+            wanted, weights = pulled(wanted, starts, total), np.full(len(wanted), WISH_WEIGHT)
+        strong = musical_pulse(timeline, 0, total, self._fps)[1] if self._is_ad else ()
+        cutter = Cutter(asked, wanted, most, weights, self._marks(passage), strong, self._fps)
+        shot, close = self._landing(bookings, asked.wishes), passage.close_frame
+        cuts = cutter.cuts(total, (shot, close) if shot and close and not self._is_promo else None)
         return self._timing(bookings, replace(timeline, cuts=tuple(cuts)), leeways, notices)
 
     def _has_scenes(self, bookings: Sequence[Booking]) -> bool:
@@ -161,32 +172,43 @@ class Timer:
         if music is None:
             return Passage(0, int(cuts[-1]), asked.fps)
 
+        landing = int(cuts[self._landing(bookings, wishes) - 1])
+
         def suits(passage: Passage) -> bool:
-            beats = frames_of(music.beats if music.tempo else music.peaks, passage)
+            heard = passage.heard(music)
+            if not (self._is_promo or passage.close_frame in (None, landing)):
+                return False
+            beats = frames_of(heard.beats if music.tempo else heard.peaks, passage)
             return not self._follows_music or bool(
                 np.isin(cuts, [*self._marks(passage), *beats]).all()
             )
 
-        start, seed, merit = (
-            self._settings.music_start,
-            self._settings.seed,
-            self._merit(bookings, wishes),
-        )
-        return passages.suiting_passage(music, length, merit, suits, music_start=start, rank=seed)
+        aim, playing = self._aim(bookings, wishes, length.seconds), Playing.of(self._settings)
+        return suiting_passage(music, length, aim, playing, suits)
 
-    def _merit(self, bookings: Sequence[Booking], wishes: Floats) -> Merit:
+    def _aim(self, bookings: Sequence[Booking], wishes: Floats, seconds: float) -> Aim:
+        if self._is_promo:
+            return Aim.of_promo(seconds)
         title = max((n for n, booking in enumerate(bookings) if booking.is_title), default=-1)
-        build_up = partial(passages.build_up, title_seconds=float(wishes[title:].sum()) / self._fps)
-        return passages.strength if self._is_promo else build_up
+        titled, tail = (
+            float(wishes[first:].sum()) / self._fps
+            for first in (title, self._landing(bookings, wishes))
+        )
+        return Aim.of_trailer(titled, min(tail, seconds / 2))
 
     def _propose(
         self, bookings: Sequence[Booking], asked: Demands
     ) -> tuple[Timeline, Floats, list[str]]:
         """A passage of the music, the frames that each shot would like of it, and notices."""
         settings, wanted, notices = self._settings, asked.wishes, list[str]()
-        length: passages.Length = self._target
+        length: Length = self._target
+        if not length.exact and any(booking.speech for booking in bookings):
+            spoken = (asked.least.sum() + self._beat) / self._fps
+            least = min(spoken, asked.most.sum() / self._fps, length.max_seconds)
+            length = replace(length, min_seconds=max(length.min_seconds, least))
         if isinstance(settings, PromoSettings) and not wanted.all() and self._has_scenes(bookings):
             liked = promo_slots.ad_seconds(bookings, settings, self._target)
+            liked = np.maximum(liked, asked.speech / self._fps)
             load = promo_slots.ad_load(liked, wanted, self._leeways(bookings), self._fps)
             length = load.length(length, settings)
             timeline = ad_timeline(self._music, length, settings)
@@ -205,17 +227,12 @@ class Timer:
                 footage = float(asked.most.sum()) / self._fps
                 most = min(length.max_seconds, max(footage, length.min_seconds))
                 length = replace(length, seconds=seconds, max_seconds=most)
-            passage = passages.choose_passage(
-                self._music,
-                length,
-                self._merit(bookings, wanted),
-                end_on="beats" if self._follows_music else None,
-                music_start=settings.music_start,
-                rank=settings.seed,
-            )
+            aim = self._aim(bookings, wanted, length.wanted)
+            end_on: EndOn = "beats" if self._follows_music else None
+            passage = choose_passage(self._music, length, aim, Playing.of(settings), end_on)
             timeline = timeline_of(self._music, passage, [0, passage.frames])
-        caveat = passages.caveat(self._music, length, timeline.cuts[-1], settings.music_start)
-        return timeline, wanted, [*filter(None, [caveat]), *notices]
+        cost = caveat(self._music, length, timeline.passage, settings.music_start)
+        return timeline, wanted, [*filter(None, [cost]), *notices]
 
     def _most(
         self,
@@ -251,41 +268,17 @@ class Timer:
             f"needs {total / self._fps:.4g} s. Add photos or clips, or shots to the storyboard."
         )
 
-    def _cuts(
-        self, asked: Demands, wanted: Floats, most: Floats, weights: Floats, timeline: Timeline
-    ) -> list[int]:
-        """Firm wishes yield first, then the shots' least lengths, and speech last."""
-        total, firm = timeline.cuts[-1], np.minimum(asked.wishes, most)
-        least = np.clip(np.ceil(asked.least), 1, most)
-        flash = min(int(MIN_SLOT_SECONDS * self._fps), total // len(least))
-        floor = np.clip(np.maximum(asked.speech, flash), 1, least)
-        floor = floor if floor.sum() <= total else np.ones(len(floor))
-        if least.sum() > total:
-            least = floor + (least - floor) * (total - floor.sum()) / (least - floor).sum()
-        low, high = np.where(asked.is_firm, firm, least), np.where(asked.is_firm, firm, most)
-        if low.sum() > total:
-            low, high = least, np.maximum(low, least)
-        elif high.sum() < total:
-            high = most
-        lengths = shares(wanted, low, high, total=total)
-        least = np.minimum(floor, lengths)
-        marks = self._marks(Passage(timeline.music_start, total, self._target.fps))
-        strong = musical_pulse(timeline, 0, total, self._fps)[1] if self._is_ad else ()
-        return snapped(
-            lengths,
-            least=least,
-            most=most,
-            weights=weights,
-            marks=marks,
-            strong=strong,
-            fps=self._fps,
-        )
+    def _landing(self, bookings: Sequence[Booking], wishes: Floats) -> int:
+        """The shot on whose cut a trailer's music closes: its title, unless much follows that."""
+        titles = (n for n, booking in enumerate(bookings) if booking.is_title)
+        near = (n for n in titles if wishes[n:].sum() <= MAX_TAIL_SECONDS * self._fps)
+        return max(near, default=len(bookings) - 1)
 
     def _marks(self, passage: Passage) -> Floats:
         """The frames on which a cut may fall. Without any, it may fall anywhere."""
         if not self._follows_music:
             return np.empty(0)
-        points = cut_points(self._music, passage, on_beats=self._settings.montage == "beats")
+        points = cut_points(self._music and passage.heard(self._music), passage, on_beats=self._settings.montage == "beats")
         return np.asarray(points.frames, float)
 
     def _timing(
@@ -318,7 +311,8 @@ class Timer:
                 "line: starts before the video does. Start this shot earlier."
             )
         for run, needed, speaker in line_runs(placed):
-            if sum(booking.frames for booking in placed[run]) + 1 < needed * self._fps:
+            is_cut_off = sum(booking.frames for booking in placed[run]) + 1 < needed * self._fps
+            if is_cut_off and speaker.shot.line:
                 raise speaker.shot.error(
                     f"line: needs {needed:.1f} s, and would be cut off or talked over. "
                     "Give a longer --duration, or more shots after it."
@@ -335,6 +329,7 @@ class Timer:
             wish, longest = shot.seconds or seconds, self._stager.longest(shot)
             if abs(seconds - wish) > MAX_BEAT_SECONDS and (wish > longest or not bend_together):
                 cause = "its video holds no more" if wish > longest else "of the video's length"
+                cause = "of what is said over it" if booking.speech and seconds > wish else cause
                 yield f"{where}: lasts {seconds:.1f} s, not {wish:g}, because {cause}."
             if leeway and booking.source_start + seconds > leeway.cut + 1 / self._fps:
                 yield f"{where}: runs over the film's cut at {leeway.cut:.2f} s."

@@ -69,6 +69,7 @@ class Typesetter:
                 "start_frame": handles[0] + late,
                 "frames": max(frames - late, 1) if handles[1] else None,
                 "keys": keys(*motions, frames=frames - late, target=self.target),
+                "motion": enter,
                 "confined": True,  # its box is clear of the product, and in the safe area
                 "stepped": True,
             }

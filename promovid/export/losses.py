@@ -74,6 +74,8 @@ def _of_picture(edit: Tracks, suffix: str) -> Iterator[tuple[object, str]]:
 def _of_sound(edit: Tracks, suffix: str) -> Iterator[tuple[object, str]]:
     plan = edit.plan
     yield edit.sound, "the sound's levels and fades"
+    yield plan.music and plan.music.stops, "the music's stops"
+    yield any(sound.voice for sound, _, _ in plan.timed_sounds()), "the synthetic voice"
     heard = [event.channels for track in edit.sound for event in track]
     is_other_track = any(channels[0] > 1 for channels in heard)
     yield suffix != ".xml" and is_other_track, "the choice of a file's sound track"

@@ -97,7 +97,7 @@ class Tracks:
 
 
 def tracks_of(plan: Plan, name: str) -> Tracks:
-    heard = [sound.source for sound, _, _ in (*plan.timed_sounds(), *_passages(plan))]
+    heard = [sound.source for sound, _, _ in (*plan.timed_sounds(), *_passages(plan)) if sound.source]
     seen = [picture.source for clip in plan.clips for picture in clip.pictures]
     media = {path: _describe(path, plan) for path in dict.fromkeys([*seen, *heard])}
     return Tracks(one_line(name), plan, _picture(plan, media), _sound(plan, media))
@@ -196,6 +196,8 @@ def _sound(plan: Plan, media: dict[Path, Media]) -> list[list[Event]]:
 
     def events(sounds: Iterable[tuple[Sound, int, int]]) -> Iterator[Event]:
         for sound, start, end in sorted(sounds, key=lambda timed: timed[1]):
+            if not sound.source:
+                continue
             file, first = media[sound.source], max(start, 0)
             seconds = sound.source_start + plan.seconds(first - start)
             left = math.floor(round((file.frames / file.rate - seconds) * plan.fps, 2))

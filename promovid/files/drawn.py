@@ -2,11 +2,11 @@
 
 import re
 
-# The settings and the words of shots that are drawn, as keys and as headings.
+# The settings and the words of shots that are drawn or said, as keys and as headings.
 PRICES = ("price", "old_price")
 # What a promo's settings say in its own scenes, whatever its shots.
 BRAND_WORDS = ("title", "hook", *PRICES, "badge", "code", "small_print", "cta")
-DRAWN_TEXTS = (*BRAND_WORDS, "caption")
+DRAWN_TEXTS = (*BRAND_WORDS, "caption", "script")
 DRAWN_LISTS = ("points", "point", "cards", "card", "text")
 DRAWN = (*DRAWN_TEXTS, *DRAWN_LISTS, "captions")
 

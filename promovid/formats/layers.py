@@ -63,7 +63,7 @@ Anchor = Literal["top", "middle", "bottom"]
 Edge = Literal["left", "top", "right", "bottom"]
 Role = Literal[
     "title", "hook", "price", "old_price", "badge", "saving", "code", "small_print", "cta",
-    "card", "caption", "text",
+    "card", "caption", "text", "speech",
 ]  # fmt: skip
 
 
@@ -145,6 +145,8 @@ class BaseLayer(Strict):
     mask: Mask | None = None
     fades: tuple[Fade, ...] = ()
     shadow: Shadow | None = None
+    motion: str | None = None
+    """The look's motion by which it enters. Not drawn."""
 
     @property
     def is_resampled(self) -> bool:
@@ -220,6 +222,8 @@ class Emphasis(Strict):
 
     colour: Colour | None = None
     font: File | None = None
+    letters: tuple[Annotated[int, Field(ge=0)], Annotated[int, Field(ge=0)]] | None = None
+    """The characters, from and until, that have the colour in their place."""
 
 
 class Stagger(Strict):

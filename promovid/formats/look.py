@@ -3,7 +3,7 @@
 import re
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Final, Literal, Self, get_args
 
 from pydantic import AfterValidator, Field, model_validator
 
@@ -22,12 +22,15 @@ from promovid.formats.layers import (
     Share,
 )
 from promovid.formats.layouts import Hues, Join, Layout, Moves, Scheme, Tone
+from promovid.formats.scoring import Scoring
 from promovid.formats.settings import Kind, Many, Move
 from promovid.formats.storyboard import CLAIM, SceneName
 from promovid.geometry import Box
 from promovid.values import PRESETS, Colour, File
 
 LOOKS, PLAIN = PRESETS / "looks", "plain"
+# The style of captions.
+SPEECH: Final = "speech"
 
 MIN_ROW_SIDE = 0.02
 
@@ -160,6 +163,8 @@ class Colours(Strict):
     dark: Colour
     light: Colour
     gutter: Colour
+    mark: Colour
+    """Of the word that is being said, in a caption."""
     card: Colour
     card_without_black: Colour
     """For platforms that refuse a black last frame."""
@@ -186,6 +191,7 @@ class Look(Strict):
     styles: dict[str, Style]
     layouts: dict[str, Layout] = Field(default={})
     scenes: dict[Kind, dict[SceneName, Scene]]
+    sound: Scoring
 
     @property
     def restages(self) -> bool:
@@ -204,7 +210,7 @@ class Look(Strict):
             (s.ground, s.ink, s.emphasis, s.plate, s.flood, *s.shape) for s in self.schemes.values()
         )
         return {
-            "style": [*(row.style or row.shows for row in rows), *swaps],
+            "style": [*(row.style or row.shows for row in rows), *swaps, SPEECH],
             "motion": [name for name in (*moves, *(style.leave for style in styles)) if name],
             "layout": [name for scene in scenes for name in scene.layouts],
             "scheme": [name for layout in layouts for name in layout.schemes],
@@ -218,6 +224,15 @@ class Look(Strict):
             for name in names:
                 if name not in known:
                     raise ValueError(f"has no {kind} '{name}'. {did_you_mean(name, known)}")
+        events = {
+            "effect": (self.sound.used, self.sound.effects),
+            "motion": (self.sound.motions, self.motions),
+            "scene": (self.sound.scenes, [name for own in self.scenes.values() for name in own]),
+            "transition": (self.sound.transitions, get_args(Join.model_fields["kind"].annotation)),
+        }
+        for kind, (used, known) in events.items():
+            if unknown := next((name for name in used if name not in known), None):
+                raise ValueError(f"sound: has no {kind} '{unknown}'. {did_you_mean(unknown, known)}")
         if any(scene.layouts for scene in self.scenes["trailer"].values()):
             raise ValueError("layouts are for a promo's scenes. Remove them from the trailer's")
         return self

@@ -21,6 +21,7 @@ from pydantic import (
 )
 
 from promovid import limits
+from promovid.cue import Cue
 from promovid.files.validation import Strict
 from promovid.formats.layers import (
     Edge,
@@ -33,6 +34,7 @@ from promovid.formats.layers import (
     Text,
 )
 from promovid.formats.settings import SETTINGS, PromoSettings, Settings, TrailerSettings
+from promovid.span import Span
 from promovid.values import Colour, File, Rate, Seconds, Words, parse_preset
 
 VERSION: Final = 2
@@ -76,11 +78,15 @@ class Transition(Strict):
 
 
 class Sound(Strict):
-    """A stretch of a file's sound. It hangs on a clip, and may start before it or outlast it."""
+    """A file's sound or a voice. It hangs on a clip, and may start before it or outlast it."""
 
     role: Literal["music", "speech", "film", "effect"] = "film"
-    """Music is ducked under speech."""
-    source: File
+    """Music and effects are ducked under speech."""
+    source: File | None = None
+    voice: str | None = None
+    """In place of a source, the voice that says `text`. It is heard to its end."""
+    pace: Annotated[float, Field(ge=0.5, le=2)] = 1
+    """Of the voice."""
     source_start: Seconds = 0
     start_frame: FrameOffset = 0
     """From the clip's first frame."""
@@ -92,8 +98,16 @@ class Sound(Strict):
     """Brings the stretch to this loudness relative to the music's; null leaves it as recorded."""
     gain_db: Envelope = ()
     """[seconds in this stretch, decibels] points, joined by straight lines."""
-    text: Words | None = None
+    text: Annotated[str, Field(max_length=limits.MAX_SCRIPT_CHARACTERS)] | None = None
     """What is said. Not drawn."""
+    words: tuple[Cue, ...] = ()
+    """[start, end, word] in seconds of this stretch, for the subtitles."""
+
+    @model_validator(mode="after")
+    def _has_one_origin(self) -> Self:
+        if bool(self.source) == bool(self.voice) or (self.voice and not self.text):
+            raise ValueError("needs either a 'source', or a 'voice' and a 'text'")
+        return self
 
 
 class Clip(Strict):
@@ -132,8 +146,8 @@ class Clip(Strict):
 
     @property
     def words(self) -> list[str]:
-        """What it gives to read, each text once and without patterns."""
-        return list(dict.fromkeys(text.text for text in self.texts if not text.tiled))
+        """What it gives to read, each text once and without patterns or captions."""
+        return list(dict.fromkeys(text.text for text in self.texts if not text.tiled and text.role != "speech"))
 
     @property
     def source(self) -> Path | None:
@@ -158,6 +172,22 @@ class MusicPassage(Strict):
     """Seconds, centred on `at`."""
 
 
+class Stop(Strict):
+    """The music falls silent, while its track runs on."""
+
+    at: Seconds
+    until: Seconds | None = None
+    """Null is the end."""
+    ring: Annotated[float, Field(ge=0, le=10)] = 0
+    """The seconds in which the echo of its last moment dies away."""
+
+    @model_validator(mode="after")
+    def _runs_forward(self) -> Self:
+        if self.until is not None and self.until <= self.at:
+            raise ValueError("'until' should be later than 'at'")
+        return self
+
+
 class Music(Strict):
     """A first passage, and those that follow it."""
 
@@ -165,6 +195,7 @@ class Music(Strict):
     start: Seconds = 0
     """The time in the track at the video's first frame."""
     passages: tuple[MusicPassage, ...] = ()
+    stops: tuple[Stop, ...] = ()
     fade_out: Seconds = 0
     gain_db: Envelope = ()
     """[seconds in the video, decibels] points, joined by straight lines."""
@@ -269,12 +300,34 @@ class Plan(Strict):
             for first in [cut + sound.start_frame]
         ]
 
+    def speech(self) -> list[Span]:
+        """When someone speaks, in order."""
+        spans = ((a, b) for sound, a, b in self.timed_sounds() if sound.role == "speech")
+        return sorted((self.seconds(start), self.seconds(end)) for start, end in spans)
+
+    def spoken_words(self) -> list[list[Cue]]:
+        """Those of each speech, in the video's time. Words without times share their sound's."""
+        found = []
+        for sound, first, last in sorted(self.timed_sounds(), key=lambda timed: timed[1]):
+            start, end = self.seconds(first), min(self.seconds(last), self.duration)
+            texts = (sound.text or "").split()
+            words = [Cue(start + a, start + b, word) for a, b, word in sound.words]
+            if [word.text for word in words] != texts and (texts and not words or sound.voice):
+                step = (end - start) / len(texts)
+                words = [Cue(start + n * step, start + (n + 1) * step, t) for n, t in enumerate(texts)]
+            heard = [
+                Cue(max(a, 0), min(b, end), word.strip())
+                for a, b, word in words
+                if word.strip() and b >= 0 and a < end
+            ]
+            found += [heard] * bool(heard and sound.role == "speech")
+        return found
+
     def ducking(self) -> Envelope:
         """The music's gain: down under speech, and staying down between lines that come close."""
         depth = self.music.duck_db if self.music else DUCK_DB
-        lines = sorted(span for sound, *span in self.timed_sounds() if sound.role == "speech")
         spans: list[list[float]] = []
-        for start, end in (map(self.seconds, line) for line in lines if depth):
+        for start, end in self.speech() if depth else ():
             if spans and start - spans[-1][1] < 2 * (DUCK_ATTACK_SECONDS + DUCK_RELEASE_SECONDS):
                 spans[-1][1] = max(spans[-1][1], end)
             else:

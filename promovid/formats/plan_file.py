@@ -25,7 +25,7 @@ UNSEEN: Any = {
     "notes": True,
     "fingerprints": True,
     "clips": {
-        "__all__": {**REMARKS, "layers": {"__all__": {"role"}}, "sounds": {"__all__": {"text"}}}
+        "__all__": {**REMARKS, "layers": {"__all__": {"role", "motion"}}, "sounds": {"__all__": {"text", "words"}}}
     },
 }
 LONG_ESCAPES = {r"\b": r"\u0008", r"\f": r"\u000c"}
@@ -72,6 +72,8 @@ def plan_digest(plan: Plan) -> str:
         return [node.name, digests.get(node)] if isinstance(node, Path) else str(node)
 
     seen = essence(plan.model_dump(exclude=UNSEEN, exclude_defaults=True))
+    if said := [sound.text for sound, _, _ in plan.timed_sounds() if sound.voice]:
+        seen["said"] = said
     return hashlib.sha256(json.dumps(seen).encode()).hexdigest()[:32]
 
 

@@ -136,6 +136,17 @@ def _text(value: Any) -> Any:
     return str(value) if isinstance(value, int | Path) and not isinstance(value, bool) else value
 
 
+def _lines(value: Any) -> Any:
+    if isinstance(value, list | tuple) and all(isinstance(line, str) for line in value):
+        return "\n".join(value)
+    return value
+
+
+def _switch(value: Any) -> Any:
+    """YAML reads a bare on or off as true or false."""
+    return ("on" if value else "off") if isinstance(value, bool) else value
+
+
 def _share(value: Any) -> Any:
     if isinstance(value, str) and value.strip().endswith("%"):
         return float(parse_number(value.strip()[:-1])) / 100
@@ -227,6 +238,13 @@ MomentOrRange = Annotated[tuple[Seconds, Seconds], BeforeValidator(_moment_or_ra
 FileOrNone = Annotated[Path | Literal["none"], _file_or("none"), _FILE_OR_WORD]
 PresetChoice = Annotated[Path | str, PlainValidator(_preset), _FILE_OR_WORD]
 LookChoice = Annotated[Path | str, _file_if(_looks_like_file), _FILE_OR_WORD]
+VoiceChoice = Annotated[Path | str, _file_if(_looks_like_file, str.strip), _FILE_OR_WORD]
+Script = Annotated[
+    Path | str,
+    _file_if(lambda text: text.lower().endswith(".txt"), str),
+    BeforeValidator(_lines),
+    _FILE_OR_WORD,
+]
 FontChoice = Annotated[
     Path | str,
     _file_if(lambda name: name.startswith(BUILTIN) or name.lower().endswith(FONT_SUFFIXES), str),
@@ -239,6 +257,7 @@ AttentionChoice = Annotated[
 _general = partial(Usage, "Presets and files")
 _video = partial(Usage, "The video")
 _music = partial(Usage, "Music")
+_voice = partial(Usage, "Voice and captions")
 _brand = partial(Usage, "Words and brand")
 _shots = partial(Usage, "Choice of shots")
 _pace = partial(Usage, "Pace and motion")
@@ -289,6 +308,17 @@ class Settings(Strict):
     """The music's tempo, if it is found wrongly."""
     montage: Annotated[Choice[Literal["beats", "peaks", "even"]], _music()] = "beats"
     """Cut on beats, on bare saliency peaks, or at even intervals."""
+    uncut_music: Annotated[Choice[bool], _music()] = False
+    """Play one stretch of the track as it is, and fade it out."""
+    effects: Annotated[Choice[Literal["on", "off"]], BeforeValidator(_switch), _music()] = "on"
+    """Whether the look's sound effects are heard."""
+
+    voice: Annotated[VoiceChoice | None, _voice("FILE|NAME")] = None
+    """A recording to lay over the music, or a voice to speak, such as en_US-kristin-medium."""
+    script: Annotated[Script | None, _voice("TEXT|FILE.txt")] = None
+    """What the voice says. Without it, a named voice says the video's own words."""
+    burn_captions: Annotated[Choice[bool], _voice()] = False
+    """Draw what is said, a few words at a time."""
 
     look: Annotated[LookChoice, _brand("NAME|FILE")] = "plain"
     """The layouts, type and colours: a bundled look or your own."""
@@ -324,6 +354,10 @@ class Settings(Strict):
     def given(self) -> dict[str, Any]:
         """The settings that were stated, by name."""
         return {name: getattr(self, name) for name in sorted(self.model_fields_set)}
+
+    @property
+    def has_voice(self) -> bool:
+        return _choice(self.voice) not in (None, "", "none")
 
     @property
     def paths(self) -> list[Path]:

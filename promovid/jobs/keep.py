@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from promovid.errors import InputError
 from promovid.files.digest import file_digest
+from promovid.files.drawn import BRAND_WORDS
 from promovid.files.names import STORYBOARD_SUFFIXES
 from promovid.formats.plan import Plan
 from promovid.formats.plan_file import load_plan
@@ -33,10 +34,15 @@ class Kept(NamedTuple):
             return False
         length = target if target.exact else replace(target, seconds=self.plan.duration)
         names = ["music_start", "bpm", "montage", *["seed"] * (shots == self.storyboard.shots)]
+        names += ["uncut_music", "voice", "script"]
+        if settings.has_voice and not (settings.script or isinstance(settings.voice, Path)):
+            names += ["look", *BRAND_WORDS]  # which decide how long it speaks
+            if [shot.words for shot in shots] != [shot.words for shot in self.storyboard.shots]:
+                return False
         timings = [
             [
                 file_digest(s.music) if isinstance(s.music, Path) else s.music,
-                *(getattr(s, n) for n in names),
+                *(getattr(s, n, None) for n in names),
             ]
             for s in (settings, self.settings)
         ]

@@ -16,10 +16,12 @@ class Files:
     video: Path | None = None
     plan: Path | None = None
     poster: Path | None = None
+    subtitles: Path | None = None
+    """Known only once the video is planned, since it needs speech."""
 
     @property
     def paths(self) -> list[Path]:
-        return [path for path in (self.video, self.plan, self.poster) if path]
+        return [path for path in (self.video, self.plan, self.poster, self.subtitles) if path]
 
 
 def stems_of(name: str, labels: list[str], variants: int) -> list[str]:

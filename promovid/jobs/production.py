@@ -23,6 +23,8 @@ from promovid.formats.storyboard import Shot, Storyboard
 from promovid.jobs.keep import Kept, blaming, placing
 from promovid.jobs.logo import logo_inks
 from promovid.jobs.music import music_path
+from promovid.jobs.voice import check_voice, read_voice, with_room_for
+from promovid.design.narration import Voice
 from promovid.media.folder import Listing
 from promovid.media.fonts import check_glyphs, find_font
 from promovid.media.video import Video
@@ -56,6 +58,8 @@ class Production[S: Settings](ABC):
         self.shots = kept.storyboard.shots if kept else ()
         # Every variant and frame is designed from the same files.
         self._inks_of, self._duration_of = cache(logo_inks), cache(duration_of)
+        self._voices: dict[object, Voice | None] = {}
+        check_voice(self.settings)
         for font in {f for s in self.look.styles.values() for f in (s.font, s.emphasis_font)}:
             try:
                 find_font(font)
@@ -92,6 +96,11 @@ class Production[S: Settings](ABC):
     def music(self) -> MusicFeatures | None:
         return analyse_music(self.track, bpm=self.settings.bpm) if self.track else None
 
+    def voice_of(self, settings: Settings) -> Voice | None:
+        if (key := (settings.voice, settings.script)) not in self._voices:
+            self._voices[key] = read_voice(settings)
+        return self._voices[key]
+
     @property
     def inputs(self) -> list[Path]:
         read = [
@@ -99,6 +108,7 @@ class Production[S: Settings](ABC):
             *self.listing.tracks,
             *self.request.files,
             *self._look_files,
+            *(e.source for e in self.look.sound.effects.values() if not builtin_name(e.source)),
         ]
         shown = (file for shot in self.shots for file in (*shot.pictures, shot.logo))
         return list(dict.fromkeys(filter(None, [*read, *self.settings.paths, self.font, *shown])))
@@ -119,7 +129,7 @@ class Production[S: Settings](ABC):
         found: dict[Target, list[Made]] = {}
         with placing(self.request, self.kept):
             for targets in self.served():
-                proposals = list(enumerate(self.propose(targets[0])))
+                proposals = list(enumerate(self.propose(self._roomy(targets[0]))))
                 made = {t: [self._made(*each, t, targets) for each in proposals] for t in targets}
                 order = sorted((one.rank, n) for n, one in enumerate(made[targets[0]]))
                 found |= {target: [made[target][n] for _, n in order] for target in targets}
@@ -148,6 +158,9 @@ class Production[S: Settings](ABC):
                 inks |= {shot.logo: self._inks_of(shot.logo)} if shot.logo else {}
         return inks
 
+    def _roomy(self, target: Target) -> Target:
+        return with_room_for(self.voice_of(self.settings), target)
+
     def _made(self, variant: int, proposal: Proposal, target: Target, served: list[Target]) -> Made:
         changes: dict[str, object] = {}
         if variant:
@@ -156,6 +169,7 @@ class Production[S: Settings](ABC):
             changes["platform"] = tuple({t.platform.name: t for t in served if t.platform})
         own, shots = self.own_settings().model_copy(update=changes), proposal.shots
         settings = self.settings.model_copy(update=changes)
+        target = self._roomy(target)
         if self.kept:
             plan, notices = self._redesigned(self.kept, shots, settings, target)
         else:
@@ -202,7 +216,7 @@ class Production[S: Settings](ABC):
     def _fingerprints(self, plan: Plan) -> tuple[Fingerprint, ...]:
         """What the plan's files hold, so that a later change is noticed."""
         settings = self.settings
-        brand = (settings.music, settings.default_music, settings.logo, self.font)
+        brand = (settings.music, settings.default_music, settings.logo, self.font, settings.voice)
         places = {
             path: str(path) for path in brand if isinstance(path, Path) and path.is_absolute()
         }

@@ -132,6 +132,7 @@ class PromoProduction(Production[PromoSettings]):
             find_font(settings.font),
             self.track,
             self.music,
+            voice=self.voice_of(settings),
         )
         is_stated = "transition" in self.request.own.given
         look = self.look.model_copy(update={"transitions": ()}) if is_stated else self.look

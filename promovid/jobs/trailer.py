@@ -85,9 +85,8 @@ class TrailerProduction(Production[TrailerSettings]):
         title = settings.title
         if title is None:
             title = film_title(self._tag, path.stem, folder_title(path.absolute()))
-        found = planner.plan_trailers(
-            film, music, settings, target, model, title=title, cues=soundtrack.cues
-        )
+        cues = () if isinstance(settings.voice, Path) else soundtrack.cues  # it would talk over them
+        found = planner.plan_trailers(film, music, settings, target, model, title=title, cues=cues)
         notices = sound_notices(
             settings,
             soundtrack,
@@ -122,7 +121,7 @@ class TrailerProduction(Production[TrailerSettings]):
         palette = film_palette(settings, target, self.look.colours, self.logo_inks(shots, settings))
         heard = None if settings.film_audio == "off" else soundtrack
         materials = Materials(
-            stager, palette, find_font(settings.font), self.track, self.music, heard
+            stager, palette, find_font(settings.font), self.track, self.music, heard, self.voice_of(settings)
         )
         plan, notices = design(shots, settings, self.look, target, materials, timed_as=timed_as)
         wished = sum(shot.seconds or math.nan for shot in shots)
@@ -136,6 +135,8 @@ class TrailerProduction(Production[TrailerSettings]):
                 f"The shots add up to {wished:.1f} s, and are fitted to a duration of "
                 f"{settings.duration:g}. Delete that setting to let them set the length."
             )
+        if isinstance(settings.voice, Path) and any(shot.line for shot in shots):
+            notices.append(f"The film's lines are left out, since {settings.voice.name} is heard.")
         ink = palette.ink(palette.accent)
         if settings.text_colour not in (None, ink) and any(shot.card for shot in shots):
             notices.append(
@@ -151,7 +152,7 @@ class TrailerProduction(Production[TrailerSettings]):
         return Notes(kind="trailer", score=None if None in losses else total), total / plan.duration
 
     def _soundtrack(self, settings: TrailerSettings) -> Soundtrack:
-        key = settings.film_audio, settings.subtitles, settings.audio_track
+        key = settings.film_audio, settings.subtitles, settings.audio_track, settings.burn_captions
         if key not in self._soundtracks:
             self._soundtracks[key] = read_soundtrack(
                 self.source, settings, has_sound=self._has_sound

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from promovid import progress
@@ -15,6 +16,7 @@ from promovid.media.subtitles import embedded_subtitles, read_subtitles, why_no_
 from promovid.media.video import Video
 from promovid.planning.trailer.dialogue import why_no_lines
 from promovid.planning.trailer.rules import Bounds
+from promovid.span import Span
 
 HOUR_SECONDS = 3600
 # A subtitler's credit may follow the film's end. A greater share of the cues cannot.
@@ -39,7 +41,8 @@ def read_soundtrack(film: Path, settings: TrailerSettings, *, has_sound: bool) -
         return Soundtrack(film, settings.audio_track)
     if settings.subtitles is None:
         cues = embedded_subtitles(film, settings.audio_track)
-    return Soundtrack(film, settings.audio_track, settings.film_audio == "mix", cues)
+    timer = partial(_time_words, film, settings)
+    return Soundtrack(film, settings.audio_track, settings.film_audio == "mix", cues, timer)
 
 
 def sound_notices(
@@ -53,7 +56,7 @@ def sound_notices(
     """Nothing is said of a film without subtitles, unless its sound was asked for."""
     is_given = isinstance(settings.subtitles, Path)
     asked = is_given or "film_audio" in settings.model_fields_set
-    if settings.film_audio == "off" or any(shot.line for shot in shots):
+    if settings.film_audio == "off" or isinstance(settings.voice, Path) or any(shot.line for shot in shots):
         return []
     if not has_sound or (settings.music == "none" and not asked):
         return ["The film has no sound, so the trailer has none of it."] if asked else []
@@ -66,6 +69,18 @@ def sound_notices(
     if asked and not soundtrack.is_mixed:
         return ["The trailer has no dialogue: that takes --subtitles, or a text track."]
     return []
+
+
+def _time_words(film: Path, settings: TrailerSettings, span: Span, text: str | None) -> list[Cue]:
+    """Subtitles need only a line's text, so Whisper is run for captions, or where there is none."""
+    if text and not settings.burn_captions:
+        return []
+    from promovid.analysis.speech.transcript import align, transcribe
+
+    track = settings.audio_track
+    if text:
+        return list(align(film, span, text, track=track))
+    return [word for line in transcribe(film, track=track, span=span) for word in line.words]
 
 
 def _in_film_time(cues: list[Cue], path: Path, film: Video) -> list[Cue]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from promovid.errors import InputError
+from promovid.export.subtitles import srt_text
 from promovid.files.atomic import write_text
 from promovid.formats.plan import Plan
 from promovid.formats.plan_file import load_plan, plan_text
@@ -53,7 +54,7 @@ class Job:
     def planned(self, guard: Guard) -> list[Output]:
         """Each plan with its files, all of which `guard` allows."""
         guard.check_names(self.paths)
-        outputs = [Output(*pair) for pair in zip(self.make_plans(), self.files, strict=True)]
+        outputs = [_output(*pair) for pair in zip(self.make_plans(), self.files, strict=True)]
         for output in outputs:
             guard.check(output.files.paths, output.plan)
         return outputs
@@ -62,6 +63,8 @@ class Job:
         """`home` is the folder to which the files will be moved, if they are."""
         if files.video:
             render_plan(plan, files.video, quality=self.settings.quality, replace=replace)
+        if files.subtitles:
+            write_text(files.subtitles, srt_text(plan), replace=replace)
         if files.poster:
             render_poster(plan, files.poster, replace=replace)
         if files.plan:
@@ -138,6 +141,12 @@ def plan_job(
     return Job(
         "plan", settings, Guard(read, plan.left_out(), _typed(output)), files, lambda: [plan]
     )
+
+
+def _output(plan: Plan, files: Files) -> Output:
+    if files.video and plan.spoken_words():
+        files = replace(files, subtitles=files.video.with_suffix(".srt"))
+    return Output(plan, files)
 
 
 def _typed(*outputs: Path | str | None) -> list[Path]:

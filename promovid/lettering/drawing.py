@@ -44,10 +44,11 @@ def _letters(measure: Measure, glyphs: list[SetGlyph], zoom: float) -> list[Imag
     """A layer for each colour. Glyphs that overlap, as Arabic's do, are inked as one shape."""
     text, size = measure.fit.column.text, measure.zoomed_size(zoom)
     stress = (text.emphasis and text.emphasis.colour) or text.colour
+    first, last = (text.emphasis and text.emphasis.letters) or (measure.fit.emphasis_from, math.inf)
 
     def paint_of(placed: SetGlyph) -> tuple[bool, str]:
         face = placed.glyph.font.face
-        is_stressed = placed.glyph.character >= measure.fit.emphasis_from
+        is_stressed = first <= placed.glyph.character < last
         return face.has_color_paint or face.has_color_layers, stress if is_stressed else text.colour
 
     return [

@@ -25,6 +25,8 @@ class Target(Length):
     platform: Platform | None = None
     label: str = ""
     """What sets this target apart from the others of its job, for the file's name."""
+    caption_height: float = 0
+    """The foot of the safe area that is kept for captions, as a share of the shorter side."""
 
     @property
     def short_side(self) -> int:
@@ -41,7 +43,12 @@ class Target(Length):
 
     @property
     def safe_area(self) -> Box:
-        return safe_area(self.platform, self.ratio)
+        return safe_area(self.platform, self.ratio)._replace(bottom=self.caption_area.top)
+
+    @property
+    def caption_area(self) -> Box:
+        safe = safe_area(self.platform, self.ratio)
+        return safe._replace(top=safe.bottom - self.caption_height * self.short_side / self.height)
 
 
 def targets[S: Settings](

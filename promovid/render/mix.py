@@ -1,4 +1,4 @@
-"""A plan's sound: music and the sources' own sound, mixed once and brought to loudness."""
+"""A plan's sound: music, speech and effects, mixed once and brought to loudness."""
 
 import math
 from collections.abc import Iterator
@@ -15,6 +15,7 @@ from promovid.media import audio
 from promovid.media.audio import RATE
 from promovid.media.loudness import SILENT_LUFS, decibels, gain, loudness_lufs, true_peaks
 from promovid.media.spool import BLOCK_LENGTH, Spool
+from promovid.render.stops import stop_music
 
 TARGET_LUFS = -14.0
 LOUDNESS_TOLERANCE = 0.2
@@ -42,14 +43,16 @@ def mix(plan: Plan) -> Iterator[Spool]:
                 _add(total, _passage(source, passage, after, count))
             if sounds and (measured := loudness_lufs(total.blocks())) > SILENT_LUFS:
                 reference_lufs = measured
+            for stop in music.stops:
+                stop_music(total, stop)
             for position, block in _shaped(
                 total, [(music.gain_db, 0), (ducking, 0)], music.fade_out
             ):
                 total.write(position, block)
         for sound, first, last in sounds:
             start, end = (round(plan.seconds(frame) * RATE) for frame in (first, last))
-            duck = ducking if sound.role == "music" else ()
-            _add(total, _stretch(sound, start, min(end, count), reference_lufs, duck))
+            duck = ducking if sound.role in ("music", "effect") else ()
+            _add(total, _stretch(sound, start, count if sound.voice else min(end, count), reference_lufs, duck))
         _master(total)
         yield total
 
@@ -86,8 +89,7 @@ def _stretch(
     """`start` and `end` are samples of the video. What comes before its first is cut off."""
     missed, start = max(-start, 0) / RATE, max(start, 0)
     with Spool(2) as samples:
-        with audio.Audio(sound.source, sound.track) as track:
-            samples.extend(track.stretch(sound.source_start + missed, end - start))
+        samples.extend(_blocks(sound, sound.source_start + missed, end - start))
         gain_db = 0.0
         if sound.level_db is not None and (lufs := loudness_lufs(samples.blocks())) > SILENT_LUFS:
             gain_db = min(reference_lufs + sound.level_db - lufs, MAX_GAIN_DB)
@@ -95,6 +97,17 @@ def _stretch(
             samples, [(sound.gain_db, missed), (ducking, start / RATE)], 0
         ):
             yield start + position, block * gain(gain_db)
+
+
+def _blocks(sound: Sound, start: float, count: int) -> Iterator[Floats]:
+    if sound.source:
+        with audio.Audio(sound.source, sound.track) as track:
+            yield from track.stretch(start, count)
+    elif sound.voice and sound.text:
+        from promovid.voice.speaker import speak
+
+        said = speak(sound.text, sound.voice, pace=sound.pace).samples[round(start * RATE) :]
+        yield np.tile(said[:count], (2, 1))
 
 
 def _shaped(

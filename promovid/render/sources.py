@@ -14,6 +14,7 @@ from promovid.media.audio import Audio
 from promovid.media.fonts import check_glyphs, find_font
 from promovid.media.stills import is_still, still_size
 from promovid.media.video import Video
+from promovid.voice.store import prepare_voice
 
 # A plan written by hand may run a little past a video's end; its last frame is then held.
 OVERRUN_SECONDS = 0.05
@@ -32,7 +33,10 @@ def check_sources(plan: Plan) -> int:
                 f"{known.source}: has changed since the plan was made. Plan again or, to use it "
                 "as it is, delete its entry under 'fingerprints' in the plan."
             )
-    tracks = [(sound.source, sound.track) for clip in plan.clips for sound in clip.sounds]
+    sounds = [sound for clip in plan.clips for sound in clip.sounds]
+    for voice in dict.fromkeys(sound.voice for sound in sounds if sound.voice):
+        prepare_voice(voice)
+    tracks = [(sound.source, sound.track) for sound in sounds if sound.source]
     tracks += [(source, None) for source, _ in plan.music.sourced_passages()] if plan.music else []
     for source, track in dict.fromkeys(tracks):
         with Audio(source, track):

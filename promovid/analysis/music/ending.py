@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from promovid.analysis.music.onsets import (
@@ -17,7 +18,9 @@ from promovid.arrays import Floats, Ints
 
 # A chord has this share of the strength of the track's notes, and lies this near their level.
 CHORD_ONSET_SHARE, CHORD_DB = 0.3, -14.0
-# This long after the last beat, it must be near the loudest notes. Applause and a coda are not.
+# Applause and a quiet coda are this much weaker and softer than the last seconds of the music.
+AFTERMATH_ONSET_SHARE, AFTERMATH_DB, AFTERMATH_SECONDS = 0.5, -9.0, 6.0
+# This long after the last beat, a chord must be near the track's loudest notes.
 LATE_SECONDS, LATE_CHORD_DB = 0.15, -3.0
 # Notes are the onsets that stand out in a stretch this long.
 NOTE_SECONDS = 0.25
@@ -48,9 +51,13 @@ def find_ending(samples: Samples, hearing: Hearing, beats: Floats) -> Ending | N
     heights = highest_near(level, times[notes], before=0, after=NOTE_SECONDS)
     is_loud = heights >= np.quantile(heights, 0.6) + CHORD_DB
     is_struck = onsets[notes] >= CHORD_ONSET_SHARE * np.quantile(onsets[notes[is_loud]], 0.75)
+    strongest, loudest = (_recent_highest(curve)[notes] for curve in (onsets, level))
+    is_aftermath = (onsets[notes] < AFTERMATH_ONSET_SHARE * strongest) & (
+        heights < loudest + AFTERMATH_DB
+    )
     is_late = times[notes] > (beats[-1] if len(beats) else np.inf) + LATE_SECONDS
-    is_loud &= ~is_late | (heights >= np.quantile(heights, 0.9) + LATE_CHORD_DB)
-    if not (is_chord := is_loud & is_struck).any():
+    is_aftermath |= is_late & (heights < np.quantile(heights, 0.9) + LATE_CHORD_DB)
+    if not (is_chord := is_loud & is_struck & ~is_aftermath).any():
         return None
     chord, height = notes[is_chord][-1], heights[is_chord][-1]
     notes = notes[heights >= height + FADE_DB]
@@ -63,6 +70,12 @@ def find_ending(samples: Samples, hearing: Hearing, beats: Floats) -> Ending | N
 
 def level_db(loudness: Floats) -> Floats:
     return np.asarray(20 / LOUDNESS_EXPONENT * np.log10(loudness + 1e-6))
+
+
+def _recent_highest(curve: Floats) -> Floats:
+    span = round(AFTERMATH_SECONDS * CURVE_RATE)
+    row = np.asarray(curve, np.float32)[None]
+    return np.ravel(cv2.dilate(row, np.ones((1, span), np.uint8), anchor=(span - 1, 0)))
 
 
 def _ring_seconds(level: Floats) -> float:

@@ -106,6 +106,7 @@ class Animator:
 
         return {
             "start_frame": start,
+            "motion": moves.enter if enter else None,
             "keys": tuple(key(*mark) for mark in marks) if names else (),
             "clipped": bool(enter and enter.clipped and not (beat or drift or tilt)),
             "reveal_from": (enter and enter.reveal) or "left",

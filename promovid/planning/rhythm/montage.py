@@ -13,14 +13,9 @@ from promovid.analysis.music.features import MusicFeatures
 from promovid.arrays import Floats
 from promovid.planning.ranks import ranks
 from promovid.planning.rhythm.cuts import MIN_SLOT_SECONDS, Pace, choose_cuts, cut_points
-from promovid.planning.rhythm.passage import (
-    Length,
-    Passage,
-    build_up,
-    choose_passage,
-    fade_seconds,
-    strength,
-)
+from promovid.planning.rhythm.choice import Aim, Playing, choose_passage
+from promovid.planning.rhythm.passage import Length, Passage
+from promovid.planning.rhythm.uncut import EndOn
 
 Montage = Literal["beats", "peaks", "even"]
 
@@ -46,12 +41,11 @@ CONTRASTS = (1.0, 1.2, 1.4, 1.7)
 class Timeline:
     """Frames count from the start of the video; each is rounded from its absolute time."""
 
-    music_start: float  # seconds into the track
+    passage: Passage
     cuts: tuple[int, ...]  # rising from 0 to the video's length
     energy: tuple[float, ...]  # of each slot, 0 to 1 within this passage; near 0.5 if it is steady
     beats: tuple[int, ...]  # the accents if there is no pulse; empty without sound
     bars: tuple[int, ...]
-    fade_out: float  # seconds
 
     @property
     def slots(self) -> list[tuple[int, int]]:
@@ -69,23 +63,15 @@ def promo_timeline(
     max_slots: int | None = None,
     closing_seconds: float = 0,
     montage: Montage = "beats",
-    music_start: float | None = None,
-    rank: int = 0,
+    playing: Playing = Playing(),
 ) -> Timeline:
     """Slots of about `shot_seconds` over a strong passage.
 
-    The length is the whole bars nearest that asked for, or just that if it is exact. Music that is
-    too short ends the video, or is an InputError where the length is binding. `rank` picks the next
-    best passages, for variants. `quickening` is a late shot's length as a share of an early one's.
+    The length bends to whole bars, unless it is exact. `quickening` is a late shot's length as a
+    share of an early one's.
     """
-    passage = choose_passage(
-        music,
-        length,
-        strength,
-        end_on=None if montage == "even" else "bars",
-        music_start=music_start,
-        rank=rank,
-    )
+    end_on: EndOn = None if montage == "even" else "bars"
+    passage = choose_passage(music, length, Aim.of_promo(length.wanted), playing, end_on)
     if montage == "even" or music is None or music.silent:
         shot_seconds = min(shot_seconds, passage.seconds / min_slots)
         cuts = _even_cuts(passage, shot_seconds, max_slots, closing_seconds, HOOK_SECONDS)
@@ -114,28 +100,22 @@ def trailer_timeline(
     title_seconds: float,
     max_slots: int | None = None,
     montage: Montage = "beats",
-    music_start: float | None = None,
-    rank: int = 0,
+    playing: Playing = Playing(),
 ) -> Timeline:
     """Slots that quicken with the passage that builds best, then one for the title.
 
-    Length and `rank` are as in `promo_timeline`. Without sound the pace still quickens.
+    The title comes with the music's close. Without sound the pace still quickens.
     """
-    merit = partial(build_up, title_seconds=title_seconds)
-    passage = choose_passage(
-        music,
-        length,
-        merit,
-        end_on=None if montage == "even" else "bars",
-        music_start=music_start,
-        rank=rank,
-    )
+    aim = Aim.of_trailer(title_seconds, min(title_seconds, length.wanted / 2))
+    passage = choose_passage(music, length, aim, playing, None if montage == "even" else "bars")
     title_seconds = min(title_seconds, passage.seconds / 2)
+    if passage.close:
+        title_seconds = passage.seconds - passage.close.at
     if montage == "even":
         shot_seconds = (opening_shot_seconds + climax_shot_seconds) / 2
         cuts = _even_cuts(passage, shot_seconds, max_slots, title_seconds, math.inf)
     else:
-        times, drive = _drive(music, passage.start, passage.seconds - title_seconds)
+        times, drive = _drive(music and passage.heard(music), passage.start, passage.seconds - title_seconds)
         lengths = opening_shot_seconds + (climax_shot_seconds - opening_shot_seconds) * drive
         pace = Pace(
             shot_seconds=lambda at: np.interp(at, times, lengths),
@@ -164,8 +144,13 @@ def montage_points(
 def _musical_cuts(
     music: MusicFeatures | None, passage: Passage, pace: Pace, montage: Montage
 ) -> list[int]:
+    music, title = music and passage.heard(music), list[int]()
+    if pace.title_seconds and passage.close_frame and pace.max_slots != 1:
+        most = pace.max_slots and pace.max_slots - 1
+        pace = replace(pace, title_seconds=0, min_last_seconds=0, max_slots=most)
+        passage, title = replace(passage, frames=passage.close_frame), [passage.frames]
     points = cut_points(music, passage, on_beats=montage == "beats")
-    return [int(frame) for frame in points.frames[choose_cuts(points, pace)]]
+    return [*(int(frame) for frame in points.frames[choose_cuts(points, pace)]), *title]
 
 
 def _varied_cuts(
@@ -238,15 +223,14 @@ def timeline_of(music: MusicFeatures | None, passage: Passage, cuts: list[int]) 
     times = [passage.start + float(cut / passage.fps) for cut in cuts]
     beats: Floats = np.empty(0)
     bars: Floats = np.empty(0)
-    if music is not None:
+    if music := music and passage.heard(music):
         beats, bars = music.beats if music.tempo else music.peaks, music.bar_starts
     return Timeline(
-        music_start=passage.start,
+        passage=passage,
         cuts=tuple(cuts),
         energy=tuple(_relative_energy(music, list(pairwise(times))).tolist()),
         beats=frames_of(beats, passage),
         bars=frames_of(bars, passage),
-        fade_out=fade_seconds(music, passage),
     )
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from promovid.analysis.music.features import MusicFeatures
 from promovid.formats.settings import PromoSettings
 from promovid.formats.storyboard import COLOURWAYS, END_CARD, GRID, HOOK, MOST_BESIDE, OFFER
+from promovid.planning.rhythm.choice import Playing
 from promovid.planning.rhythm.montage import Timeline, promo_timeline
 from promovid.planning.rhythm.passage import Length
 
@@ -110,8 +111,7 @@ def ad_timeline(music: MusicFeatures | None, length: Length, settings: PromoSett
         shot_seconds=length.seconds,
         max_slots=1,
         montage=settings.montage,
-        music_start=settings.music_start,
-        rank=settings.seed,
+        playing=Playing.of(settings),
     )
 
 
@@ -158,6 +158,5 @@ class Load:
             max_slots=slots[-1],
             closing_seconds=min(self.closing, length.seconds / 3),
             montage=settings.montage,
-            music_start=settings.music_start,
-            rank=settings.seed,
+            playing=Playing.of(settings),
         )

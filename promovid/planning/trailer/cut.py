@@ -14,7 +14,7 @@ from promovid.analysis.music.features import MusicFeatures
 from promovid.formats.settings import TrailerSettings
 from promovid.planning.rhythm.montage import Timeline, trailer_timeline
 from promovid.planning.rhythm.pacing import title_seconds
-from promovid.planning.rhythm.passage import caveat
+from promovid.planning.rhythm.choice import Playing, caveat
 from promovid.planning.target import Target
 from promovid.planning.trailer.costs import Excerpt, Judge
 from promovid.planning.trailer.rules import CONCESSIONS, TWIN, Bounds, Leniency, leniencies, sift
@@ -112,7 +112,7 @@ def concessions(brief: Brief, cut: Cut, film_name: str) -> list[str]:
     """A notice for each way in which the cut is less than was asked for."""
     target, frames = brief.target, cut.timeline.cuts[-1]
     notices = [
-        caveat(brief.music, target, frames, brief.settings.music_start),
+        caveat(brief.music, target, cut.timeline.passage, brief.settings.music_start),
         CONCESSIONS.get(cut.leniency),
         PACE_NOTICES.get(cut.pace_loss),
     ]
@@ -254,8 +254,7 @@ def _timeline(brief: Brief, asked: float, seconds: float) -> partial[Timeline]:
         climax_shot_seconds=settings.climax_shot_seconds,
         title_seconds=title_length(settings, seconds),
         montage=settings.montage,
-        music_start=settings.music_start,
-        rank=settings.seed + brief.variant,
+        playing=Playing.of(settings, brief.variant),
     )
 
 

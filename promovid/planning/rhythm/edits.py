@@ -1,0 +1,87 @@
+"""Passages as an editor cuts them: by jumps between like bars, to a close that rings out."""
+
+import numpy as np
+
+from promovid.analysis.music.features import MusicFeatures
+from promovid.analysis.music.seams import Seams
+from promovid.arrays import Floats
+from promovid.planning.rhythm.merit import LENGTH_COST
+from promovid.planning.rhythm.passage import SAME_MARK_SECONDS, Close, Length, Passage
+from promovid.planning.rhythm.routes import Routes, routes_to
+from promovid.span import Span
+
+# Priors, in the unit of a passage's merit.
+# For a close that is not the track's own ending, and for one on the weakest of its downbeats.
+STOP_COST, WEAK_STOP_COST = 1.2, 0.2
+OFF_BAR_START_COST = 0.25
+# For a tail that is twice or half as long as wanted, and for each second that it is too long.
+TAIL_COST, LONG_TAIL_COST = 0.25, 0.4
+# A chord needs this long to be heard as the last.
+MIN_TAIL_SECONDS = 0.4
+# An own ending may leave this much silence, and a stop's echo lasts the second.
+SILENCE_SECONDS, STOP_TAIL_SECONDS = 0.3, 1.8
+# Of a long track's many starts, only so many are weighed, spread over it.
+MAX_STARTS = 600
+
+
+def edits(
+    music: MusicFeatures, length: Length, tail: Span, music_start: float | None
+) -> dict[Passage, float]:
+    """The best for each start and kind of close, with the merit that its cuts lose.
+
+    `tail` is the least and the most time that should follow the close.
+    """
+    if not (seams := music.seams):
+        return {}
+    starts, start_costs = _starts(music, seams, music_start)
+    lines, longest = seams.lines, length.wanted + length.reach
+    accents = np.interp(lines, music.beats, music.beat_saliency) if seams.on_beats else 0 * lines
+    closings = {False: (STOP_COST + WEAK_STOP_COST * (1 - accents), 0.0, STOP_TAIL_SECONDS)}
+    if ending := music.ending:
+        last = np.where(lines == lines[-1], 0, np.inf)
+        closings[True] = last, ending.chord - lines[-1], ending.ring_seconds + SILENCE_SECONDS
+    found = {}
+    for is_own, (closing, last_seconds, ring) in closings.items():
+        routes = routes_to(music, seams, closing, last_seconds, longest)
+        tails = float(np.clip(ring, *tail)), tail[1]
+        for start, cost in zip(starts.tolist(), start_costs.tolist(), strict=True):
+            if fitted := _fitted(routes, start, length, tails, is_own=is_own):
+                found[fitted[0]] = cost + fitted[1]
+    return found
+
+
+def _starts(music: MusicFeatures, seams: Seams, given: float | None) -> tuple[Floats, Floats]:
+    """Bar lines and the first sound, and at a price the other beats, which make a length fit."""
+    good = np.array([given]) if given is not None else seams.lines
+    if given is None and music.audible_start < good[0] - SAME_MARK_SECONDS:
+        good = np.r_[music.audible_start, good]
+    others = np.setdiff1d(music.beats, good) if given is None and seams.on_beats else good[:0]
+    step = -(-len(good) // MAX_STARTS)
+    others = others if len(good) + len(others) <= MAX_STARTS else others[:0]
+    starts = np.r_[good[::step], others]
+    costs = np.r_[np.zeros(len(good[::step])), np.full(len(others), OFF_BAR_START_COST)]
+    reachable = starts <= seams.lines[-1]
+    return starts[reachable], costs[reachable]
+
+
+def _fitted(
+    routes: Routes, start: float, length: Length, tails: Span, *, is_own: bool
+) -> tuple[Passage, float] | None:
+    """The cheapest route from `start` that leaves about the first of `tails`."""
+    wanted, most = tails
+    line = int(np.searchsorted(routes.lines, start))
+    lead = float(routes.lines[line]) - start
+    closes = lead + routes.seconds[:, line].astype(float)
+    least_total = max(length.min_seconds, length.wanted - length.reach)
+    most_total = min(length.max_seconds, length.wanted + length.reach)
+    totals = np.clip(closes + wanted, *([length.wanted] * 2 if length.exact else (least_total, most_total)))
+    tail = np.maximum(totals - closes, 1e-3)
+    costs = routes.costs[:, line] + TAIL_COST * np.log2(tail / wanted) ** 2
+    costs += LONG_TAIL_COST * np.maximum(tail - most, 0)
+    costs[(tail < min(MIN_TAIL_SECONDS, wanted)) | (closes < totals / 3)] = np.inf
+    bars = int((costs + LENGTH_COST * np.abs(totals / length.wanted - 1)).argmin())
+    if not np.isfinite(costs[bars]):
+        return None
+    jumps, frames = routes.jumps(bars, line, lead), length.frames(float(totals[bars]))
+    close = Close(float(closes[bars]), is_own)
+    return Passage(start, frames, length.fps, jumps, close), float(costs[bars])
