@@ -12,9 +12,11 @@ TEMPI = np.geomspace(50, 210, 180)
 WINDOW_FRAMES = 8 * CURVE_RATE  # two bars of the slowest common tempo
 BLOCK_WINDOWS = 64
 # A true period repeats at its multiples. The long half of a swung beat does not.
-MULTIPLES = np.array([1, 2, 3, 4])
+# Its half counts a little too, which tells a beat from three eighth notes.
+MULTIPLES = np.array([0.5, 1, 2, 3, 4])
+MULTIPLE_WEIGHTS = np.array([0.25, 1, 1, 1, 1])
 # Listeners tap near this tempo, which decides between a pulse and its double (a prior).
-USUAL_BPM = 105
+USUAL_BPM = 108
 USUAL_OCTAVES = 0.9
 # Changing the tempo by an octave must be paid for by this many seconds of clear evidence.
 OCTAVE_COST = 12.0
@@ -22,7 +24,7 @@ OCTAVE_COST = 12.0
 FAINT_ONSETS = 0.003
 # Chance alone lines up the onsets of noise, and better in a short track.
 CHANCE_CLARITY = 0.04
-SHORT_TRACK_CLARITY = 0.33
+SHORT_TRACK_CLARITY = 0.3
 
 
 @dataclass(frozen=True)
@@ -79,5 +81,5 @@ def _tempogram(onsets: Floats, tempi: Floats) -> Floats:
         spectrum = np.fft.rfft(windows[first : first + BLOCK_WINDOWS] * taper, 2 * WINDOW_FRAMES)
         correlation = np.fft.irfft(np.abs(spectrum) ** 2)
         comb = (1 - part) * correlation[:, lags] + part * correlation[:, lags + 1]
-        rows.append(comb.mean(axis=2) / (correlation[:, :1] + 1))
+        rows.append(np.average(comb, 2, MULTIPLE_WEIGHTS) / (correlation[:, :1] + 1))
     return np.vstack(rows)
