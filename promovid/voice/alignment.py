@@ -15,9 +15,9 @@ SILENT = PUNCTUATION | {" "}
 def word_spans(sentence: Sequence[str], words: Sequence[Sequence[str]]) -> list[range]:
     """Each word's phonemes in the sentence. A word that is not heard has none."""
     apart = [(phoneme, index) for index, word in enumerate(words) for phoneme in (*word, " ")]
-    partners = _partners([*sentence, " "], [phoneme for phoneme, _ in apart])
+    partners = _partners([*sentence, " "], [phoneme for phoneme, _ in apart])[:-1]
     owned: list[list[int]] = [[] for _ in words]
-    for position, (phoneme, partner) in enumerate(zip(sentence, partners)):
+    for position, (phoneme, partner) in enumerate(zip(sentence, partners, strict=True)):
         if phoneme not in SILENT:
             owned[apart[partner][1]].append(position)
     return [range(own[0], own[-1] + 1) if own else range(0) for own in owned]

@@ -79,7 +79,7 @@ def rate(match: re.Match[str], locale: str) -> str | None:
     return f"per {match[3]}" if is_price and language(locale) == "en" else None
 
 
-@rule(rf"{START}(?:(\d+)\s+)?([1-7])/([2348])(?:\s?({UNIT}){INNER_DOT})?{END}")
+@rule(rf"{START}(?:(\d\d?)\s+)?([1-7])/([2348])(?:\s?({UNIT}){INNER_DOT})?{END}")
 def fraction(match: re.Match[str], locale: str) -> str | None:
     whole, count, name = match[1], int(match[2]), FRACTIONS[match[3]]
     if count >= int(match[3]):
@@ -88,7 +88,8 @@ def fraction(match: re.Match[str], locale: str) -> str | None:
         amount = round(int(whole or 0) + Decimal(count) / int(match[3]), 2)
         typed = wording.figure(amount, locale)
         return _measure(match, 4, typed, locale) if match[4] else typed
-    said = f"{count} {name}s" if count > 1 else f"a {name}" if whole else f"one {name}"
+    plural = "" if match[4] and not whole else "s"  # "3 quarter inch"
+    said = f"{count} {name}{plural}" if count > 1 else f"a {name}" if whole else f"one {name}"
     said = f"{whole} and {said}" if whole else said.replace("one half", "half")
     unit = match[4] and _measure(match, 4, "2" if whole else "1", locale)
     return f"{said} {unit.partition(' ')[2]}" if unit else said

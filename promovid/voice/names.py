@@ -21,8 +21,9 @@ SHORT_WORD = (
 # Words or initials, by whether their neighbours are in capitals too.
 SHOUTED = "IT|US|AM"
 MONTHS = {
-    name[:3]: name for name in "January February August September October November December".split()
-}
+    "Jan": "January", "Feb": "February", "Aug": "August", "Sep": "September", "Oct": "October",
+    "Nov": "November", "Dec": "December",
+}  # fmt: skip
 ENGLISH = {
     "w/o": "without", "w/": "with", "vs": "versus", "approx": "approximately", "incl": "including",
     "excl": "excluding", "pcs": "pieces", "pk": "pack", "ea": "each", "feat.": "featuring",

@@ -1,5 +1,6 @@
 """One sentence, spoken and timed."""
 
+import re
 from itertools import pairwise
 
 import numpy as np
@@ -13,20 +14,22 @@ from promovid.voice.silence import EDGE_SECONDS, cut_out, heard_between, levelle
 # Halvings of the search for a pace; the last ones move less than a frame.
 PACE_STEPS = 24
 MAX_STRETCH = 8.0
+_LEADING_MARKS = re.compile(r"^(?:[\s,;:!?'\"()]|\.(?!\d))+")
 
 Times = tuple[float, float]
 
 
 def record(words: list[str], name: str, pace: float) -> tuple[Floats, list[Times | None]]:
     """The sound of words that are spelled out, and when each starts and ends, if it is heard."""
-    phonemes = open_voice(name).phonemes(" ".join(words).lstrip(", ")) if any(words) else []
-    if SILENT.issuperset(phonemes):
+    # eSpeak would name a mark that follows no word: "exclamation".
+    text = _LEADING_MARKS.sub("", " ".join(words))
+    if not text or SILENT.issuperset(phonemes := open_voice(name).phonemes(text)):
         return np.zeros(0, np.float32), [None] * len(words)
     voice = open_voice(name)
     if phonemes[-1] not in PUNCTUATION:  # or it would break off as if more were to come
         phonemes += voice.known(["."])
     sound, onsets = _perform(voice, phonemes, pace)
-    spans = word_spans(phonemes, [voice.phonemes(word) for word in words])
+    spans = word_spans(phonemes, [voice.phonemes(_LEADING_MARKS.sub("", word)) for word in words])
     times = _times([span for span in spans if span], phonemes, sound, onsets)
     start, end = times[0][0], times[-1][1]
     shifted = ((a - start + EDGE_SECONDS, b - start + EDGE_SECONDS) for a, b in times)

@@ -1,6 +1,7 @@
 """What a rule of spelling is, and how rules are applied to a sentence."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -28,7 +29,7 @@ def apply(rules: Sequence[Rule], text: str, locale: str) -> str:
     while position < len(text):
         for pattern, say in rules:
             if (match := pattern.match(text, position)) and (words := say(match, locale)):
-                said += " " * said[-1:].isalnum() + _in_place_of(match, words)
+                said += " " * _is_letter(said[-1:]) + _in_place_of(match, words)
                 position = match.end()
                 break
         else:
@@ -40,5 +41,10 @@ def _in_place_of(match: re.Match[str], words: str) -> str:
     """With as many gaps as were typed, so that each typed word keeps a share of what is said."""
     gaps = match[0].count(GAP) + match[0].count(INNER_GAP)
     shares = words.split(maxsplit=gaps) if gaps else [words]
-    touches_next = match.string[match.end() :][:1].isalnum()
+    touches_next = _is_letter(match.string[match.end() :][:1])
     return GAP.join(shares + [""] * (gaps + 1 - len(shares))) + " " * touches_next
+
+
+def _is_letter(character: str) -> bool:
+    """Or a digit, or a vowel sign, with which Hindi words end."""
+    return bool(character) and unicodedata.category(character)[0] in "LMN"
