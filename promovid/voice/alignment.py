@@ -10,6 +10,8 @@ import numpy as np
 
 PUNCTUATION = frozenset(".,;:!?")
 SILENT = PUNCTUATION | {" "}
+VOWELS = frozenset("aeiouyæøœɐɑɒɔɘəɚɛɜɞɤɨɪɯɵɶʉʊʌʏᵻ")
+STRESS_AND_LENGTH = frozenset("ˈˌːˑ")
 
 
 def word_spans(sentence: Sequence[str], words: Sequence[Sequence[str]]) -> list[range]:
@@ -23,12 +25,16 @@ def word_spans(sentence: Sequence[str], words: Sequence[Sequence[str]]) -> list[
     return [range(own[0], own[-1] + 1) if own else range(0) for own in owned]
 
 
+def _swap_cost(a: str, b: str) -> int:
+    """A vowel may stand for a vowel. Across kinds, it is cheaper to drop one and add the other."""
+    if any((a in kind) != (b in kind) for kind in (SILENT, VOWELS, STRESS_AND_LENGTH)):
+        return 3
+    return int(a != b)
+
+
 def _partners(heard: Sequence[str], expected: Sequence[str]) -> list[int]:
     """For each phoneme heard, the one that it stands for or, if it is extra, stands before."""
-    # A sound never stands for a gap: that costs more than dropping one and adding the other.
-    swaps = np.array(
-        [[3 if (a in SILENT) != (b in SILENT) else a != b for b in expected] for a in heard]
-    )
+    swaps = np.array([[_swap_cost(a, b) for b in expected] for a in heard])
     steps = np.arange(len(expected) + 1)
     edits = np.add.outer(np.arange(len(heard) + 1), steps)
     for row, swap in enumerate(swaps, 1):

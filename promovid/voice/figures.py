@@ -206,5 +206,6 @@ def _describes(match: re.Match[str], locale: str) -> bool:
 
 RULES = (
     large_sum, price_range, price_after_sign, price_before_sign, small_change, rate, fraction,
-    height, dimension, measure, clock, always, rating, multiple, number, deal, span, year, foreign_figure,
+    height, dimension, measure, clock, always, rating, multiple, number, deal, span, year,
+    foreign_figure,
 )  # fmt: skip

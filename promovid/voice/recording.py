@@ -59,15 +59,18 @@ def _perform(voice: Voice, phonemes: list[str], pace: float) -> tuple[Floats, Fl
     frames[speech] = at_pace(durations[speech], pace)
     sound = resample_poly(voice.sound(symbols, frames), RATE, voice.rate).astype(np.float32)
     seconds = np.cumulative_sum(frames, include_initial=True) * voice.frame_samples / voice.rate
-    # One sound turns into the next during the blank between their symbols.
-    return levelled(sound), (seconds[firsts - 1] + seconds[firsts]) / 2
+    # A phoneme sets in during the blank before its symbol.
+    return levelled(sound), seconds[firsts - 1]
 
 
 def _times(spans: list[range], phonemes: list[str], sound: Floats, onsets: Floats) -> list[Times]:
-    """Words meet, unless a pause parts them. The model lets sounds spill into its pauses."""
+    """Words meet, unless a pause parts them, into which their sounds may spill.
+
+    The model starts a word's first sound on the space before it, some 0.08 s ahead of its symbol.
+    """
     cuts = [0.0]
     for before, after in pairwise(spans):
         end, start = float(onsets[before.stop]), float(onsets[after.start])
         pauses = not PUNCTUATION.isdisjoint(phonemes[before.stop : after.start])
-        cuts.append(quietest(sound, end, start) if pauses else start)
+        cuts.append(quietest(sound, end, start) if pauses else end)
     return [heard_between(sound, *cut) for cut in pairwise([*cuts, len(sound) / RATE])]
