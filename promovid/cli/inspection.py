@@ -19,6 +19,15 @@ def segment(
             "--contact-sheet", "--sheet", metavar="FILE.png", description="Also picture each shot."
         ),
     ] = None,
+    speech: Annotated[
+        bool, typer.Option("--speech", description="List the spoken lines instead.")
+    ] = False,
+    audio_track: Annotated[
+        str | None,
+        typer.Option(
+            metavar="N|LANGUAGE", description="With --speech: the sound track, counted from 0."
+        ),
+    ] = None,
     csv: Annotated[bool, typer.Option("--csv", description="Print CSV.")] = False,
     json: Json = False,
     force: Force = False,
@@ -26,10 +35,11 @@ def segment(
     *,
     settings: dict[str, Any],
 ) -> None:
-    """List a video's shots, or a track's beats and montage points.
+    """List a video's shots, a track's beats and montage points, or spoken lines.
 
     Example: promovid segment film.mkv --csv --contact-sheet shots.png
     """
+    from promovid.analysis.speech.transcript import Transcript
     from promovid.jobs.guard import Guard
     from promovid.jobs.segment import Rhythm
     from promovid.jobs.segment import segment as find
@@ -37,21 +47,29 @@ def segment(
     console.start(quiet=quiet)
     if csv and json:
         raise InputError("--csv and --json both take stdout. Give one.")
+    if sheet and speech:
+        raise InputError("--contact-sheet pictures shots, and --speech lists lines. Give one.")
     if sheet:
         from promovid.export.contact_sheet import FORMATS, write_contact_sheet
 
         if sheet.suffix.lower() not in FORMATS:
             raise InputError(f"{sheet}: give --contact-sheet a name that ends in .png or .jpg.")
         Guard([source], typed=[sheet], force=force).check([sheet])
-    found = find(source, **settings)
+    options: dict[str, Any] = {"speech": speech, "audio_track": audio_track, **settings}
+    found = find(source, **options)
     rows: list[tuple[object, ...]]
-    if isinstance(found, Rhythm):
+    if isinstance(found, Transcript):
+        columns = ("line", "start", "end", "text")
+        rows = [(n, line.start, line.end, line.text) for n, line in enumerate(found.lines, 1)]
+        title = f"{len(rows) or 'no'} spoken line{'s' * (len(rows) != 1)}"
+    elif isinstance(found, Rhythm):
         if sheet:
             raise InputError(f"{source}: has no picture for a contact sheet.")
         marks = [set(times) for times in (found.beats, found.bars, found.montage_points)]
         columns = ("time", "beat", "bar", "montage_point")
         rows = [(t, *("yes" if t in m else "" for m in marks)) for t in sorted(set().union(*marks))]
-        title = f"{found.tempo:.1f} bpm" if found.tempo else "no pulse"
+        pulse = f"{found.tempo:.1f} bpm" if found.tempo else "no pulse"
+        title = f"{found.duration:.2f} s, {pulse}"
     else:
         if sheet:
             write_contact_sheet(source, found.shots, sheet, replace=force)
@@ -59,7 +77,7 @@ def segment(
         rows = [
             (n, *(round(t, 6) for t in (a, b, b - a))) for n, (a, b) in enumerate(found.shots, 1)
         ]
-        title = f"{len(rows)} shots"
+        title = f"{found.duration:.2f} s, {len(rows)} shots"
     if json:
         console.print_json(found)
     elif csv:
@@ -67,7 +85,7 @@ def segment(
 
         print(table_text(columns, rows), end="")
     else:
-        console.print_table(columns, rows, title=f"{source}: {found.duration:.2f} s, {title}")
+        console.print_table(columns, rows, title=f"{source}: {title}")
 
 
 @with_settings("promo", "trailer", use="score")

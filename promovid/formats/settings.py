@@ -478,6 +478,7 @@ SPELLINGS["extends"] = "preset"
 USES = {
     "segment": ("preset", "encoding", "bpm", "montage", "shot_seconds"),
     "segment VIDEO": (),
+    "segment --speech": ("audio_track",),
     "score": tuple(name for name in _USAGES if name not in ("quality", "poster")),
     "score FILM": ("preset", "exclude", "title_at", "spoiler_guard", "attention"),
     "score PLAN": ("preset", "encoding", "topics", "curve", "taste"),

@@ -16,7 +16,7 @@ from av.container import InputContainer
 from promovid import limits
 from promovid.arrays import Floats
 from promovid.errors import InputError
-from promovid.media.channels import downmixed
+from promovid.media.channels import centre_foremost, downmixed
 from promovid.media.container import (
     claimed_seconds,
     keep_only,
@@ -69,10 +69,16 @@ class Audio:
     """One open sound track. `track` is its number from 0, or its language; else the default.
 
     `by_timestamps` lets a music file be sought in as a video is, which is quick but less exact.
+    `dialogue` favours the centre of a surround mix, for a listener who wants only the words.
     """
 
     def __init__(
-        self, path: Path, track: str | None = None, *, by_timestamps: bool = False
+        self,
+        path: Path,
+        track: str | None = None,
+        *,
+        by_timestamps: bool = False,
+        dialogue: bool = False,
     ) -> None:
         with ExitStack() as on_failure:
             container = on_failure.enter_context(open_container(path))
@@ -84,8 +90,8 @@ class Audio:
                     origin = video.origin
             on_failure.pop_all()
         first, *others = chosen.parts
-        self._readers = [_Reader(path, first, origin, container)]
-        self._readers += [_Reader(path, part, origin) for part in others]
+        self._readers = [_Reader(path, first, origin, dialogue, container)]
+        self._readers += [_Reader(path, part, origin, dialogue) for part in others]
 
     def __enter__(self) -> Audio:
         return self
@@ -108,9 +114,15 @@ class _Reader:
     """One stream, as stereo. `origin` is the first picture's time, if the file has pictures."""
 
     def __init__(
-        self, path: Path, part: Part, origin: float | None, container: InputContainer | None = None
+        self,
+        path: Path,
+        part: Part,
+        origin: float | None,
+        dialogue: bool,
+        container: InputContainer | None = None,
     ) -> None:
         self._path, self._part, self._origin = path, part, origin
+        self._downmixed = centre_foremost if dialogue else downmixed
         self._unread = container
         self._opened = ExitStack()
         if container:
@@ -130,7 +142,8 @@ class _Reader:
                     time += seconds  # counted, but not worth resampling
                     position = round(time * rate)
                     continue
-                for resampled in resampler.resample(frame and downmixed(frame, self._part.roles)):
+                stereo = frame and self._downmixed(frame, self._part.roles)
+                for resampled in resampler.resample(stereo):
                     samples = np.asarray(resampled.to_ndarray(), np.float32)
                     yield position, np.nan_to_num(samples, posinf=0, neginf=0)
                     position += resampled.samples

@@ -36,6 +36,9 @@ USUAL_ORDERS = {
     7: ("FL", "FR", "FC", "LFE", "BC", "SL", "SR"),
 }
 
+# Dialogue is mixed to the centre. The rest is only turned down, since a centre may be empty.
+BESIDE_DIALOGUE_GAIN = 0.25
+
 # A spare track holds zeros, dither or an idle input's hiss: 50 dB under the loudest, or more.
 SPARE_POWER_SHARE = 1e-5
 # A subwoofer's channel is cut off at 120 Hz, though not always steeply.
@@ -63,7 +66,20 @@ def downmixed(frame: av.AudioFrame, roles: Roles | None) -> av.AudioFrame:
         roles = first_mix(stated or SMPTE_ORDER)
         if roles == stated and set(roles) <= set(SMPTE_ORDER):
             return frame  # it follows the mixing levels that an AC-3 stream states
-    gains = np.array([GAINS.get(role, (0, 0)) for role in roles[:count]], np.float32)
+    return _mixed(frame, roles, [1] * len(roles))
+
+
+def centre_foremost(frame: av.AudioFrame, roles: Roles | None) -> av.AudioFrame:
+    """`downmixed`, with all but the centre of a surround mix 12 dB down."""
+    if roles is None and frame.layout.nb_channels <= 2:
+        return frame
+    roles = roles or first_mix(stated_roles(frame.layout) or SMPTE_ORDER)
+    return _mixed(frame, roles, [1 if role == "FC" else BESIDE_DIALOGUE_GAIN for role in roles])
+
+
+def _mixed(frame: av.AudioFrame, roles: Roles, weights: Sequence[float]) -> av.AudioFrame:
+    each = [np.multiply(GAINS.get(r, (0, 0)), w) for r, w in zip(roles, weights, strict=True)]
+    gains = np.array(each[: frame.layout.nb_channels], np.float32)
     stereo = av.AudioFrame.from_ndarray(gains.T @ floats_of(frame)[: len(gains)], "fltp", "stereo")
     stereo.sample_rate = frame.sample_rate
     return stereo

@@ -16,8 +16,8 @@ FRAME_SECONDS = FRAME / VOICE_RATE
 VOICE_CHANCE, SILENT_SHARE, NEAR_FRAMES = 0.35, 10 ** (-35 / 20), 250
 # A shorter silence may be the closure of a p, t or k.
 MIN_PAUSE_SECONDS = 0.12
-# A word that starts or ends this close to a pause touches it.
-REACH_SECONDS = 0.15
+# A word that starts or ends this close to a pause touches it. A last vowel may be drawn out.
+REACH_SECONDS, DRAWL_SECONDS = 0.15, 0.4
 MIN_WORD_SECONDS = 0.04
 
 
@@ -45,13 +45,15 @@ def _between_pauses(word: Rough, pauses: Sequence[Span]) -> Span:
             middle = _moved_out(word, (first, last))
         if last <= middle and start < last + REACH_SECONDS:
             start = last
-        elif first >= middle and end > first - REACH_SECONDS:
+        elif first >= middle and end > first - DRAWL_SECONDS:
             return start, first
     return start, end
 
 
 def _moved_out(word: Rough, pause: Span) -> float:
-    """A word's middle, at the nearer edge of a pause. Far from both, the detector missed it."""
+    """A word's middle, at an edge of a pause. Far from both, the detector missed the word."""
+    if word.end > pause[1]:  # Whisper's starts are early, but its ends are seldom late
+        return pause[1]
     before, after = word.start - pause[0], pause[1] - word.end
     if min(before, after) > REACH_SECONDS:
         return word.middle

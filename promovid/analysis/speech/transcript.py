@@ -3,19 +3,27 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
+
+import numpy as np
 
 from promovid import progress
 from promovid.analysis.cache import cached
 from promovid.analysis.speech.lines import grouped
-from promovid.analysis.speech.script import Placed, place
-from promovid.analysis.speech.timing import refined
+from promovid.analysis.speech.script import Placed, is_spoken, place, with_signs
+from promovid.analysis.speech.timing import in_order, refined
 from promovid.analysis.speech.voice import VOICE_RATE, fresh_chances, levelled
 from promovid.analysis.speech.whisper import Hearing
-from promovid.analysis.speech.windows import Window, samples_of, voiced_windows, whole_windows
+from promovid.analysis.speech.windows import (
+    Window,
+    samples_of,
+    skipped_windows,
+    voiced_windows,
+    whole_windows,
+)
 from promovid.arrays import Floats
 from promovid.cue import Cue
-from promovid.errors import InputError
 from promovid.files.digest import file_key
 from promovid.media.audio import Audio
 from promovid.span import Span
@@ -59,7 +67,7 @@ class _Excerpt:
 
     def blocks(self) -> Iterator[Floats]:
         left = (self.end - self.start) * VOICE_RATE
-        with Audio(self.path, self.track) as sound:
+        with Audio(self.path, self.track, dialogue=True) as sound:
             for block in sound.blocks(self.start, VOICE_RATE):
                 if left < 1:
                     return
@@ -84,17 +92,42 @@ def align(path: Path, span: Span, text: str, *, track: str | None = None) -> tup
 
 
 def _transcribe(excerpt: _Excerpt) -> Transcript:
-    windows = voiced_windows(_chances(excerpt), excerpt.start)
+    chances = _chances(excerpt)
+    words = _words(excerpt, voiced_windows(chances, excerpt.start))
+    # Whisper may skip a sentence, above all a repeated one, or fail on a whole window.
+    skipped = skipped_windows(chances, excerpt.start, [(word.start, word.end) for word in words])
+    words += _words(excerpt, skipped)
+    return Transcript(tuple(map(_line, grouped(sorted(words, key=lambda word: word.start)))))
+
+
+def _words(excerpt: _Excerpt, windows: Sequence[Window]) -> list[Cue]:
     words: list[Cue] = []
     for window, samples, hearing in _hearings(excerpt, windows, "Transcribing"):
         if texts := hearing.words():
-            spans = _timed(texts, window, samples, hearing)
-            words += [_cue(span, text) for span, text in zip(spans, texts, strict=True)]
-    return Transcript(tuple(map(_line, grouped(words))))
+            words += map(_cue, _timed(texts, window, samples, hearing), texts)
+    return words
 
 
 def _align(excerpt: _Excerpt, words: Sequence[str]) -> _Alignment:
+    bounds = (excerpt.start, max(excerpt.start, excerpt.end))
+    spoken = [word for word in words if is_spoken(word)]
     windows = _windows_to_align(excerpt)
+    if spoken and windows:
+        spans = with_signs(words, _spans_of(spoken, excerpt, windows))
+    else:  # there are only signs, or the sound has ended
+        spans = list(pairwise(np.linspace(*bounds, len(words) + 1)))
+    times = np.round(in_order(spans, bounds), DECIMALS).clip(*bounds).tolist()
+    return _Alignment(tuple(Cue(a, b, word) for (a, b), word in zip(times, words, strict=True)))
+
+
+def _windows_to_align(excerpt: _Excerpt) -> list[Window]:
+    """The words are known to be there, so the detector is heeded only where it saves a window."""
+    chances = _chances(excerpt)
+    whole = whole_windows(chances, excerpt.start)
+    return whole if len(whole) == 1 else voiced_windows(chances, excerpt.start) or whole
+
+
+def _spans_of(words: Sequence[str], excerpt: _Excerpt, windows: Sequence[Window]) -> list[Span]:
     # One window stays encoded. More are encoded twice, so that memory does not grow with them.
     held = list(_hearings(excerpt, windows, "Listening to")) if len(windows) == 1 else []
     heard = [hearing.words() for *_, hearing in held or _hearings(excerpt, windows, "Transcribing")]
@@ -104,21 +137,7 @@ def _align(excerpt: _Excerpt, words: Sequence[str]) -> _Alignment:
         if own := [word for word in placed if word.window == number]:
             timed = _timed([word.text for word in own], *hearing)
             spans += [span for span, word in zip(timed, own, strict=True) if word.is_known]
-    rounded = [(round(start, DECIMALS), round(end, DECIMALS)) for start, end in spans]
-    inside = [[min(max(time, excerpt.start), excerpt.end) for time in span] for span in rounded]
-    return _Alignment(tuple(Cue(a, b, word) for (a, b), word in zip(inside, words, strict=True)))
-
-
-def _windows_to_align(excerpt: _Excerpt) -> list[Window]:
-    """The words are known to be there, so the detector is heeded only where it saves a window."""
-    chances = _chances(excerpt)
-    whole = whole_windows(chances, excerpt.start)
-    if not whole:
-        raise InputError(
-            f"{excerpt.path}: has no sound from {excerpt.start:g} s to {excerpt.end:g} s."
-            " Check the times of its words."
-        )
-    return whole if len(whole) == 1 else voiced_windows(chances, excerpt.start) or whole
+    return spans
 
 
 def _spread(words: Sequence[str], windows: int) -> list[Placed]:
@@ -141,6 +160,8 @@ def _chances(excerpt: _Excerpt) -> Floats:
 def _hearings(
     excerpt: _Excerpt, windows: Sequence[Window], doing: str
 ) -> Iterator[tuple[Window, Floats, Hearing]]:
+    if not windows:
+        return
     language = None
     with progress.task(f"{doing} {excerpt.path.name}", len(windows)) as advance:
         for window, samples in zip(windows, samples_of(windows, excerpt.blocks()), strict=True):

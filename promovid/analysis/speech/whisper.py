@@ -1,7 +1,6 @@
 """What Whisper hears in one window of sound, and roughly when it hears each word."""
 
 import re
-import zlib
 from collections.abc import Sequence
 from itertools import accumulate, chain
 from typing import Any, NamedTuple
@@ -20,9 +19,10 @@ BEAMS = 5
 # A few words do not tell their language, so with less certainty the one heard before is kept.
 SURE_LANGUAGE = 0.7
 UNSPACED_LANGUAGES = {"zh", "yue", "ja", "th", "lo", "my", "km"}
-# Whisper's own signs of failure (Radford et al. 2022, section 4.5): it doubts that there is speech,
-# it doubts its words, or it is caught in a loop, which compresses well.
-NO_SPEECH_CHANCE, MIN_LOG_CHANCE, LOOP_COMPRESSION = 0.6, -1.0, 2.4
+# Whisper's usual signs of failure: it doubts that there is speech, or doubts its words.
+NO_SPEECH_CHANCE, MIN_LOG_CHANCE = 0.6, -1.0
+# Nobody talks this fast, so Whisper is caught in a loop. Mere repetition is no sign: ads repeat.
+LOOP_CHARACTERS_PER_SECOND = 35
 # Attention reaches a word's first letter this long after its sound has begun.
 LETTER_LAG_SECONDS = 0.06
 WORD_PARTS = re.compile(r"(\W*)(.*?)(\W*)", re.DOTALL)
@@ -52,17 +52,17 @@ class Hearing:
         self._tokenizer = Tokenizer(model.hf_tokenizer, True, "transcribe", self._language)
 
     def words(self) -> list[str]:
-        """Each with its punctuation, and the space before it if it has one. None if in doubt."""
+        """Each with its punctuation, and the space before it if it has one. Empty if in doubt."""
         result = self._decode()
         tokens = result.sequences_ids[0]
-        text = self._tokenizer.decode(tokens).encode()
+        text = self._tokenizer.decode(tokens)
         if result.scores[0] < MIN_LOG_CHANCE or result.no_speech_prob > NO_SPEECH_CHANCE:
             return []
-        if len(text) > LOOP_COMPRESSION * len(zlib.compress(text)):
+        if len(tokens) >= MAX_TOKENS or len(text) > LOOP_CHARACTERS_PER_SECOND * self._seconds:
             return []
         if self._language in UNSPACED_LANGUAGES:
             return _with_punctuation(self._tokenizer.split_tokens_on_unicode(tokens)[0])
-        return _with_punctuation([f" {word}" for word in text.decode().split()])
+        return _with_punctuation([f" {word}" for word in text.split()])
 
     def _decode(self) -> Any:
         prompt = [*self._tokenizer.sot_sequence, self._tokenizer.no_timestamps]
@@ -70,6 +70,7 @@ class Hearing:
             self._encoded,
             [prompt],
             beam_size=BEAMS,
+            max_length=2 * MAX_TOKENS,  # CTranslate2 keeps half for a prompt
             return_scores=True,
             return_no_speech_prob=True,
         )[0]
@@ -77,7 +78,8 @@ class Hearing:
     def times(self, words: Sequence[str]) -> list[Rough]:
         """Where the decoder attends while it is made to spell the words, letter by letter.
 
-        Its usual tokens are mostly whole words, whose times scatter twice as widely.
+        Its usual tokens are mostly whole words, whose times are early and scatter more widely.
+        Words too many to spell are taken in longer pieces.
         """
         # Something must take the blame for the time before the first word.
         opening = self._tokenizer.encode("...")

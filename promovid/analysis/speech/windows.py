@@ -10,7 +10,7 @@ import numpy as np
 
 from promovid.analysis.speech.voice import STEP, VOICE_RATE, runs
 from promovid.analysis.speech.whisper import WINDOW_SECONDS
-from promovid.arrays import Floats
+from promovid.arrays import Flags, Floats
 from promovid.span import Span
 
 # A voice reaches the first chance somewhere, and lasts while it stays above the second.
@@ -20,6 +20,9 @@ MARGIN_STEPS = 10
 WINDOW_STEPS = WINDOW_SECONDS * VOICE_RATE // STEP
 # Unbroken talk is cut where a voice is least likely over this many steps: not inside a word.
 LULL_STEPS = 5
+# A second hearing is worth its cost for 0.6 s of a plain voice, clear of the words already heard.
+PLAIN_CHANCE, PLAIN_STEPS, WORD_MARGIN_STEPS = 0.8, 19, 3
+SHORT_WINDOW_STEPS = WINDOW_STEPS // 4
 
 
 @dataclass(frozen=True)
@@ -43,18 +46,23 @@ class Window:
 
 
 def voiced_windows(chances: Floats, origin: float) -> list[Window]:
-    packs: list[list[range]] = []
-    for steps in _voiced(chances):
-        for part in _short_enough(steps, chances):
-            if not packs or sum(map(len, packs[-1])) + len(part) > WINDOW_STEPS:
-                packs.append([])
-            packs[-1].append(part)
-    return [Window(origin, tuple(map(_in_samples, pack))) for pack in packs]
+    return _packed(_voiced(chances), chances, origin, WINDOW_STEPS)
+
+
+def skipped_windows(chances: Floats, origin: float, words: Sequence[Span]) -> list[Window]:
+    """Where a voice is plain though none of the words is there, in shorter windows."""
+    left = _voiced(chances)
+    for span in words:
+        first, last = (round((time - origin) * VOICE_RATE / STEP) for time in span)
+        left[max(first - WORD_MARGIN_STEPS, 0) : last + WORD_MARGIN_STEPS] = False
+    for first, stop in runs(left):
+        left[first:stop] = (chances[first:stop] > PLAIN_CHANCE).sum() >= PLAIN_STEPS
+    return _packed(left, chances, origin, SHORT_WINDOW_STEPS)
 
 
 def whole_windows(chances: Floats, origin: float) -> list[Window]:
     """All of the sound, whether or not a voice was detected."""
-    parts = _short_enough(range(len(chances)), chances)
+    parts = _short_enough(range(len(chances)), chances, WINDOW_STEPS)
     return [Window(origin, (_in_samples(part),)) for part in parts if part]
 
 
@@ -73,17 +81,27 @@ def samples_of(windows: Sequence[Window], blocks: Iterable[Floats]) -> Iterator[
         yield np.concatenate(pieces)
 
 
-def _voiced(chances: Floats) -> list[range]:
+def _voiced(chances: Floats) -> Flags:
     kept = np.zeros(len(chances), bool)
     for first, stop in runs(chances > LASTING_CHANCE):
         if chances[first:stop].max() > SURE_CHANCE:
             kept[max(first - MARGIN_STEPS, 0) : stop + MARGIN_STEPS] = True
-    return [range(*run) for run in runs(kept)]
+    return kept
 
 
-def _short_enough(steps: range, chances: Floats) -> Iterator[range]:
-    while len(steps) > WINDOW_STEPS:
-        choices = steps[WINDOW_STEPS // 2 : WINDOW_STEPS]
+def _packed(kept: Flags, chances: Floats, origin: float, room: int) -> list[Window]:
+    packs: list[list[range]] = []
+    for run in runs(kept):
+        for part in _short_enough(range(*run), chances, room):
+            if not packs or sum(map(len, packs[-1])) + len(part) > room:
+                packs.append([])
+            packs[-1].append(part)
+    return [Window(origin, tuple(map(_in_samples, pack))) for pack in packs]
+
+
+def _short_enough(steps: range, chances: Floats, room: int) -> Iterator[range]:
+    while len(steps) > room:
+        choices = steps[room // 2 : room]
         lulls = np.convolve(chances[choices.start : choices.stop], np.ones(LULL_STEPS), "valid")
         cut = choices[int(lulls.argmin()) + LULL_STEPS // 2]
         yield range(steps.start, cut)
