@@ -37,7 +37,9 @@ def phrases(words: Sequence[Cue], letters: int, *, at_commas: bool = True) -> It
 
 def spaced(words: Sequence[str]) -> str:
     """Joined by spaces, but for Chinese and Japanese, which have none."""
-    joints = ("" if _is_unspaced(a[-1:]) and _is_unspaced(b[:1]) else " " for a, b in pairwise(words))
+    joints = (
+        "" if _is_unspaced(a[-1:]) and _is_unspaced(b[:1]) else " " for a, b in pairwise(words)
+    )
     return "".join(joint + word for joint, word in zip(["", *joints], words, strict=False))
 
 

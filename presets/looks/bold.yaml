@@ -22,7 +22,13 @@ transitions:
   - {kind: whip, towards: top}
   - {kind: cut}
 
+sound:
+  transitions: {whip: whoosh, wipe: soft whoosh, zoom: whoosh}
+  motions: {pop: tick}
+  scenes: {offer: soft hit, end card: soft hit}
+
 styles:
+  speech: {font: builtin:anton, size: 0.07, capitals: true, plate_radius: 0.1}
   logo: {size: 0.1, least: 0.07}
   large logo: {size: 0.3, enter: pop}
   hook: {font: builtin:anton, size: 0.36, least: 0.102, capitals: true, stacked: true, leading: 0.1, lines: 4, two_tone: true, stagger: line, beat: hop}

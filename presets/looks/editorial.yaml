@@ -31,7 +31,12 @@ motions:
   breathe: {seconds: 0.45, easing: smooth, scale: 0.965}
   pulse: {seconds: 0.45, scale: 1.04}
 
+sound:
+  arcs: {promo: {rise_db: 3}}
+  transitions: {wipe: soft whoosh, slide: soft whoosh}
+
 styles:
+  speech: {font: builtin:dm-serif, size: 0.062, plate_radius: 0.05}
   logo: {size: 0.1, least: 0.07}
   large logo: {size: 0.3, enter: rise}
   hook: {font: builtin:dm-serif, emphasis_font: builtin:dm-serif-italic, size: 0.165, least: 0.102, leading: 0.33, lines: 4, two_tone: true}

@@ -21,7 +21,13 @@ transitions:
   - {kind: cut}
   - {kind: iris, paint: emphasis}
 
+sound:
+  transitions: {whip: whoosh, wipe: whoosh, zoom: whoosh, iris: soft whoosh}
+  motions: {pop: tick}
+  scenes: {offer: soft hit, end card: soft hit}
+
 styles:
+  speech: {font: builtin:archivo-black, size: 0.052, capitals: true, plate_radius: 0.04}
   logo: {size: 0.1, least: 0.07}
   large logo: {size: 0.3, enter: pop}
   hook: {font: builtin:archivo-black, size: 0.32, least: 0.102, capitals: true, stacked: true, leading: 0.14, lines: 4, two_tone: true, stagger: line, beat: hop}

@@ -23,7 +23,12 @@ transitions:
 motions:
   pop: {seconds: 0.25, scale: 0.75}
 
+sound:
+  transitions: {whip: whoosh, zoom: soft whoosh}
+  motions: {pop: tick}
+
 styles:
+  speech: {size: 0.06, plate_radius: 0.28}
   logo: {size: 0.1, least: 0.07}
   large logo: {size: 0.3, enter: pop}
   hook: {size: 0.125, least: 0.102, lines: 4, leading: 0.5, button: true, plate_hugs: true, plate_radius: 0.25, beat: kick}

@@ -26,7 +26,12 @@ motions:
   flare: {seconds: 0.45, easing: smooth, opacity: 0.45}
   ripple: {seconds: 0.45, easing: snap, scale: 0.5, opacity: 0}
 
+sound:
+  transitions: {whip: soft whoosh, zoom: soft whoosh}
+  scenes: {end card: soft hit}
+
 styles:
+  speech: {font: builtin:space-grotesk, size: 0.058, plate_radius: 0.25}
   logo: {size: 0.1, least: 0.07}
   large logo: {size: 0.3, enter: rise}
   hook: {font: builtin:space-grotesk, size: 0.21, least: 0.102, leading: 0.24, lines: 3, two_tone: true}

@@ -44,7 +44,10 @@ def _states(plan: Plan, typesetter: Typesetter) -> Iterator[tuple[int, int, Text
     followers = [*(group[0].start for group in groups[1:]), float("inf")]
     for group, follower in zip(groups, followers, strict=False):
         end = group[-1].end + HOLD_SECONDS
-        times = [*(word.start for word in group), follower if follower < end + HOLD_SECONDS else end]
+        times = [
+            *(word.start for word in group),
+            follower if follower < end + HOLD_SECONDS else end,
+        ]
         frames = [round(time * plan.fps) for time in times]
         for number, (first, last) in enumerate(pairwise(frames)):
             yield first, last, _text(group, number, typesetter)

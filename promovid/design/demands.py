@@ -100,7 +100,9 @@ def line_runs(bookings: Sequence[Booking]) -> Iterator[tuple[slice, float, Booki
     """The shots from each line's up to the next line's, the seconds that they must last, and whose
     line needs that. A line that starts before its shot needs room in the run before.
     """
-    spoken = [number for number, booking in enumerate(bookings) if booking.shot.line or booking.speech]
+    spoken = [
+        number for number, booking in enumerate(bookings) if booking.shot.line or booking.speech
+    ]
     for first, last in pairwise([0, *spoken, len(bookings)]):
         own = bookings[first].speech_seconds[1] if first < last else 0
         lead = max(-bookings[last].speech_seconds[0], 0) if last < len(bookings) else 0

@@ -13,8 +13,6 @@ from promovid.design.captions import band_height, captions_of
 from promovid.design.effects import effects_of
 from promovid.design.music import scored
 from promovid.design.narration import Voice, narrated, voice_sounds
-from promovid.planning.rhythm.passage import Passage
-from promovid.planning.rhythm.routes import Jump
 from promovid.design.palette import Palette
 from promovid.design.scenes import Booking, Brand, book, unshown
 from promovid.design.sound import Soundtrack
@@ -28,6 +26,8 @@ from promovid.formats.plan import VERSION, Clip, Plan, Sound, Transition
 from promovid.formats.prices import saving, states_saving
 from promovid.formats.settings import PromoSettings, Settings
 from promovid.formats.storyboard import Shot
+from promovid.planning.rhythm.passage import Passage
+from promovid.planning.rhythm.routes import Jump
 from promovid.planning.target import Target
 
 Sounds = tuple[Sound, ...]
@@ -113,7 +113,10 @@ def _speech(bookings: Sequence[Booking], materials: Materials, fps: float) -> li
     """For each shot: the film's own sound, and the voice."""
     film, voice = materials.soundtrack, materials.voice
     said = voice_sounds(bookings, voice, fps) if voice else [()] * len(bookings)
-    return [(*(film.sounds(b, fps) if film else ()), *own) for b, own in zip(bookings, said)]
+    return [
+        (*(film.sounds(b, fps) if film else ()), *own)
+        for b, own in zip(bookings, said, strict=True)
+    ]
 
 
 def _with(plan: Plan, part: str, additions: Iterable[tuple[object, ...]]) -> Plan:

@@ -158,7 +158,7 @@ def _scripted(bookings: Sequence[Booking], script: Sequence[str]) -> list[_Sente
 
 
 def _following(bookings: Sequence[Booking], voice: Recording, seconds: float) -> list[Booking]:
-    """A recording plays unbroken, so the cuts go to its sentences, and the film's lines give way."""
+    """A recording plays unbroken, so cuts go to its sentences, and the film's lines give way."""
     found = [replace(b, shot=b.shot.changed(line=None)) if b.shot.line else b for b in bookings]
     if not voice.sentences:
         return found

@@ -54,7 +54,9 @@ def storyboard_of(plan: Plan, kind: Kind, source: Path, *, keeps_frame: bool) ->
         shown["exclude"] = noted.given.get("exclude") or tuple(struck)
     settings = noted.without(*BRAND_WORDS, *["aspect"] * ("size" in shown)).model_copy(update=shown)
     meant = "\n".join(text.text for text in texts if text.role).casefold()
-    shots = tuple(_shot(clip, plan, source if kind == "trailer" else None, meant) for clip in plan.clips)
+    shots = tuple(
+        _shot(clip, plan, source if kind == "trailer" else None, meant) for clip in plan.clips
+    )
     return Storyboard(source, settings, shots)
 
 

@@ -68,7 +68,9 @@ class Soundtrack:
             level_db=LINE_DB,
             gain_db=_faded(frames / fps),
             text=line.text,
-            words=tuple(Cue(round(a - start, 3), round(b - start, 3), word) for a, b, word in words),
+            words=tuple(
+                Cue(round(a - start, 3), round(b - start, 3), word) for a, b, word in words
+            ),
         )
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ import numpy as np
 from promovid.analysis.music.features import MusicFeatures
 from promovid.arrays import Floats
 from promovid.design import promo_slots
+from promovid.design.cutting import Cutter, pulled
 from promovid.design.demands import Demands, demands, excess, line_runs, whole_frames
 from promovid.design.pulse import even_pulse, musical_pulse
 from promovid.design.scenes import Booking
@@ -19,9 +19,7 @@ from promovid.errors import InputError
 from promovid.formats.settings import PromoSettings, Settings
 from promovid.formats.storyboard import END_CARD
 from promovid.planning.rhythm.choice import Aim, Playing, caveat, choose_passage, suiting_passage
-from promovid.planning.rhythm.uncut import EndOn
-from promovid.design.cutting import Cutter, pulled
-from promovid.planning.rhythm.cuts import MAX_TITLE_STRETCH, MIN_SLOT_SECONDS, cut_points
+from promovid.planning.rhythm.cuts import MAX_TITLE_STRETCH, cut_points
 from promovid.planning.rhythm.montage import Timeline, frames_of, timeline_of
 from promovid.planning.rhythm.pacing import (
     AD_SCENES,
@@ -32,7 +30,7 @@ from promovid.planning.rhythm.pacing import (
     ad_timeline,
 )
 from promovid.planning.rhythm.passage import Length, Passage
-from promovid.planning.rhythm.retime import shares, snapped
+from promovid.planning.rhythm.uncut import EndOn
 from promovid.planning.target import Target
 
 # Shots are not left out to keep to a slower beat than this.
@@ -114,7 +112,13 @@ class Timer:
         ):
             end = timeline.cuts[-1]
             most[-1] = min(
-                most[-1], max(int(MAX_END_CARD_SHARE * end), end - float(most[:-1].sum()), asked.speech[-1] and asked.least[-1], 1)
+                most[-1],
+                max(
+                    int(MAX_END_CARD_SHARE * end),
+                    end - float(most[:-1].sum()),
+                    asked.speech[-1] and asked.least[-1],
+                    1,
+                ),
             )
         matters = [self._is_ad and bool(b.scene_name in AD_SCENES or b.wordings) for b in bookings]
         weights = np.where(asked.is_firm, WISH_WEIGHT, np.where(matters, SCENE_WEIGHT, 1))
@@ -278,7 +282,11 @@ class Timer:
         """The frames on which a cut may fall. Without any, it may fall anywhere."""
         if not self._follows_music:
             return np.empty(0)
-        points = cut_points(self._music and passage.heard(self._music), passage, on_beats=self._settings.montage == "beats")
+        points = cut_points(
+            self._music and passage.heard(self._music),
+            passage,
+            on_beats=self._settings.montage == "beats",
+        )
         return np.asarray(points.frames, float)
 
     def _timing(

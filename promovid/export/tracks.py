@@ -97,7 +97,9 @@ class Tracks:
 
 
 def tracks_of(plan: Plan, name: str) -> Tracks:
-    heard = [sound.source for sound, _, _ in (*plan.timed_sounds(), *_passages(plan)) if sound.source]
+    heard = [
+        sound.source for sound, _, _ in (*plan.timed_sounds(), *_passages(plan)) if sound.source
+    ]
     seen = [picture.source for clip in plan.clips for picture in clip.pictures]
     media = {path: _describe(path, plan) for path in dict.fromkeys([*seen, *heard])}
     return Tracks(one_line(name), plan, _picture(plan, media), _sound(plan, media))

@@ -27,6 +27,11 @@ class Options(TypedDict, total=False):
     music_start: float | str | None
     bpm: float | str | None
     montage: Literal["beats", "peaks", "even"] | None
+    uncut_music: bool | None
+    effects: Literal["on", "off"] | None
+    voice: Path | str | None
+    script: Path | str | None
+    burn_captions: bool | None
     look: Path | str | None
     title: str | None
     cta: str | None

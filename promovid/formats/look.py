@@ -232,7 +232,9 @@ class Look(Strict):
         }
         for kind, (used, known) in events.items():
             if unknown := next((name for name in used if name not in known), None):
-                raise ValueError(f"sound: has no {kind} '{unknown}'. {did_you_mean(unknown, known)}")
+                raise ValueError(
+                    f"sound: has no {kind} '{unknown}'. {did_you_mean(unknown, known)}"
+                )
         if any(scene.layouts for scene in self.scenes["trailer"].values()):
             raise ValueError("layouts are for a promo's scenes. Remove them from the trailer's")
         return self

@@ -35,7 +35,7 @@ from promovid.formats.layers import (
 )
 from promovid.formats.settings import SETTINGS, PromoSettings, Settings, TrailerSettings
 from promovid.span import Span
-from promovid.values import Colour, File, Rate, Seconds, Words, parse_preset
+from promovid.values import Colour, File, Rate, Seconds, parse_preset
 
 VERSION: Final = 2
 # Reasons in `notes.dropped` by which later commands know what the user wants kept out.
@@ -147,7 +147,11 @@ class Clip(Strict):
     @property
     def words(self) -> list[str]:
         """What it gives to read, each text once and without patterns or captions."""
-        return list(dict.fromkeys(text.text for text in self.texts if not text.tiled and text.role != "speech"))
+        return list(
+            dict.fromkeys(
+                text.text for text in self.texts if not text.tiled and text.role != "speech"
+            )
+        )
 
     @property
     def source(self) -> Path | None:
@@ -312,9 +316,11 @@ class Plan(Strict):
             start, end = self.seconds(first), min(self.seconds(last), self.duration)
             texts = (sound.text or "").split()
             words = [Cue(start + a, start + b, word) for a, b, word in sound.words]
-            if [word.text for word in words] != texts and (texts and not words or sound.voice):
+            if [word.text for word in words] != texts and ((texts and not words) or sound.voice):
                 step = (end - start) / len(texts)
-                words = [Cue(start + n * step, start + (n + 1) * step, t) for n, t in enumerate(texts)]
+                words = [
+                    Cue(start + n * step, start + (n + 1) * step, t) for n, t in enumerate(texts)
+                ]
             heard = [
                 Cue(max(a, 0), min(b, end), word.strip())
                 for a, b, word in words

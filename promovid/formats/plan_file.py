@@ -25,7 +25,11 @@ UNSEEN: Any = {
     "notes": True,
     "fingerprints": True,
     "clips": {
-        "__all__": {**REMARKS, "layers": {"__all__": {"role", "motion"}}, "sounds": {"__all__": {"text", "words"}}}
+        "__all__": {
+            **REMARKS,
+            "layers": {"__all__": {"role", "motion"}},
+            "sounds": {"__all__": {"text", "words"}},
+        }
     },
 }
 LONG_ESCAPES = {r"\b": r"\u0008", r"\f": r"\u000c"}

@@ -11,6 +11,7 @@ from promovid import progress
 from promovid.analysis.music.features import MusicFeatures, analyse_music
 from promovid.design import revision
 from promovid.design.designer import Designed
+from promovid.design.narration import Voice
 from promovid.design.palette import LogoInks
 from promovid.errors import InputError
 from promovid.files.digest import file_digest
@@ -24,7 +25,6 @@ from promovid.jobs.keep import Kept, blaming, placing
 from promovid.jobs.logo import logo_inks
 from promovid.jobs.music import music_path
 from promovid.jobs.voice import check_voice, read_voice, with_room_for
-from promovid.design.narration import Voice
 from promovid.media.folder import Listing
 from promovid.media.fonts import check_glyphs, find_font
 from promovid.media.video import Video

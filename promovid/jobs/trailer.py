@@ -85,7 +85,9 @@ class TrailerProduction(Production[TrailerSettings]):
         title = settings.title
         if title is None:
             title = film_title(self._tag, path.stem, folder_title(path.absolute()))
-        cues = () if isinstance(settings.voice, Path) else soundtrack.cues  # it would talk over them
+        cues = (
+            () if isinstance(settings.voice, Path) else soundtrack.cues
+        )  # it would talk over them
         found = planner.plan_trailers(film, music, settings, target, model, title=title, cues=cues)
         notices = sound_notices(
             settings,
@@ -121,7 +123,13 @@ class TrailerProduction(Production[TrailerSettings]):
         palette = film_palette(settings, target, self.look.colours, self.logo_inks(shots, settings))
         heard = None if settings.film_audio == "off" else soundtrack
         materials = Materials(
-            stager, palette, find_font(settings.font), self.track, self.music, heard, self.voice_of(settings)
+            stager,
+            palette,
+            find_font(settings.font),
+            self.track,
+            self.music,
+            heard,
+            self.voice_of(settings),
         )
         plan, notices = design(shots, settings, self.look, target, materials, timed_as=timed_as)
         wished = sum(shot.seconds or math.nan for shot in shots)

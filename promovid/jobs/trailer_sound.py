@@ -56,7 +56,11 @@ def sound_notices(
     """Nothing is said of a film without subtitles, unless its sound was asked for."""
     is_given = isinstance(settings.subtitles, Path)
     asked = is_given or "film_audio" in settings.model_fields_set
-    if settings.film_audio == "off" or isinstance(settings.voice, Path) or any(shot.line for shot in shots):
+    if (
+        settings.film_audio == "off"
+        or isinstance(settings.voice, Path)
+        or any(shot.line for shot in shots)
+    ):
         return []
     if not has_sound or (settings.music == "none" and not asked):
         return ["The film has no sound, so the trailer has none of it."] if asked else []

@@ -52,7 +52,12 @@ def mix(plan: Plan) -> Iterator[Spool]:
         for sound, first, last in sounds:
             start, end = (round(plan.seconds(frame) * RATE) for frame in (first, last))
             duck = ducking if sound.role in ("music", "effect") else ()
-            _add(total, _stretch(sound, start, count if sound.voice else min(end, count), reference_lufs, duck))
+            _add(
+                total,
+                _stretch(
+                    sound, start, count if sound.voice else min(end, count), reference_lufs, duck
+                ),
+            )
         _master(total)
         yield total
 

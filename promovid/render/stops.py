@@ -24,7 +24,11 @@ def stop_music(music: Spool, stop: Stop) -> None:
     for position in range(first, last, BLOCK_LENGTH):
         block = music[position : min(position + BLOCK_LENGTH, last)]
         places = np.arange(position, position + block.shape[1])
-        turn = np.pi / 2 * np.interp(places, [first, at, end, end + RETURN_SECONDS * RATE], [0, 1, 1, 0])
+        turn = (
+            np.pi
+            / 2
+            * np.interp(places, [first, at, end, end + RETURN_SECONDS * RATE], [0, 1, 1, 0])
+        )
         echo = ring.take(places - first, axis=1, mode="clip")
         music.write(position, (block * np.cos(turn) + echo * np.sin(turn)).astype(np.float32))
 

@@ -74,7 +74,9 @@ def _fitted(
     closes = lead + routes.seconds[:, line].astype(float)
     least_total = max(length.min_seconds, length.wanted - length.reach)
     most_total = min(length.max_seconds, length.wanted + length.reach)
-    totals = np.clip(closes + wanted, *([length.wanted] * 2 if length.exact else (least_total, most_total)))
+    totals = np.clip(
+        closes + wanted, *([length.wanted] * 2 if length.exact else (least_total, most_total))
+    )
     tail = np.maximum(totals - closes, 1e-3)
     costs = routes.costs[:, line] + TAIL_COST * np.log2(tail / wanted) ** 2
     costs += LONG_TAIL_COST * np.maximum(tail - most, 0)

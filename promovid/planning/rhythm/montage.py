@@ -12,8 +12,8 @@ import numpy as np
 from promovid.analysis.music.features import MusicFeatures
 from promovid.arrays import Floats
 from promovid.planning.ranks import ranks
-from promovid.planning.rhythm.cuts import MIN_SLOT_SECONDS, Pace, choose_cuts, cut_points
 from promovid.planning.rhythm.choice import Aim, Playing, choose_passage
+from promovid.planning.rhythm.cuts import MIN_SLOT_SECONDS, Pace, choose_cuts, cut_points
 from promovid.planning.rhythm.passage import Length, Passage
 from promovid.planning.rhythm.uncut import EndOn
 
@@ -34,6 +34,7 @@ PLATEAU_SHARE = 0.15
 CLOCK_WEIGHT = 1.25
 # Shots that deviate by less than this share of the range of paces feel all alike.
 MIN_SPREAD_SHARE = 0.3
+FREELY = Playing()
 CONTRASTS = (1.0, 1.2, 1.4, 1.7)
 
 
@@ -63,7 +64,7 @@ def promo_timeline(
     max_slots: int | None = None,
     closing_seconds: float = 0,
     montage: Montage = "beats",
-    playing: Playing = Playing(),
+    playing: Playing = FREELY,
 ) -> Timeline:
     """Slots of about `shot_seconds` over a strong passage.
 
@@ -100,7 +101,7 @@ def trailer_timeline(
     title_seconds: float,
     max_slots: int | None = None,
     montage: Montage = "beats",
-    playing: Playing = Playing(),
+    playing: Playing = FREELY,
 ) -> Timeline:
     """Slots that quicken with the passage that builds best, then one for the title.
 
@@ -115,7 +116,9 @@ def trailer_timeline(
         shot_seconds = (opening_shot_seconds + climax_shot_seconds) / 2
         cuts = _even_cuts(passage, shot_seconds, max_slots, title_seconds, math.inf)
     else:
-        times, drive = _drive(music and passage.heard(music), passage.start, passage.seconds - title_seconds)
+        times, drive = _drive(
+            music and passage.heard(music), passage.start, passage.seconds - title_seconds
+        )
         lengths = opening_shot_seconds + (climax_shot_seconds - opening_shot_seconds) * drive
         pace = Pace(
             shot_seconds=lambda at: np.interp(at, times, lengths),

@@ -57,7 +57,7 @@ def routes_to(
     """Routes of up to `seconds`. Each line has a cost of `closing` `last_seconds` after it."""
     lines, count = seams.lines, len(seams.lines)
     own, lengths = np.arange(count), np.r_[np.diff(lines), 0]
-    energy = [music.energy_between(line, line + length) for line, length in zip(lines, lengths)]
+    energy = [music.energy_between(line, line + length) for line, length in np.c_[lines, lengths]]
     bar_costs = QUIET_COST * lengths * (1 - np.array(energy))
     bar_costs[-1] = np.inf
     jump_costs = _jump_costs(seams)

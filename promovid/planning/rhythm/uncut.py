@@ -47,7 +47,9 @@ def whole_stretches(
     return _priced(music, [p for p in passages if p.start + roomy <= music.duration])
 
 
-def is_cut_short(music: MusicFeatures, length: Length, passage: Passage, start: float | None) -> bool:
+def is_cut_short(
+    music: MusicFeatures, length: Length, passage: Passage, start: float | None
+) -> bool:
     """Whether the video ends early because the music does."""
     return (
         not passage.close

@@ -12,9 +12,9 @@ import numpy as np
 from promovid.analysis.film.refine import Take
 from promovid.analysis.music.features import MusicFeatures
 from promovid.formats.settings import TrailerSettings
+from promovid.planning.rhythm.choice import Playing, caveat
 from promovid.planning.rhythm.montage import Timeline, trailer_timeline
 from promovid.planning.rhythm.pacing import title_seconds
-from promovid.planning.rhythm.choice import Playing, caveat
 from promovid.planning.target import Target
 from promovid.planning.trailer.costs import Excerpt, Judge
 from promovid.planning.trailer.rules import CONCESSIONS, TWIN, Bounds, Leniency, leniencies, sift
