@@ -77,7 +77,7 @@ def setup(
     json: Json = False,
     quiet: Quiet = False,
 ) -> None:
-    """Fetch and prepare the image models now, so that later runs need no network.
+    """Fetch and prepare the models now, so that later runs need no network.
 
     Example: PROMOVID_MODELS=/srv/models promovid setup
     """

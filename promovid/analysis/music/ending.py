@@ -31,6 +31,8 @@ BROKEN_OFF_DB = -12.0
 # A chord has rung out once it has sunk this far, or when something else rises by this much.
 RUNG_OUT_DB, NEW_SOUND_DB = -30.0, 4.0
 MIN_RING_SECONDS = 0.3
+# What follows this soon, and is this much softer, belongs to the chord.
+ROLL_SECONDS, ROLL_DB = 0.5, -2.0
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,8 @@ def find_ending(samples: Samples, hearing: Hearing, beats: Floats) -> Ending | N
     is_aftermath |= is_late & (heights < np.quantile(heights, 0.9) + LATE_CHORD_DB)
     if not (is_chord := is_loud & is_struck & ~is_aftermath).any():
         return None
+    is_chord &= times[notes] >= times[notes[is_chord][-1]] - ROLL_SECONDS
+    is_chord &= heights >= heights[is_chord].max() + ROLL_DB
     chord, height = notes[is_chord][-1], heights[is_chord][-1]
     notes = notes[heights >= height + FADE_DB]
     ring = _ring_seconds(level[chord:] - height)

@@ -23,8 +23,8 @@ UNLIKE_DB = 12.0
 WORSE_SIDE_SHARE = 0.35
 # Across a jump the sound may change as much as at this share of the track's own lines.
 CHANGE_QUANTILE = 0.8
-# Notes are compared this far round two lines. They, and the beats, should agree within the second.
-RHYTHM_SECONDS, SLIP_SECONDS = 1.5, 0.009
+# Notes are compared over two reaches round a line. They and the beats should agree this closely.
+RHYTHM_SECONDS, SLIP_SECONDS = (1.0, 2.5), 0.009
 MAX_LAG_FRAMES = 5
 # What a jump costs for a slip twice as large as allowed, or for a change a quarter too large.
 FAULT_COST = 4.0
@@ -41,6 +41,8 @@ class Seams:
     """For each line, the numbers of lines that may be heard in its place."""
     costs: Floats
     """For each of those: 0 between equal bars, and about 1 between unrelated ones."""
+    novelty: Floats
+    """For each line: from 0 within a section to 1 where the plainest new one starts."""
     on_beats: bool
 
 
@@ -65,11 +67,12 @@ def find_seams(
         excess = 4 * (_distances(lasts[own], firsts) / usual_change - 1)
         costs += FAULT_COST * np.clip(excess, 0, 2)
         if on_beats:
-            slips = np.maximum(_note_slips(onsets, lines, own), _beat_slips(beats, lines, own))
+            notes = (_note_slips(onsets, lines, own, seconds) for seconds in RHYTHM_SECONDS)
+            slips = np.max([*notes, _beat_slips(beats, lines, own)], axis=0)
             costs += FAULT_COST * np.clip(slips / SLIP_SECONDS - 1, 0, 2)
         kept.append(_best(costs))
     destinations, costs = (np.concatenate(parts) for parts in zip(*kept, strict=True))
-    return Seams(lines, destinations, costs.astype(np.float32), on_beats)
+    return Seams(lines, destinations, costs.astype(np.float32), _novelty(bands), on_beats)
 
 
 def _lines(beats: Floats, bar_starts: Floats, played: Span) -> tuple[Floats, bool]:
@@ -105,6 +108,15 @@ def _bars(samples: Samples, lines: Floats) -> tuple[Floats, Floats]:
     return 10 * np.log10(powers + powers.max() * 10 ** (FLOOR_DB / 10) + 1e-12), chords
 
 
+def _novelty(bands: Floats) -> Floats:
+    """How the two bars after each line differ from the two before. The first line is all new."""
+    bars = np.pad(bands.mean(axis=1), ((1, 1), (0, 0)), mode="edge")
+    pairs = bars[1:] + bars[:-1]
+    change = np.linalg.norm(pairs[2:] - pairs[:-2], axis=1)
+    usual, plain = np.quantile(change[1:], [0.5, 0.9])
+    return np.asarray(np.r_[1, np.clip((change[1:] - usual) / (plain - usual + 1e-6), 0, 1)])
+
+
 def _unlikeness(bands: Floats, chords: Floats, own: slice) -> Floats:
     timbre = _distances(bands[own], bands) / (UNLIKE_DB * np.sqrt(BANDS))
     return np.asarray((timbre + _distances(chords[own], chords) ** 2 / 2) / 1.5)
@@ -117,9 +129,9 @@ def _distances(some: Floats, others: Floats) -> Floats:
     return np.asarray(np.sqrt(np.maximum(squares - 2 * rows @ columns.T, 0)))
 
 
-def _note_slips(onsets: Floats, lines: Floats, own: slice) -> Floats:
+def _note_slips(onsets: Floats, lines: Floats, own: slice, seconds: float) -> Floats:
     """By how many seconds the notes round two lines must be shifted to agree best."""
-    reach = round(RHYTHM_SECONDS * CURVE_RATE)
+    reach = round(seconds * CURVE_RATE)
     steps = np.arange(-reach - MAX_LAG_FRAMES, reach + MAX_LAG_FRAMES + 1)
     places = lines[:, None] * CURVE_RATE + steps
     around = np.interp(places, np.arange(len(onsets)), onsets, left=0, right=0)

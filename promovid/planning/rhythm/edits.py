@@ -13,9 +13,11 @@ from promovid.span import Span
 # Priors, in the unit of a passage's merit.
 # For a close that is not the track's own ending, and for one on the weakest of its downbeats.
 STOP_COST, WEAK_STOP_COST = 1.2, 0.2
-OFF_BAR_START_COST = 0.25
-# For a tail that is twice or half as long as wanted, and for each second that it is too long.
-TAIL_COST, LONG_TAIL_COST = 0.25, 0.4
+# For starting on a bar line within a section, and on a beat within a bar.
+MID_SECTION_COST, OFF_BAR_START_COST = 0.2, 0.45
+# For a tail that is twice or half as long as wanted, for each second that it is too long, and for
+# falling short of this share of the least by all of it.
+TAIL_COST, LONG_TAIL_COST, SHORT_TAIL_COST, ENOUGH_TAIL_SHARE = 0.25, 0.4, 4.0, 0.9
 # A chord needs this long to be heard as the last.
 MIN_TAIL_SECONDS = 0.4
 # An own ending may leave this much silence, and a stop's echo lasts the second.
@@ -43,7 +45,7 @@ def edits(
     found = {}
     for is_own, (closing, last_seconds, ring) in closings.items():
         routes = routes_to(music, seams, closing, last_seconds, longest)
-        tails = float(np.clip(ring, *tail)), tail[1]
+        tails = tail[0], float(np.clip(ring, *tail)), tail[1]
         for start, cost in zip(starts.tolist(), start_costs.tolist(), strict=True):
             if fitted := _fitted(routes, start, length, tails, is_own=is_own):
                 found[fitted[0]] = cost + fitted[1]
@@ -58,17 +60,20 @@ def _starts(music: MusicFeatures, seams: Seams, given: float | None) -> tuple[Fl
     others = np.setdiff1d(music.beats, good) if given is None and seams.on_beats else good[:0]
     step = -(-len(good) // MAX_STARTS)
     others = others if len(good) + len(others) <= MAX_STARTS else others[:0]
-    starts = np.r_[good[::step], others]
-    costs = np.r_[np.zeros(len(good[::step])), np.full(len(others), OFF_BAR_START_COST)]
+    starts, novelty = (
+        np.r_[good[::step], others],
+        np.interp(good[::step], seams.lines, seams.novelty),
+    )
+    costs = np.r_[MID_SECTION_COST * (1 - novelty), np.full(len(others), OFF_BAR_START_COST)]
     reachable = starts <= seams.lines[-1]
     return starts[reachable], costs[reachable]
 
 
 def _fitted(
-    routes: Routes, start: float, length: Length, tails: Span, *, is_own: bool
+    routes: Routes, start: float, length: Length, tails: tuple[float, float, float], *, is_own: bool
 ) -> tuple[Passage, float] | None:
-    """The cheapest route from `start` that leaves about the first of `tails`."""
-    wanted, most = tails
+    """The cheapest route from `start` given the least, the wanted and the most of `tails`."""
+    least, wanted, most = tails
     line = int(np.searchsorted(routes.lines, start))
     lead = float(routes.lines[line]) - start
     closes = lead + routes.seconds[:, line].astype(float)
@@ -80,6 +85,7 @@ def _fitted(
     tail = np.maximum(totals - closes, 1e-3)
     costs = routes.costs[:, line] + TAIL_COST * np.log2(tail / wanted) ** 2
     costs += LONG_TAIL_COST * np.maximum(tail - most, 0)
+    costs += SHORT_TAIL_COST * np.maximum(ENOUGH_TAIL_SHARE - tail / least, 0)
     costs[(tail < min(MIN_TAIL_SECONDS, wanted)) | (closes < totals / 3)] = np.inf
     bars = int((costs + LENGTH_COST * np.abs(totals / length.wanted - 1)).argmin())
     if not np.isfinite(costs[bars]):

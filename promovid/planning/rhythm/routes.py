@@ -13,8 +13,8 @@ from promovid.arrays import Floats, Ints
 JUMP_COST, SEAM_WEIGHT = 0.04, 0.22
 # Phrases mostly last four bars, so other jumps may break one.
 PHRASE_BARS, BROKEN_PHRASE_COST = 4, 0.03
-# Going back fewer bars than a phrase sounds like a stuck record.
-STUTTER_COST = 0.15
+# Going back by less than this sounds like a stuck record, the more so the less it is.
+STUTTER_COST, STUTTER_SECONDS = 0.8, 12.0
 # For a jump with no bar, or with one, left to prepare the close.
 LATE_JUMP_COSTS = (0.3, 0.05)
 # For each second of silence, and less for a quiet one.
@@ -78,9 +78,10 @@ def routes_to(
 
 def _jump_costs(seams: Seams) -> Floats:
     skipped = seams.destinations - np.arange(len(seams.lines))[:, None]
+    back = seams.lines[:, None] - seams.lines[seams.destinations]
     return np.asarray(
         JUMP_COST
         + SEAM_WEIGHT * seams.costs
         + BROKEN_PHRASE_COST * (skipped % PHRASE_BARS != 0)
-        + STUTTER_COST * np.clip(skipped + PHRASE_BARS, 0, None) * (skipped < 0)
+        + STUTTER_COST * np.clip(1 - back / STUTTER_SECONDS, 0, 1) * (skipped < 0)
     )
