@@ -10,8 +10,8 @@ import numpy as np
 
 PUNCTUATION = frozenset(".,;:!?")
 SILENT = PUNCTUATION | {" "}
-VOWELS = frozenset("aeiouyæøœɐɑɒɔɘəɚɛɜɞɤɨɪɯɵɶʉʊʌʏᵻ")
-STRESS_AND_LENGTH = frozenset("ˈˌːˑ")
+VOWELS = frozenset("aeiouyæøœɐɑɒɔɘəɚɛɜɞɤɨɪɯɵɶʉʊʌʏᵻ")  # noqa: RUF001
+STRESS_AND_LENGTH = frozenset("ˈˌːˑ")  # noqa: RUF001
 
 
 def word_spans(sentence: Sequence[str], words: Sequence[Sequence[str]]) -> list[range]:

@@ -57,25 +57,23 @@ class Voice:
         """What the graph reads: a start, the phonemes with blanks between them, and an end."""
         return self._piper.phonemes_to_ids(phonemes)
 
-    def durations(self, symbols: list[int]) -> Floats:
-        """How many frames each symbol would last, before they are rounded up."""
-        return self._run(self._timer, symbols, len(symbols))
+    def durations(self, symbols: list[int], *, steady: bool) -> Floats:
+        """How many frames each symbol would last, not yet rounded up. If `steady`, the usual."""
+        noise = _noise(len(symbols)) * (not steady)
+        return self._run(self._timer, symbols, noise=noise)
 
     def sound(self, symbols: list[int], frames: Ints) -> Floats:
         given = frames.astype(np.float32).reshape(1, 1, -1)
-        return self._run(self._sounder, symbols, int(frames.sum()), frames=given)
+        return self._run(self._sounder, symbols, noise=_noise(int(frames.sum())), frames=given)
 
-    def _run(self, session: Any, symbols: list[int], steps: int, **more: Floats) -> Floats:
+    def _run(self, session: Any, symbols: list[int], **more: Floats) -> Floats:
         config = self._config
-        # Unlike NumPy's newer generators, this one gives the same numbers in every release.
-        noise = np.random.RandomState(SEED).standard_normal((steps, NOISE_CHANNELS))
         scales = [config.noise_scale, config.length_scale, config.noise_w_scale]
         inputs = more | {
             "input": np.array([symbols], np.int64),
             "input_lengths": np.array([len(symbols)], np.int64),
             "scales": np.array(scales, np.float32),
             "sid": np.array([config.default_speaker_id], np.int64),
-            "noise": np.ascontiguousarray(noise.T[None], np.float32),
         }
         (output,) = session.run(None, {x.name: inputs[x.name] for x in session.get_inputs()})
         return np.ravel(output)
@@ -87,6 +85,12 @@ def open_voice(name: str) -> Voice:
 
 
 _open = lru_cache(MAX_OPEN_VOICES)(Voice)
+
+
+def _noise(steps: int) -> Floats:
+    # Unlike NumPy's newer generators, this one gives the same numbers in every release.
+    noise = np.random.RandomState(SEED).standard_normal((steps, NOISE_CHANNELS))
+    return np.ascontiguousarray(noise.T[None], np.float32)
 
 
 def _session(graph: bytes) -> Any:

@@ -11,6 +11,12 @@ from promovid.voice.alignment import PUNCTUATION, SILENT, word_spans
 from promovid.voice.model import Voice, open_voice
 from promovid.voice.silence import EDGE_SECONDS, cut_out, heard_between, levelled, quietest
 
+# A line of up to about three words gives a listener no context. It is understood more often if it
+# is said a little slower, and without the chance that can hurry one of its few sounds.
+SHORT_PHONEMES = 24
+SHORT_STRETCH = 1.2
+# Without room before it, a first sound starts abruptly: "shop" is heard as "chop".
+RUN_UP_FRAMES = 4
 # Halvings of the search for a pace; the last ones move less than a frame.
 PACE_STEPS = 24
 MAX_STRETCH = 8.0
@@ -52,7 +58,9 @@ def _perform(voice: Voice, phonemes: list[str], pace: float) -> tuple[Floats, Fl
 
     symbols = voice.symbols(phonemes)
     firsts = np.array([len(voice.symbols(phonemes[:n])) - 1 for n in range(len(phonemes) + 1)])
-    durations = voice.durations(symbols)
+    is_short = len(phonemes) <= SHORT_PHONEMES
+    durations = voice.durations(symbols, steady=is_short) * (SHORT_STRETCH if is_short else 1)
+    durations[firsts[0] - 1] += RUN_UP_FRAMES
     frames = np.ceil(durations).astype(np.int64)
     # The silence at either end is cut off later, so it must not count towards the pace.
     speech = slice(firsts[0], firsts[-2] if phonemes[-1] in PUNCTUATION else firsts[-1])
