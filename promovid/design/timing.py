@@ -208,7 +208,7 @@ class Timer:
         length: Length = self._target
         if not length.exact and any(booking.speech for booking in bookings):
             spoken = (asked.least.sum() + self._beat) / self._fps
-            least = min(spoken, asked.most.sum() / self._fps, length.max_seconds)
+            least = min(float(spoken), float(asked.most.sum()) / self._fps, length.max_seconds)
             length = replace(length, min_seconds=max(length.min_seconds, least))
         if isinstance(settings, PromoSettings) and not wanted.all() and self._has_scenes(bookings):
             liked = promo_slots.ad_seconds(bookings, settings, self._target)

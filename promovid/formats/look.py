@@ -1,6 +1,7 @@
 """A look: type, colour, motion and scenes, as data. Lengths are shares of the shorter side."""
 
 import re
+from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Final, Literal, Self, get_args
@@ -224,7 +225,7 @@ class Look(Strict):
             for name in names:
                 if name not in known:
                     raise ValueError(f"has no {kind} '{name}'. {did_you_mean(name, known)}")
-        events = {
+        events: dict[str, tuple[Collection[str], Collection[str]]] = {
             "effect": (self.sound.used, self.sound.effects),
             "motion": (self.sound.motions, self.motions),
             "scene": (self.sound.scenes, [name for own in self.scenes.values() for name in own]),

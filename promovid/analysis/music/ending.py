@@ -61,9 +61,7 @@ def find_ending(samples: Samples, hearing: Hearing, beats: Floats) -> Ending | N
     is_aftermath |= is_late & (heights < np.quantile(heights, 0.9) + LATE_CHORD_DB)
     if not (is_chord := is_loud & is_struck & ~is_aftermath).any():
         return None
-    is_chord &= times[notes] >= times[notes[is_chord][-1]] - ROLL_SECONDS
-    is_chord &= heights >= heights[is_chord].max() + ROLL_DB
-    chord, height = notes[is_chord][-1], heights[is_chord][-1]
+    chord, height = _last_struck(notes[is_chord], heights[is_chord], level)
     notes = notes[heights >= height + FADE_DB]
     ring = _ring_seconds(level[chord:] - height)
     is_broken_off = level[-CURVE_RATE // 10 :].min() > height + BROKEN_OFF_DB
@@ -74,6 +72,16 @@ def find_ending(samples: Samples, hearing: Hearing, beats: Floats) -> Ending | N
 
 def level_db(loudness: Floats) -> Floats:
     return np.asarray(20 / LOUDNESS_EXPONENT * np.log10(loudness + 1e-6))
+
+
+def _last_struck(notes: Ints, heights: Floats, level: Floats) -> tuple[int, float]:
+    """The last note and its level, unless it only flutters in the ring of a louder one."""
+    is_near = notes >= notes[-1] - ROLL_SECONDS * CURVE_RATE
+    loudest = int(np.where(is_near, heights, -np.inf).argmax())
+    first, height = notes[loudest], heights[loudest]
+    rung_out = first + _ring_seconds(level[first:] - height) * CURVE_RATE
+    is_flutter = heights[-1] < height + ROLL_DB and rung_out > notes[-1] + NOTE_SECONDS * CURVE_RATE
+    return (first, height) if is_flutter else (notes[-1], heights[-1])
 
 
 def _recent_highest(curve: Floats) -> Floats:
