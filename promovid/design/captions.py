@@ -57,6 +57,7 @@ def _text(group: Sequence[Cue], marked: int, typesetter: Typesetter) -> Text:
     look, band = typesetter.look, typesetter.target.caption_area
     style = look.styles[SPEECH]
     words = [drawable(capitalised(w.text) if style.capitals else w.text) for w in group]
+    words[-1] = words[-1].rstrip(".,;") or words[-1]  # the caption's own end says as much
     end = len(spaced(words[: marked + 1]))
     side = max(band.left, 1 - band.right)
     return Text(

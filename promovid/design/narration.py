@@ -12,10 +12,10 @@ import numpy as np
 from promovid.analysis.music.tempo import best_path
 from promovid.arrays import Floats
 from promovid.cue import Cue
-from promovid.design.scenes import Booking, Speech
+from promovid.design.scenes import OFFER_ROLES, Booking, Speech
 from promovid.errors import InputError
 from promovid.formats.plan import Sound
-from promovid.formats.storyboard import END_CARD
+from promovid.formats.storyboard import END_CARD, HOOK, OFFER
 from promovid.planning.rhythm.cuts import MIN_SLOT_SECONDS
 from promovid.planning.rhythm.passage import Length
 
@@ -86,7 +86,9 @@ def narrated(
     if isinstance(voice, Recording):
         return _following(bookings, voice, length.wanted), []
     room = length.seconds if length.exact else length.max_seconds
-    sentences = _scripted(bookings, voice.script) if voice.script else [*_own_words(bookings)]
+    sentences = (
+        _scripted(bookings, voice.script) if voice.script else [*_own_words(bookings, voice.name)]
+    )
     sentences = [sentence for sentence in sentences if voice.speak(sentence.text, 1).seconds]
     notices = [] if sentences else [f"{voice.name} has nothing to say. Give it a --script."]
     while True:
@@ -137,19 +139,30 @@ def _utterances(booking: Booking, voice: Voice) -> Iterator[tuple[Sound, float]]
         yield sound, voice.sound_seconds
 
 
-def _own_words(bookings: Sequence[Booking]) -> Iterator[_Sentence]:
+def _own_words(bookings: Sequence[Booking], voice: str) -> Iterator[_Sentence]:
     """Each once, but for the name, which the end card says again."""
     said: set[str] = set()
+    has_offer = any(booking.scene_name == OFFER for booking in bookings)
     for number, booking in enumerate(bookings):
         roles = {wording.row.shows for wording in booking.wordings}
         for row, _, content in booking.wordings if not booking.shot.line else ():
             text, is_end = " ".join(str(content).split()), booking.scene_name == END_CARD
             role = "title" if booking.is_title and row.shows == "card" else row.shows
             is_new = text not in said or (is_end and role == "title")
-            if role in SAID_ROLES and is_new and not (role == "title" and "hook" in roles):
+            waits = (role == "title" and "hook" in roles) or (
+                role in OFFER_ROLES and has_offer and booking.scene_name == HOOK
+            )
+            if role in SAID_ROLES and is_new and not waits:
                 said.add(text)
-                text = f"Code {text}" if role == "code" and " " not in text else text
-                yield _Sentence(number, text + "." * text[-1].isalnum(), role)
+                yield _Sentence(number, _as_sentence(text, role, voice), role)
+
+
+def _as_sentence(text: str, role: str, voice: str) -> str:
+    """On screen, its place says what a code or a percentage is. In English a word does."""
+    if voice.lower().startswith("en_"):
+        text = f"Code {text}" if role == "code" and " " not in text else text
+        text = re.sub(r"^[-\u2212\u2013](\d+ ?%)$", r"\1 off", text)
+    return text + "." * (text[-1].isalnum() or text[-1] == "%")
 
 
 def _scripted(bookings: Sequence[Booking], script: Sequence[str]) -> list[_Sentence]:
