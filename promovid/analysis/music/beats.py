@@ -20,11 +20,13 @@ from promovid.arrays import Flags, Floats, Ints
 
 # The price of a gap that differs from the period, in standard deviations of the onset curve.
 TIGHTNESS = 120.0
+# What bass onsets add to the rest. More would draw the beat to syncopated bass lines.
+BASS_PULL = 0.15
 MIN_BEATS = 4
 # An onset under this share of its neighbours' is no event; one within this share is the same event.
 EMPTY_SHARE = 0.05
 ALIKE_SHARE = 0.15
-# A chain that crosses to the off-beat does so within two bars, by half a beat give or take this share.
+# A chain that slips to the off-beat gains or loses half a beat, give or take a share, in two bars.
 SLIP_BEATS = 8
 SLIP_TOLERANCE = 0.3
 # A struck note raises the loudness by this share. Steady noise of any colour stays below it.
@@ -44,7 +46,7 @@ MAX_UNSTRUCK_BEATS = 8
 STEADY_BEATS = 17
 STEADY_SECONDS = 0.015
 # A tempo that drifts by more than this share bends too far from a line.
-STEADY_DRIFT = 0.01
+STEADY_DRIFT = 0.015
 # A beat further from its place than this share of the period belongs to another tempo.
 STRAY_SHARE = 0.15
 
@@ -64,14 +66,15 @@ def track_beats(
 
     `bpm` replaces the tempo estimate, and with it the test for a pulse.
     """
-    pulse = find_pulse(hearing.onsets, bpm=bpm)
+    pulse = find_pulse(hearing.onsets, hearing.bass_onsets, bpm=bpm)
     if pulse is None:
         return np.empty(0)
+    strength = _strength(hearing)
     periods = _at(pulse.periods, np.arange(len(hearing.onsets)) / CURVE_RATE)
-    times = _best_chain(hearing.onsets, periods) / CURVE_RATE
+    times: Floats = _best_chain(strength, periods) / CURVE_RATE
     if not bpm and (scale := _period_correction(times, hearing)) != 1:
-        periods = scale * periods
-        times = _best_chain(hearing.onsets, periods) / CURVE_RATE
+        periods *= scale
+        times = _best_chain(strength, periods) / CURVE_RATE
     times = _on_the_beat(times, hearing, periods)
     sounding = highest_near(audible.astype(np.float32), times, before=0, after=0.05) > 0
     keep = _bridge(sounding, MAX_SILENT_BEATS)
@@ -96,6 +99,11 @@ def find_bar_starts(beats: Floats, hearing: Hearing, accents: Floats) -> Floats:
     four, three = (_downbeats(evidence, beats_per_bar) for beats_per_bar in (4, 3))
     lead = (evidence[three].sum() * 3 - evidence[four].sum() * 4) / len(beats)
     return beats[three if lead > TRIPLE_TIME_MARGIN else four]
+
+
+def _strength(hearing: Hearing) -> Floats:
+    scale = hearing.onsets.std() / (hearing.bass_onsets.std() + 1e-9)
+    return np.asarray(hearing.onsets + BASS_PULL * scale * hearing.bass_onsets, np.float32)
 
 
 def _best_chain(onsets: Floats, periods: Floats) -> Ints:
@@ -152,7 +160,7 @@ def _on_the_beat(times: Floats, hearing: Hearing, periods: Floats) -> Floats:
     if np.isin(times, beats).all():
         return times
     count = np.interp(np.arange(len(periods)) / CURVE_RATE, beats, np.arange(len(beats)))
-    return _best_chain(hearing.onsets * np.cos(np.pi * count) ** 2, periods) / CURVE_RATE
+    return _best_chain(_strength(hearing) * np.cos(np.pi * count) ** 2, periods) / CURVE_RATE
 
 
 def _half_beats(times: Floats, onsets: Floats) -> Floats:

@@ -51,6 +51,7 @@ class Hearing:
     bass: Floats
     loudness: Floats
     chroma: Floats  # (frames, 12), from C
+    bass_onsets: Floats  # the onsets of the bass alone
 
 
 def hear(samples: Samples) -> Hearing:
@@ -59,14 +60,13 @@ def hear(samples: Samples) -> Hearing:
     with Spool(MEL_BANDS) as all_bands:
         for frames, bands in _mel_spectra(samples):
             all_bands.write(frames.start, bands.T)
-            groups = sum(bands[:, n::BANDS_PER_GROUP] for n in range(BANDS_PER_GROUP))
+            groups = np.sum([bands[:, n::BANDS_PER_GROUP] for n in range(BANDS_PER_GROUP)], axis=0)
             bass[frames] = groups[:, :BASS_GROUPS].sum(axis=1)
             loudness[frames] = (groups**LOUDNESS_EXPONENT).sum(axis=1)
             loudest = max(loudest, float(bands.max()))
-        flux = np.concatenate(list(_flux(all_bands, KNEE * loudest + 1e-12)))
-    flux = _without_edges(flux)
-    chroma = np.repeat(np.vstack(list(_chroma(samples))), PITCH_STRIDE, axis=0)[: len(flux)]
-    return Hearing(np.maximum(flux - smooth(flux, seconds=0.2), 0), bass, loudness, chroma)
+        flux = np.hstack(list(_flux(all_bands, KNEE * loudest + 1e-12)))
+    chroma = np.repeat(np.vstack(list(_chroma(samples))), PITCH_STRIDE, axis=0)[: len(bass)]
+    return Hearing(_onsets(flux[0]), bass, loudness, chroma, _onsets(flux[1]))
 
 
 def smooth(curve: Floats, *, seconds: float) -> Floats:
@@ -126,21 +126,21 @@ def _mel_spectra(samples: Samples) -> Iterator[tuple[slice, Floats]]:
 
 
 def _flux(all_bands: Spool, knee: float) -> Iterator[Floats]:
-    """How far the compressed bands have risen over two frames.
-
-    All count alike: weighting the bass draws the beat to syncopated bass lines.
-    """
+    """How far the compressed bands have risen over two frames: all, and those of the bass."""
     level = np.zeros((MEL_BANDS, 2), np.float32)
     for first in range(0, len(all_bands), BLOCK_FRAMES):
         bands = all_bands[first : first + BLOCK_FRAMES]
         level = np.hstack([level[:, -2:], np.log1p(bands / knee)])
-        yield np.maximum(level[:, 2:] - level[:, :-2], 0).mean(axis=0)
+        rise = np.maximum(level[:, 2:] - level[:, :-2], 0)
+        yield np.array([rise.mean(axis=0), rise[: BASS_GROUPS * BANDS_PER_GROUP].mean(axis=0)])
 
 
-def _without_edges(flux: Floats) -> Floats:
-    """Sound that is cut off at either end of the file must not outweigh the notes within it."""
-    inside = flux[EDGE_FRAMES:-EDGE_FRAMES]
-    return np.minimum(flux, inside.max()) if len(inside) else flux
+def _onsets(flux: Floats) -> Floats:
+    # Sound that is cut off at either end of the file must not outweigh the notes within it.
+    if len(inside := flux[EDGE_FRAMES:-EDGE_FRAMES]):
+        flux = np.minimum(flux, inside.max())
+    onsets: Floats = np.maximum(flux - smooth(flux, seconds=0.2), 0)
+    return onsets
 
 
 def _chroma(samples: Samples) -> Iterator[Floats]:

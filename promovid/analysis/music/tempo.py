@@ -35,10 +35,15 @@ class Pulse:
     clarity: Floats  # how exactly the onsets repeat at that period; at most 1
 
 
-def find_pulse(onsets: Floats, *, bpm: float | None = None) -> Pulse | None:
+def find_pulse(
+    onsets: Floats, bass_onsets: Floats | None = None, *, bpm: float | None = None
+) -> Pulse | None:
     """None if the onsets repeat no better than by chance. A given `bpm` is taken on trust."""
     tempi = np.array([bpm]) if bpm else TEMPI
     clarity = _tempogram(onsets, tempi)
+    if bass_onsets is not None:
+        # The bass keeps time under a free melody, but one that hardly plays must not count against.
+        clarity = np.maximum(clarity, (clarity + _tempogram(bass_onsets, tempi)) / 2)
     evidence = clarity * np.exp(-0.5 * (np.log2(tempi / USUAL_BPM) / USUAL_OCTAVES) ** 2)
     octaves = np.abs(np.log2(tempi[:, None] / tempi))
     path = best_path(evidence / max(evidence.max(axis=1).mean(), 1e-6), OCTAVE_COST * octaves)

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from promovid.analysis.music.features import describe_music
+from promovid.analysis.music.features import analyse_music, describe_music
+from promovid.values import builtin_music
 from tests.generated_music import RATE, band, chimes, clicks, f_measure, noise, offsets, silence
 
 
@@ -20,6 +21,7 @@ def test_clicks_are_found_without_bias(bpm):
         {"bpm": 150},
         {"bpm": 112, "swing": 2 / 3, "off_beat": 0.8},
         {"bpm": 100, "off_beat": 1.0},
+        {"bpm": 152, "off_beat": 1.0},
         {"bpm": 96, "end_bpm": 126},
         {"bpm": 132, "beats_per_bar": 3},
         {"bpm": 120, "first_beat": 0.0},
@@ -37,6 +39,54 @@ def test_beats_and_bars_of_a_band(style):
 def test_follows_a_sudden_change_of_tempo():
     track = band(14, bpm=100).then(band(14, bpm=135))
     assert f_measure(describe_music(track.samples).beats, track.beats) > 0.93
+
+
+def test_a_gliding_tempo_is_not_straightened():
+    track = band(20, bpm=105, end_bpm=125)
+    assert describe_music(track.samples).beats == pytest.approx(track.beats, abs=0.003)
+
+
+def test_a_stray_attack_does_not_move_a_steady_beat():
+    track = band(12)
+    samples = track.samples.copy()
+    for time in track.beats[3::5] - 0.022:
+        samples[round(time * RATE) :][:200] += noise(1, level=0.3).samples[:200]
+    assert describe_music(samples).beats == pytest.approx(track.beats, abs=0.003)
+
+
+def test_a_section_of_loud_off_beats_does_not_turn_the_beat_around():
+    track = band(36)
+    hiss = noise(36, level=0.2)
+    time = np.arange(len(hiss.samples)) / RATE
+    bursts = np.exp(-(time % 0.5) / 0.03) * (time > 12) * (time < 26)
+    music = describe_music((track.samples + hiss.samples * bursts).astype(np.float32))
+    assert f_measure(music.beats, track.beats) > 0.97
+
+
+def test_legato_notes_have_a_pulse():
+    rng = np.random.default_rng(0)
+    notes = 64 + np.cumsum(rng.choice([-2, -1, 1, 2], 30))
+    phase = 2 * np.pi * np.cumsum(np.repeat(440 * 2 ** ((notes - 69) / 12), RATE // 2)) / RATE
+    tune = sum(np.sin(n * phase) / n for n in range(1, 6)) / 8
+    swells = np.interp(np.arange(len(tune)) / RATE, [0, 0.5, 0.52, 14, 14.5], [0, 0, 1, 1, 1])
+    music = describe_music((tune * swells + noise(15, slope=2, level=0.01).samples).astype("f"))
+    assert f_measure(music.beats, np.arange(1, 30) / 2) > 0.9
+
+
+@pytest.mark.parametrize(
+    ("name", "bpm", "bars"),
+    [("bright", 120, 32), ("drive", 128, 32), ("warm", 96, 24), ("calm", 84, 20)],
+)
+def test_the_built_in_tracks_are_exact_from_first_beat_to_final_chord(name, bpm, bars):
+    music = analyse_music(builtin_music()[name])
+    beats = np.arange(4 * bars + 1) * 60 / bpm
+    assert music.beats == pytest.approx(beats, abs=0.002)
+    assert music.bar_starts == pytest.approx(beats[::4], abs=0.002)
+
+
+def test_a_real_track_keeps_one_phase_through_its_sections(shared_media):
+    bars = analyse_music(shared_media / "music" / "war_of_freedom.ogg").bar_starts
+    assert np.diff(bars[bars > 15]) == pytest.approx(4 * 60 / 140, abs=0.03)
 
 
 def test_bars_are_found_after_an_upbeat():
