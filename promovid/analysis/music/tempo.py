@@ -23,7 +23,7 @@ OCTAVE_COST = 12.0
 # Onsets weaker than this are the flutter of a held note, which can be perfectly periodic.
 FAINT_ONSETS = 0.003
 # Chance alone lines up the onsets of noise, and better in a short track.
-CHANCE_CLARITY = 0.04
+CHANCE_CLARITY = 0.045
 SHORT_TRACK_CLARITY = 0.3
 
 

@@ -56,7 +56,7 @@ def test_a_stray_attack_does_not_move_a_steady_beat():
 
 def test_a_section_of_loud_off_beats_does_not_turn_the_beat_around():
     track = band(36)
-    hiss = noise(36, level=0.2)
+    hiss = noise(36, level=0.4)
     time = np.arange(len(hiss.samples)) / RATE
     bursts = np.exp(-(time % 0.5) / 0.03) * (time > 12) * (time < 26)
     music = describe_music((track.samples + hiss.samples * bursts).astype(np.float32))
