@@ -23,7 +23,7 @@ OCTAVE_COST = 12.0
 # Onsets weaker than this are the flutter of a held note, which can be perfectly periodic.
 FAINT_ONSETS = 0.003
 # Chance alone lines up the onsets of noise, and better in a short track.
-CHANCE_CLARITY = 0.04
+CHANCE_CLARITY = 0.045
 SHORT_TRACK_CLARITY = 0.3
 
 
@@ -35,10 +35,15 @@ class Pulse:
     clarity: Floats  # how exactly the onsets repeat at that period; at most 1
 
 
-def find_pulse(onsets: Floats, *, bpm: float | None = None) -> Pulse | None:
+def find_pulse(
+    onsets: Floats, bass_onsets: Floats | None = None, *, bpm: float | None = None
+) -> Pulse | None:
     """None if the onsets repeat no better than by chance. A given `bpm` is taken on trust."""
     tempi = np.array([bpm]) if bpm else TEMPI
     clarity = _tempogram(onsets, tempi)
+    if bass_onsets is not None:
+        # The bass keeps time under a free melody, but one that hardly plays must not count against.
+        clarity = np.maximum(clarity, (clarity + _tempogram(bass_onsets, tempi)) / 2)
     evidence = clarity * np.exp(-0.5 * (np.log2(tempi / USUAL_BPM) / USUAL_OCTAVES) ** 2)
     octaves = np.abs(np.log2(tempi[:, None] / tempi))
     path = best_path(evidence / max(evidence.max(axis=1).mean(), 1e-6), OCTAVE_COST * octaves)
