@@ -1,1 +1,1 @@
-"""Compose and synthesise the bundled music beds: `python -m scripts.music_beds`."""
+"""Compose and synthesise the bundled music and effects: `python -m scripts.music_beds`."""

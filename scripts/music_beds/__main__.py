@@ -9,12 +9,18 @@ from pathlib import Path
 import av
 import numpy as np
 
-from . import effects
+from . import beds, effects, trailers
 from .instruments import RATE
 
 DATA = Path(__file__).parents[2] / "promovid" / "data"
 # Name: folder, composer and bit rate. The rates keep every file under 750 kB.
 PIECES = {
+    "bright-2": ("music", beds.bright, 80_000),
+    "calm-2": ("music", beds.calm, 80_000),
+    "drive-2": ("music", beds.drive, 80_000),
+    "warm-2": ("music", beds.warm, 80_000),
+    "epic": ("music", trailers.epic, 72_000),
+    "elegy": ("music", trailers.elegy, 72_000),
     "hit": ("effects", effects.hit, 128_000),
     "riser": ("effects", effects.riser, 128_000),
     "whoosh": ("effects", effects.whoosh, 128_000),

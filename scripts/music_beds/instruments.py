@@ -76,6 +76,14 @@ def saw_pluck(pitch, held):
     return saws * np.exp(-t / 0.3) * envelope(t, 0.003, 0.12)
 
 
+@cache
+def saw_ring(pitch, held):
+    """Struck like the pluck but as long as the pad, for a last chord."""
+    t = times(held)
+    saws = detuned_saws(pitch, t, 700 + 3500 * np.exp(-t / 0.4))
+    return saws * np.exp(-t / 0.9) * envelope(t, 0.004, 0.3)
+
+
 def string(pitch, t, *, struck_at, tilt, decay, stiffness):
     """A pair of stiff strings: stretched partials, the high ones dying first."""
     out = np.zeros((2, len(t)))
@@ -146,6 +154,14 @@ def kick(*, punch=1.0):
     body = glide(sweep) * np.exp(-t / 0.085)
     beater = 0.2 * punch * noise(t, 1500, 6000, seed=1)[0] * np.exp(-t / 0.006)
     return (np.tanh(1.6 * body) + beater) * envelope(t, 0.0007, 0.1)
+
+
+def tom(frequency):
+    t = times(0.35)
+    sweep = frequency * (1 + 0.5 * np.exp(-t / 0.04))
+    shell = glide(sweep) * np.exp(-t / 0.09) + 0.5 * glide(1.6 * sweep) * np.exp(-t / 0.05)
+    stick = 0.5 * noise(t, 500, 4000, seed=6) * np.exp(-t / 0.012)
+    return (shell + stick) * envelope(t, 0.001, 0.1)
 
 
 def clap():

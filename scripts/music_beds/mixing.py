@@ -7,6 +7,7 @@ from .instruments import RATE, envelope, filtered, times
 
 TARGET_LUFS = -14
 CEILING_DBTP = -3.5  # Opus overshoots by over a decibel, and the files must stay under -1.5.
+DAMPING_DB = 22  # With its own decay, this takes a last chord down some 45 dB.
 K_WEIGHTING = [
     [1.53512486, -2.69169619, 1.19839281, 1, -1.69065929, 0.73248077],
     [1, -2, 1, 1, -1.99004745, 0.99007225],
@@ -74,6 +75,13 @@ def sidechain(length, kick_samples):
     return out
 
 
+def ring_out(length, start):
+    """A gain that lets the last chord speak, then damps it to silence at the last sample."""
+    t = times((length - start) / RATE)
+    damping = 10 ** (-DAMPING_DB / 20 * (t / t[-1]) ** 1.7) * np.minimum((t[-1] - t) / 0.25, 1)
+    return np.concatenate([np.ones(start), damping])
+
+
 def true_peaks(audio):
     """The highest level around each sample, found by oversampling."""
     return np.abs(signal.resample_poly(audio, 4, 1, axis=1)).max(axis=0).reshape(-1, 4).max(axis=1)
@@ -89,7 +97,7 @@ def limit(audio):
 def master(audio):
     treble = signal.lfilter(*signal.butter(1, 2500, "highpass", fs=RATE), audio)
     audio = audio + 0.8 * treble  # A 5 dB shelf: the instruments are dark on their own.
-    audio = filtered(audio, "highpass", 30) * envelope(times(audio.shape[1] / RATE), 0.001, 1.2)
+    audio = filtered(audio, "highpass", 30) * envelope(times(audio.shape[1] / RATE), 0.001, 0.05)
     for _ in range(2):  # Limiting costs loudness; the second pass makes it up.
         audio = limit(at_loudness(audio, TARGET_LUFS))
     return audio
