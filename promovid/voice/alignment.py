@@ -11,7 +11,7 @@ import numpy as np
 PUNCTUATION = frozenset(".,;:!?")
 SILENT = PUNCTUATION | {" "}
 VOWELS = frozenset("aeiouyæøœɐɑɒɔɘəɚɛɜɞɤɨɪɯɵɶʉʊʌʏᵻ")  # noqa: RUF001
-STRESS_AND_LENGTH = frozenset("ˈˌːˑ")  # noqa: RUF001
+STRESS_AND_LENGTH = frozenset("ˈˌːˑ")
 
 
 def word_spans(sentence: Sequence[str], words: Sequence[Sequence[str]]) -> list[range]:

@@ -50,7 +50,9 @@ def _find(name: str, voices: Collection[str]) -> str:
     if wanted in keys:
         return keys[wanted]
     language = wanted.partition("_")[0] + "_"
-    if near := difflib.get_close_matches(wanted, keys, n=1, cutoff=MIN_LIKENESS):
+    same_speaker = [key for key in keys if key.split("-")[1] == wanted.split("-")[1]]
+    likeness = 0 if same_speaker else MIN_LIKENESS
+    if near := difflib.get_close_matches(wanted, same_speaker or keys, n=1, cutoff=likeness):
         advice = f"Did you mean '{keys[near[0]]}'?"
     elif kin := [key for key in voices if key.startswith(language)]:
         advice = f"Choose from: {', '.join(kin)}."

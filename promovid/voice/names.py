@@ -9,14 +9,14 @@ SIZE = r"(?:[2-6]X[SL]|X{0,4}[SL]|M)"
 # eSpeak reads these as words.
 INITIALS = (
     r"O?LED|UPF|ANC|UAE|VIP|FAQ|ABS|EVA|UHD|ECG|UV[AB]|AHA|AA|APR|IPX?(?=\d)"
-    r"|SUV|DIY|CEO|SEO|POV|SOS"  # and so would the rule for capitals
+    r"|SUV|DIY|CEO|SEO|POV|SOS|ROI"  # and so would the rule for capitals
 )
 # eSpeak spells out most short words in capitals: NEW, OFF. Those shaped like NEW or NEU are words
 # in any language, and the English ones of other shapes are listed.
 SHORT_WORD = (
-    r"[B-DF-HJ-NP-TV-Z][AEIOUY][A-Z]|ACE|ACT|AGE|AGO|AID|AIM|AIR|ALE|APP|ARM|ART|ASH|ASK|CRY|DRY"
+    r"[B-DF-HJ-NP-TV-Z][AEIOU][A-Z]|ACE|ACT|AGE|AGO|AID|AIM|AIR|ALE|APP|ARM|ART|ASH|ASK|CRY|DRY"
     r"|EAR|EAT|ECO|EGG|END|ERA|EVE|EYE|FLY|FRY|ICE|ICY|INK|IVY|OAK|OAT|ODD|OFF|OIL|OLD|OUT|OWL"
-    r"|OWN|PRO|SHE|SHY|SKI|SKY|SPA|SPY|TRY|IF|OH|TO"
+    r"|OWN|PRO|SHE|SHY|SKI|SKY|SPA|SPY|TRY|BYE|DYE|GYM|IF|OH|TO"
 )
 # Words or initials, by whether their neighbours are in capitals too.
 SHOUTED = "IT|US|AM"
@@ -51,9 +51,9 @@ def between_sizes(match: re.Match[str], locale: str) -> str:
 
 
 @rule(rf"\b({INITIALS})(s?)(?![^\W\d])")
-def initials(match: re.Match[str], locale: str) -> str | None:
+def initials(match: re.Match[str], locale: str) -> str:
     if language(locale) != "en":
-        return None
+        return match[0]
     return "-".join(match[1]).replace("O-L", "oh L") + "'s" * len(match[2])
 
 

@@ -27,11 +27,14 @@ _SHORTENED = re.compile(
     r"(?<![^\W\d])(?:[^\W\daeiouy]+|[^\W\d]{1,2}|etc|min|max|sec|gal|inc|ltr|env|evtl|usw)\.\s+$",
     re.I,
 )
+# What a byte that is not UTF-8 becomes in an argument. ICU refuses it.
+_BROKEN = re.compile("[\ud800-\udfff]")
 
 
 def sentences(text: str) -> list[str]:
-    """Split at sentence ends and line breaks. No word is lost or changed."""
-    return [sentence for line in text.splitlines() for sentence in _in_line(line)]
+    """Split at sentence ends and line breaks. No word is lost."""
+    lines = _BROKEN.sub("\ufffd", text).splitlines()
+    return [sentence for line in lines for sentence in _in_line(line)]
 
 
 def _in_line(line: str) -> list[str]:

@@ -40,7 +40,7 @@ def cut_out(sound: Floats, start: float, end: float) -> Floats:
 
 def levelled(sound: Floats) -> Floats:
     rms = np.sqrt(_power(sound)[_audible(sound)].mean())
-    return sound * np.float32(min(SPEECH_RMS / rms, MAX_PEAK / np.abs(sound).max()))
+    return np.asarray(sound * min(SPEECH_RMS / rms, MAX_PEAK / np.abs(sound).max()), np.float32)
 
 
 def _audible(sound: Floats) -> Flags:

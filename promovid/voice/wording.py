@@ -36,7 +36,7 @@ _WORDS = {
 }
 # Before a noun, eSpeak would say the 1 of counting ("eins Euro").
 _ONE = {"de": ("ein", "eine"), "es": ("un", "una"), "it": ("un", "una"), "fr": ("un", "une")}
-_FEMININE = re.compile(r"Stunde|Minute|Sekunde|Unze|[ho]+ra|heure|minute|seconde|libra|livre")
+_FEMININE = re.compile(r"Stunde|Minute|Sekunde|Unze|h?ora|heure|minute|seconde|libra|livre")
 
 
 def language(locale: str) -> str:

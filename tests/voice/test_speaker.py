@@ -62,7 +62,7 @@ def test_the_samples_are_the_same_from_the_cache_and_from_any_thread(monkeypatch
         assert np.array_equal(other.samples, first.samples) and other.words == first.words
 
 
-@pytest.mark.parametrize("text", ["", "🔥 👍🏽", "... !", "[[]]"])
+@pytest.mark.parametrize("text", ["", "🔥 👍🏽", "... !", "[[]] \udcff"])
 def test_nothing_to_say_gives_no_samples(text):
     said = speak(text, VOICE)
     assert said.seconds == 0 and len(said.words) == len(text.split())

@@ -59,6 +59,7 @@ def test_a_voice_is_fetched_once_whatever_the_case_and_mended_after_damage(hub):
     ("name", "advice"),
     [
         ("pt_PT-tugao-medium", f"Did you mean '{NAME}'"),
+        ("pt_BR-tugão-x_low", f"Did you mean '{NAME}'"),
         ("pt_BR-nobody-low", f"Choose from: {NAME}"),
         ("xx_XX-nobody-low", "voices for: pt_PT"),
     ],
