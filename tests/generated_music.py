@@ -34,6 +34,14 @@ class Track:
         gain = np.interp(np.arange(len(self.samples)) / RATE, times, gains)
         return dataclasses.replace(self, samples=(self.samples * gain).astype(np.float32))
 
+    def ended(self):
+        """Up to its last bar line, and then a final chord that rings out."""
+        end = self.bar_starts[-1]
+        samples = np.r_[self.samples[: round(end * RATE)], silence(3).samples]
+        for pitch in (45, *CHORDS[0]):
+            _add(samples, end, 0.2 * _note(pitch, 0.4))
+        return Track(samples, self.beats[self.beats <= end], self.bar_starts)
+
     def then(self, other):
         offset = len(self.samples) / RATE
         return Track(

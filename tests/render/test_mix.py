@@ -207,3 +207,16 @@ def test_no_room_for_long_sound_names_the_folder(tmp_path, spilling):
     spilling.rmdir()
     with pytest.raises(PromovidError, match="temporary: cannot hold a long sound"):
         render_plan(long_plan(tmp_path, 3), tmp_path / "out.mp4")
+
+
+def test_stopped_music_rings_out_and_comes_back(tmp_path):
+    stops = [{"at": 1, "until": 2, "ring": 0.6}, {"at": 3, "ring": 2.5}]
+    music = {"source": band(6).write(tmp_path / "music.wav"), "stops": stops}
+    heard = hear(tmp_path, clip(125), music=music)
+    before, pause, after, ring, late = (
+        20 * np.log10(heard[round(start * RATE) :][: RATE // 2].std() + 1e-9)
+        for start in (0.4, 1.45, 2.1, 3.05, 4.2)
+    )
+    assert pause < before - 35
+    assert after == pytest.approx(before, abs=4)
+    assert late + 15 < ring < before - 3 < ring + 20

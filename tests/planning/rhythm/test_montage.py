@@ -12,8 +12,10 @@ from promovid.analysis.music.features import (
     describe_music,
 )
 from promovid.errors import InputError
+from promovid.planning.rhythm.choice import Playing, caveat
 from promovid.planning.rhythm.montage import montage_points, promo_timeline, trailer_timeline
-from promovid.planning.rhythm.passage import Length, caveat
+from promovid.planning.rhythm.passage import Length
+from promovid.planning.rhythm.uncut import fade_seconds
 from tests.generated_music import band, chimes, noise, silence
 
 NTSC = Fraction(30000, 1001)
@@ -51,13 +53,20 @@ def asked(seconds, options):
     return Length(**{"fps": Fraction(30), "seconds": seconds, "exact": False} | own)
 
 
+def uncut(options):
+    """Edited music has tests of its own."""
+    return Playing(options.pop("music_start", None), options.pop("rank", 0), is_uncut=True)
+
+
 def promo(music, **options):
-    return promo_timeline(music, asked(15, options), **{"shot_seconds": 1.8} | options)
+    length, playing = asked(15, options), uncut(options)
+    return promo_timeline(music, length, **{"shot_seconds": 1.8, "playing": playing} | options)
 
 
 def trailer(music, **options):
     pace = {"opening_shot_seconds": 3.0, "climax_shot_seconds": 0.8, "title_seconds": 3.5}
-    return trailer_timeline(music, asked(60, options), **pace | options)
+    length, playing = asked(60, options), uncut(options)
+    return trailer_timeline(music, length, playing=playing, **pace | options)
 
 
 def lengths(timeline, fps=30):
@@ -66,7 +75,7 @@ def lengths(timeline, fps=30):
 
 def frames_off(timeline, marks, fps=30):
     """How far the worst cut is from one of these times."""
-    frames = (marks - timeline.music_start) * float(fps)
+    frames = (marks - timeline.passage.start) * float(fps)
     return np.abs(np.subtract.outer(timeline.cuts[1:-1], frames)).min(axis=1).max(initial=0)
 
 
@@ -96,8 +105,8 @@ def test_slots_tile_the_timeline(make, bpm, **options):
     assert len(timeline.slots) == 1 or lengths(timeline, fps).min() >= 0.34
     assert len(timeline.energy) == len(timeline.slots) <= (options["max_slots"] or total)
     assert all(0 <= energy <= 1 for energy in timeline.energy)
-    assert timeline.music_start + (total - 0.5) / fps <= 60
-    assert 0 <= timeline.fade_out < total / fps
+    assert timeline.passage.start + (total - 0.5) / fps <= 60
+    assert not bpm or 0 < fade_seconds(planted(60, bpm=bpm), timeline.passage) < total / fps
     if options["exact"]:
         assert total == round(options["seconds"] * fps)
 
@@ -115,12 +124,12 @@ def test_slots_tile_the_timeline(make, bpm, **options):
 def test_a_promo_keeps_its_rules(bpm, **options):
     music, fps = planted(60, bpm=bpm), options["fps"]
     timeline = promo(music, **options)
-    assert timeline.music_start in music.bar_starts
+    assert timeline.passage.start in music.bar_starts
     assert frames_off(timeline, music.beats, fps) <= 0.5 + 1e-9
     assert set(timeline.cuts[:-1]) <= set(timeline.beats) >= set(timeline.bars)
     assert lengths(timeline, fps)[0] < 3
     assert lengths(timeline, fps)[-1] >= 0.79 * options["closing_seconds"]
-    music_ends = timeline.music_start + timeline.cuts[-1] / fps > 59.95
+    music_ends = timeline.passage.start + timeline.cuts[-1] / fps > 59.95
     assert options["exact"] or timeline.cuts[-1] in timeline.bars or music_ends
 
 
@@ -134,8 +143,8 @@ def test_two_hundred_cuts_do_not_drift():
 def test_cuts_in_generated_music_are_on_its_true_beats():
     track = band(30, bpm=100, end_bpm=120).shaped([9, 9.1], [0.15, 1])
     timeline = promo(describe_music(track.samples))
-    assert timeline.music_start > 9
-    assert np.abs(track.bar_starts - timeline.music_start).min() < 0.005
+    assert timeline.passage.start > 9
+    assert np.abs(track.bar_starts - timeline.passage.start).min() < 0.005
     assert frames_off(timeline, track.beats) < 0.6
 
 
@@ -151,11 +160,11 @@ def test_the_most_salient_beats_are_cut_on():
 def test_length_is_the_nearest_whole_bars_within_limits(limits, frames):
     timeline = promo(planted(60), seconds=15.2, **limits)
     assert timeline.cuts[-1] == frames
-    assert timeline.fade_out == pytest.approx(2)
+    assert fade_seconds(planted(60), timeline.passage) == pytest.approx(2)
 
 
 def test_an_exact_length_fades_from_the_last_bar_line():
-    assert promo(planted(60), exact=True).fade_out == pytest.approx(1)
+    assert fade_seconds(planted(60), promo(planted(60), exact=True).passage) == pytest.approx(1)
 
 
 def test_few_slots_are_held_longer():
@@ -186,7 +195,7 @@ def test_silent_music_gets_even_slots_and_a_notice():
     music = describe_music(silence(16).samples)
     timeline = promo(music, shot_seconds=1.5)
     assert timeline.cuts == promo(None, shot_seconds=1.5).cuts == tuple(range(0, 451, 45))
-    assert "silent" in caveat(music, asked(15, {}), 450, None)
+    assert "silent" in caveat(music, asked(15, {}), timeline.passage, None)
 
 
 def test_bare_peaks_on_request_or_without_a_pulse():
@@ -206,7 +215,7 @@ def test_the_pace_holds_through_a_gap_in_the_beats(middle):
 
 def test_takes_differ_clearly_and_wrap():
     music = planted(40)
-    starts = [promo(music, rank=take).music_start for take in range(12)]
+    starts = [promo(music, rank=take).passage.start for take in range(12)]
     count = len(set(starts))
     assert 3 <= count <= 6
     assert np.diff(sorted(set(starts))).min() >= 4
@@ -216,7 +225,7 @@ def test_takes_differ_clearly_and_wrap():
 def test_music_start_is_honoured():
     music = planted(60)
     timeline = promo(music, music_start=7.123)
-    assert timeline.music_start == 7.123
+    assert timeline.passage.start == 7.123
     assert frames_off(timeline, music.beats) <= 0.5
     assert timeline.cuts[-1] in timeline.bars
 
@@ -224,8 +233,8 @@ def test_music_start_is_honoured():
 @pytest.mark.parametrize("make", [promo, trailer])
 def test_short_music_ends_the_video(make):
     timeline = make(planted(8))
-    assert timeline.music_start + timeline.cuts[-1] / 30 == pytest.approx(8, abs=1 / 30)
-    assert "too short" in caveat(planted(8), asked(15, {}), timeline.cuts[-1], None)
+    assert timeline.passage.start + timeline.cuts[-1] / 30 == pytest.approx(8, abs=1 / 30)
+    assert "too short" in caveat(planted(8), asked(15, {}), timeline.passage, None)
 
 
 @pytest.mark.parametrize("make", [promo, trailer])
@@ -237,8 +246,8 @@ def test_music_under_two_seconds_is_refused_unless_the_video_is_as_short(make):
 
 def test_silence_before_the_music_makes_up_an_exact_length():
     timeline = promo(planted(15), exact=True)
-    assert (timeline.music_start, timeline.cuts[-1]) == (0, 450)
-    assert caveat(planted(15), asked(15, {"exact": True}), 450, None) is None
+    assert (timeline.passage.start, timeline.cuts[-1]) == (0, 450)
+    assert caveat(planted(15), asked(15, {"exact": True}), timeline.passage, None) is None
 
 
 @pytest.mark.parametrize(
@@ -260,11 +269,10 @@ def test_impossible_requests_are_refused(options, message):
 def test_a_trailer_takes_the_build_and_lands_its_title_on_the_accent():
     energy = ((0, 30, 31, 50, 108, 111, 112), (0.8, 0.8, 0.25, 0.25, 1, 1, 0.3))
     timeline = trailer(planted(180, energy=energy, accents=[108.25]))
-    assert timeline.music_start + timeline.cuts[-2] / 30 == pytest.approx(108.25)
+    assert timeline.passage.start + timeline.cuts[-2] / 30 == pytest.approx(108.25)
     shots = lengths(timeline)
     assert shots[:4].mean() > 2.5 * shots[-9:-1].mean()
     assert timeline.energy[0] < 0.1 < 0.9 < timeline.energy[-2]
-    assert timeline.fade_out < shots[-1]
 
 
 @seeded

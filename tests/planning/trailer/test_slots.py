@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from promovid.planning.rhythm.montage import Timeline
+from promovid.planning.rhythm.passage import Passage
 from promovid.planning.trailer.slots import Slotting, card_fixtures
 
 BEAT = 12
@@ -14,7 +15,9 @@ BEAT = 12
 def test_recut_slots_still_tile_the_timeline_on_its_beats(seed):
     rng = np.random.default_rng(seed)
     cuts = (0, *(BEAT * np.cumsum(rng.choice([2, 4, 8], 20))).tolist())
-    timeline = Timeline(0, cuts, (0.5,) * 20, tuple(range(0, cuts[-1], BEAT)), (), 0)
+    timeline = Timeline(
+        Passage(0, cuts[-1], Fraction(24)), cuts, (0.5,) * 20, tuple(range(0, cuts[-1], BEAT)), ()
+    )
     layout = Slotting(timeline, Fraction(24), max_title_frames=50)
     cards = card_fixtures(["x" * rng.integers(3, 50) for _ in range(3)])
     assert all(layout.reserve(card) for card in cards)
