@@ -23,7 +23,7 @@ from promovid.media.container import unreadable
 
 Content = Literal["music", "speech", "noise", "a brief sound", "silence"]
 
-VERSION = 1
+VERSION = 2
 # Each excerpt is long enough to show a pulse.
 EXCERPTS, EXCERPT_SECONDS = 5, 15
 # Less sound than this is an effect or a few words.

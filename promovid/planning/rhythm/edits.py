@@ -87,6 +87,7 @@ def _fitted(
     costs += LONG_TAIL_COST * np.maximum(tail - most, 0)
     costs += SHORT_TAIL_COST * np.maximum(ENOUGH_TAIL_SHARE - tail / least, 0)
     costs[(tail < min(MIN_TAIL_SECONDS, wanted)) | (closes < totals / 3)] = np.inf
+    costs[tail > most + routes.bar_seconds] = np.inf  # there is room for another bar
     bars = int((costs + LENGTH_COST * np.abs(totals / length.wanted - 1)).argmin())
     if not np.isfinite(costs[bars]):
         return None

@@ -33,6 +33,7 @@ class Routes:
     """Indexed by the number of bars to play, and by the line to start from."""
 
     lines: Floats
+    bar_seconds: float
     costs: Floats
     seconds: Floats
     """Until the close."""
@@ -73,7 +74,7 @@ def routes_to(
         successors[bars] = np.roll(goes_to, -1)
         costs[bars] = bar_costs + np.roll(np.minimum(jumping, costs[bars - 1]), -1)
         spans[bars] = lengths + spans[bars - 1][successors[bars]]
-    return Routes(lines, costs, spans, successors)
+    return Routes(lines, float(np.median(lengths[:-1])), costs, spans, successors)
 
 
 def _jump_costs(seams: Seams) -> Floats:
