@@ -17,6 +17,8 @@ SHORT_PHONEMES = 24
 SHORT_STRETCH = 1.2
 # Without room before it, a first sound starts abruptly: "shop" is heard as "chop".
 RUN_UP_FRAMES = 4
+# The edges and a last sound's dying away take about this long at any pace, so the rest makes up.
+UNPACED_FRAMES = 12
 # Halvings of the search for a pace; the last ones move less than a frame.
 PACE_STEPS = 24
 MAX_STRETCH = 8.0
@@ -44,7 +46,7 @@ def record(words: list[str], name: str, pace: float) -> tuple[Floats, list[Times
 
 def at_pace(durations: Floats, pace: float) -> Ints:
     """Whole frames, at least one each. Dividing by the pace would fall short, as all round up."""
-    wanted = np.ceil(durations).sum() / pace
+    wanted = (np.ceil(durations).sum() + UNPACED_FRAMES) / pace - UNPACED_FRAMES
     low, high = 0.0, MAX_STRETCH
     for _ in range(PACE_STEPS):
         scale = (low + high) / 2

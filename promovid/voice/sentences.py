@@ -20,9 +20,9 @@ _DAY = re.compile(r"\b\d{1,2}\.\s+$")
 _GERMAN_MONTH = re.compile(
     r"(?:Januar|Februar|März|April|Mai|Ju[nl]i|August|(?:Sept|Nov|Dez)ember|Oktober)\b"
 )
-# Unicode's rules see no sentence start in a small letter, as of "iPhone" or "shop now". We do,
+# Unicode's rules see no sentence start in "iPhone", "shop now" or "30% off". We do,
 # after what looks like a whole word.
-_BEFORE_SMALL_LETTER = re.compile(r"(?<=\w\w\. )(?=[a-z])")
+_BEFORE_NO_CAPITAL = re.compile(r"(?<=\S\w\. )(?=[a-z]|[-#$£€]?\d)")
 _SHORTENED = re.compile(
     r"(?<![^\W\d])(?:[^\W\daeiouy]+|[^\W\d]{1,2}|etc|min|max|sec|gal|inc|ltr|env|evtl|usw)\.\s+$",
     re.I,
@@ -39,7 +39,7 @@ def sentences(text: str) -> list[str]:
 
 def _in_line(line: str) -> list[str]:
     found: list[str] = []
-    for part in _BEFORE_SMALL_LETTER.split(line):
+    for part in _BEFORE_NO_CAPITAL.split(line):
         for piece in SentenceBreaker(part, "en"):
             if found and _continues(found[-1], piece):
                 found[-1] += piece
@@ -56,6 +56,6 @@ def _continues(before: str, piece: str) -> bool:
         or (_SHORTENED.search(before) and piece[0].islower())
         or _MEASURE_OF_A_THING.search(before)
         or _LIST_NUMBER.fullmatch(before)
-        or (_LEADS_TO_FIGURE.search(before) and piece.lstrip("$£€")[0].isdigit())
+        or (_LEADS_TO_FIGURE.search(before) and piece.lstrip("#$£€")[:1].isdigit())
         or (_DAY.search(before) and _GERMAN_MONTH.match(piece))
     )

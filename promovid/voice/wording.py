@@ -84,6 +84,10 @@ def per(unit: str, locale: str) -> str:
     return rate.removeprefix(bare).strip() if rate.startswith(f"{bare} ") else ""
 
 
+def cardinal(number: int, locale: str) -> str:
+    return _icu("spellout", locale, number)
+
+
 def year(number: int, locale: str) -> str:
     return _icu("spellout,%spellout-numbering-year", locale, number).replace("\u00ad", "")
 
