@@ -25,6 +25,8 @@ NO_SPEECH_CHANCE, MIN_LOG_CHANCE = 0.6, -1.0
 LOOP_CHARACTERS_PER_SECOND = 35
 # Attention reaches a word's first letter this long after its sound has begun.
 LETTER_LAG_SECONDS = 0.06
+# Whisper spells a grunt or a scream as one letter, over and over.
+GRUNT = re.compile(r"([^\W\d])\1{4}")
 WORD_PARTS = re.compile(r"(\W*)(.*?)(\W*)", re.DOTALL)
 
 
@@ -61,8 +63,10 @@ class Hearing:
         if len(tokens) >= MAX_TOKENS or len(text) > LOOP_CHARACTERS_PER_SECOND * self._seconds:
             return []
         if self._language in UNSPACED_LANGUAGES:
-            return _with_punctuation(self._tokenizer.split_tokens_on_unicode(tokens)[0])
-        return _with_punctuation([f" {word}" for word in text.split()])
+            pieces = self._tokenizer.split_tokens_on_unicode(tokens)[0]
+        else:
+            pieces = [f" {word}" for word in text.split()]
+        return _with_punctuation([piece for piece in pieces if not GRUNT.search(piece)])
 
     def _decode(self) -> Any:
         prompt = [*self._tokenizer.sot_sequence, self._tokenizer.no_timestamps]
