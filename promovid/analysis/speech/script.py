@@ -58,7 +58,8 @@ def _partners(known: Sequence[str], spoken: Sequence[Placed]) -> tuple[list[int]
     opens = [n > 0 and ends_sentence(known[n - 1]) for n in known_at]
     windows = [spoken[n].window for n in spoken_at]
     partners: dict[int, int] = {}
-    accounted, same = set(), 0
+    accounted: set[int] = set()
+    same = 0
     matcher = SequenceMatcher(None, known_units, spoken_units, autojunk=False)
     for change, first, stop, start, end in matcher.get_opcodes():
         same += (stop - first) * (change == "equal")

@@ -40,7 +40,7 @@ class Window:
         """The track's times for the window's. They keep to the stretch that has most of them."""
         lengths = np.array([len(stretch) for stretch in self.stretches]) / VOICE_RATE
         inside = np.clip(np.subtract.outer(span, lengths.cumsum() - lengths), 0, lengths)
-        number = min(np.searchsorted(lengths.cumsum(), np.mean(span)), len(lengths) - 1)
+        number = int(np.searchsorted(lengths.cumsum()[:-1], np.mean(span)))
         start, end = self.origin + self.stretches[number].start / VOICE_RATE + inside[:, number]
         return float(start), float(end)
 
@@ -68,7 +68,8 @@ def whole_windows(chances: Floats, origin: float) -> list[Window]:
 
 def samples_of(windows: Sequence[Window], blocks: Iterable[Floats]) -> Iterator[Floats]:
     """Each window's sound, from one reading of the track."""
-    source, position, block = iter(blocks), 0, np.zeros(0, np.float32)
+    source, position = iter(blocks), 0
+    block: Floats = np.zeros(0, np.float32)
     for window in windows:
         pieces = []
         for stretch in window.stretches:
