@@ -41,10 +41,8 @@ STEPS_BY_STATUS = {
     404: "Check HF_ENDPOINT",
     429: "Wait, or set HF_TOKEN for a higher rate limit,",
 }
-REMEDY = (
-    "and run `promovid setup`, or set PROMOVID_MODELS to a folder that `promovid setup` filled on"
-    " another machine."
-)
+REMEDY = "and run `{0}`, or set PROMOVID_MODELS to a folder that `{0}` filled on another machine."
+SETUP = "promovid setup"
 
 
 class Download(NamedTuple):
@@ -59,33 +57,38 @@ def download(model: Model) -> Download:
     pieces += [(file.name, range(file.size)) for file in model.companions]
     total = sum(len(span) for _, span in pieces)
     label = f"Fetching {model.name} ({total / 1e6:.0f} MB, once)"
-    try:
-        with _waits_as_notices(), progress.task(label, total) as advance:
-            header, *rest = (_fetch(_url(model, name), at, advance) for name, at in pieces)
-    except (httpx2.HTTPError, httpx2.InvalidURL, SOCKSError, OSError, ValueError) as error:
-        cause, step = _explain(error)
-        raise PromovidError(
-            f"{model.repository}: cannot download ({cause}). {step} {REMEDY}"
-        ) from error
+    with fetching(model.repository, SETUP), progress.task(label, total) as advance:
+        header, *rest = (
+            fetch(model.repository, model.revision, *piece, advance) for piece in pieces
+        )
     bodies, rest = rest[: len(runs)], rest[len(runs) :]
     digest = hashlib.sha256(header)
     for body in bodies:
         digest.update(body)
     found = [each.hexdigest() for each in (digest, *map(hashlib.sha256, rest))]
     if found != [model.sha256, *(file.sha256 for file in model.companions)]:
-        raise PromovidError(
-            f"{model.repository}: the download has the wrong checksum. {CHECK_NETWORK} {REMEDY}"
-        )
+        raise wrong_checksum(model.repository, SETUP)
     tensors: dict[str, Floats] = {}
     for run, body in zip(runs, bodies, strict=True):
         tensors |= _unpack(header, body, run.start - model.header_bytes)
     return Download(tensors, dict(zip((file.name for file in model.companions), rest, strict=True)))
 
 
-def _url(model: Model, name: str) -> str:
-    # The hub strips the slash from the variable, but not from its argument.
-    endpoint = os.environ.get("HF_ENDPOINT", "").rstrip("/") or None
-    return hf_hub_url(model.repository, name, revision=model.revision, endpoint=endpoint)
+def wrong_checksum(name: str, command: str) -> PromovidError:
+    remedy = REMEDY.format(command)
+    return PromovidError(f"{name}: the download has the wrong checksum. {CHECK_NETWORK} {remedy}")
+
+
+@contextmanager
+def fetching(name: str, command: str) -> Iterator[None]:
+    """A failure names its cause, and the `command` that would fetch `name` ahead of time."""
+    try:
+        with _waits_as_notices():
+            yield
+    except (httpx2.HTTPError, httpx2.InvalidURL, SOCKSError, OSError, ValueError) as error:
+        cause, step = _explain(error)
+        remedy = REMEDY.format(command)
+        raise PromovidError(f"{name}: cannot download ({cause}). {step} {remedy}") from error
 
 
 @contextmanager
@@ -99,7 +102,12 @@ def _waits_as_notices() -> Iterator[None]:
         log.handlers = before
 
 
-def _fetch(url: str, span: range, advance: progress.Advance) -> bytearray:
+def fetch(
+    repository: str, revision: str, name: str, span: range, advance: progress.Advance
+) -> bytearray:
+    # The hub strips the slash from the variable, but not from its argument.
+    endpoint = os.environ.get("HF_ENDPOINT", "").rstrip("/") or None
+    url = hf_hub_url(repository, name, revision=revision, endpoint=endpoint)
     received, fruitless = bytearray(), 0
     while len(received) < len(span):
         if fruitless == MAX_FRUITLESS_TRANSFERS:

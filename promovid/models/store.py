@@ -6,8 +6,9 @@ or half replaced is never run.
 
 import os
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import platformdirs
@@ -36,11 +37,16 @@ def prepare_models() -> list[Path]:
 def prepare(model: Model) -> dict[str, Path]:
     """A model's files by their endings. Once they are whole, this needs no network or writing."""
     paths = {ending: folder() / model.file_name(ending) for ending in model.kept}
-    if not _is_whole(*paths.values()):
-        with _sole_writer(paths[model.kept[0]]):
-            if not _is_whole(*paths.values()):  # else another process made it meanwhile
-                _make(model, *paths.values())
+    keep_whole([*paths.values()], partial(_built, model), "promovid setup")
     return paths
+
+
+def keep_whole(paths: Sequence[Path], fetch: Callable[[], Sequence[bytes]], command: str) -> None:
+    """Unless they are whole, write the files that `fetch` gives, as the user's `command` would."""
+    if not _is_whole(*paths):
+        with _sole_writer(paths[0], command):
+            if not _is_whole(*paths):  # else another process made them meanwhile
+                _make(fetch, *paths)
 
 
 def _seal(head: bytes, others: Sequence[Path]) -> bytes:
@@ -61,7 +67,7 @@ def _is_whole(first: Path, *others: Path) -> bool:
 
 
 @contextmanager
-def _sole_writer(path: Path) -> Iterator[None]:
+def _sole_writer(path: Path, command: str) -> Iterator[None]:
     from filelock import FileLock
 
     try:
@@ -70,26 +76,30 @@ def _sole_writer(path: Path) -> Iterator[None]:
     except OSError as error:
         raise PromovidError(
             f"{path}: is missing or damaged, and its folder cannot be written ({error.strerror})."
-            " Run `promovid setup` as its owner, or set PROMOVID_MODELS to another folder."
+            f" Run `{command}` as its owner, or set PROMOVID_MODELS to another folder."
         ) from error
     with held:
         yield
 
 
-def _make(model: Model, first: Path, *others: Path) -> None:
+def _built(model: Model) -> list[bytes]:
     from pkgutil import resolve_name
 
     from promovid.models.download import download
 
-    if first.exists():
-        progress.notice(f"{first}: is damaged, so it is being fetched again.")
     fetched = download(model)
     files = {"seal": b"", **fetched.companions, **resolve_name(model.builder)(model, fetched)}
-    head, *contents = (files[ending] for ending in model.kept)
+    return [files[ending] for ending in model.kept]
+
+
+def _make(fetch: Callable[[], Sequence[bytes]], first: Path, *others: Path) -> None:
+    if first.exists():
+        progress.notice(f"{first}: is damaged, so it is being fetched again.")
+    head, *contents = fetch()
     for abandoned in first.parent.glob(f".*{PARTIAL_SUFFIX}"):  # by a writer that was killed
         abandoned.unlink(missing_ok=True)
     for path, content in zip(others, contents, strict=True):
-        with atomic_write(path) as partial:
-            partial.write_bytes(content)
-    with atomic_write(first) as partial:
-        partial.write_bytes(head + _seal(head, others))
+        with atomic_write(path) as aside:
+            aside.write_bytes(content)
+    with atomic_write(first) as aside:
+        aside.write_bytes(head + _seal(head, others))

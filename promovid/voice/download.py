@@ -3,17 +3,12 @@
 import difflib
 import hashlib
 import json
-import os
 from collections.abc import Collection
 from typing import NamedTuple
 
-import httpx2
-from huggingface_hub import hf_hub_url
-from socksio import SOCKSError
-
 from promovid import progress
-from promovid.errors import InputError, PromovidError
-from promovid.models.download import CHECK_NETWORK, _explain, _fetch, _waits_as_notices
+from promovid.errors import InputError
+from promovid.models.download import fetch, fetching, wrong_checksum
 from promovid.voice.store import REPOSITORY, REVISION, folded
 
 # How alike two names must be for one to be a slip. All share a language's and a quality's letters.
@@ -63,20 +58,9 @@ def _find(name: str, voices: Collection[str]) -> str:
 
 
 def _verified(file: File, name: str, advance: progress.Advance) -> bytes:
-    remedy = (
-        f"and run `promovid setup --voice {name}`, or set PROMOVID_MODELS to a folder that it "
-        "filled on another machine."
-    )
-    endpoint = os.environ.get("HF_ENDPOINT", "").rstrip("/") or None
-    try:
-        url = hf_hub_url(REPOSITORY, file.path, revision=REVISION, endpoint=endpoint)
-        with _waits_as_notices():
-            content = _fetch(url, range(file.size), advance)
-    except (httpx2.HTTPError, httpx2.InvalidURL, SOCKSError, OSError, ValueError) as error:
-        cause, step = _explain(error)
-        raise PromovidError(f"{name}: cannot download ({cause}). {step} {remedy}") from error
+    command = f"promovid setup --voice {name}"
+    with fetching(name, command):
+        content = fetch(REPOSITORY, REVISION, file.path, range(file.size), advance)
     if hashlib.md5(content, usedforsecurity=False).hexdigest() != file.md5:
-        raise PromovidError(
-            f"{name}: the download has the wrong checksum. {CHECK_NETWORK} {remedy}"
-        )
+        raise wrong_checksum(name, command)
     return bytes(content)

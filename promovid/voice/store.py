@@ -2,14 +2,12 @@
 
 import re
 import unicodedata
-from contextlib import AbstractContextManager
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
-from promovid import progress
-from promovid.errors import InputError, PromovidError
-from promovid.files.atomic import PARTIAL_SUFFIX, atomic_write
-from promovid.models.store import _is_whole, _seal, folder
+from promovid.errors import InputError
+from promovid.models.store import folder, keep_whole
 
 REPOSITORY = "rhasspy/piper-voices"
 REVISION = "787e2bde51f316fdd6727dbe37b765f37c766413"
@@ -43,36 +41,11 @@ def prepare_voice(name: str) -> list[Path]:
     # A folder of their own, so that no job waits for a voice that it does not use.
     graph = folder() / "voices" / f"{folded(name)}-{REVISION[:8]}.onnx"
     config = graph.with_suffix(".json")
-    if not _is_whole(graph, config):
-        with _lock(graph, name):
-            if not _is_whole(graph, config):  # else another process fetched it meanwhile
-                _make(name, graph, config)
+    keep_whole([graph, config], partial(_fetched, name), f"promovid setup --voice {name}")
     return [graph, config]
 
 
-def _lock(graph: Path, name: str) -> AbstractContextManager[object]:
-    from filelock import FileLock
-
-    try:
-        graph.parent.mkdir(parents=True, exist_ok=True)
-        return FileLock(graph.parent / ".lock").acquire()
-    except OSError as error:
-        raise PromovidError(
-            f"{graph}: is missing or damaged, and its folder cannot be written ({error.strerror}). "
-            f"Run `promovid setup --voice {name}` as its owner, or set PROMOVID_MODELS to another "
-            "folder."
-        ) from error
-
-
-def _make(name: str, graph: Path, config: Path) -> None:
+def _fetched(name: str) -> tuple[bytes, bytes]:
     from promovid.voice.download import download_voice
 
-    if graph.exists():
-        progress.notice(f"{graph}: is damaged, so it is being fetched again.")
-    weights, settings = download_voice(name)
-    for abandoned in graph.parent.glob(f".*{PARTIAL_SUFFIX}"):  # by a writer that was killed
-        abandoned.unlink(missing_ok=True)
-    with atomic_write(config) as partial:
-        partial.write_bytes(settings)
-    with atomic_write(graph) as partial:
-        partial.write_bytes(weights + _seal(weights, [config]))
+    return download_voice(name)
