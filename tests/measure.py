@@ -64,3 +64,11 @@ def shake(frames):
 def samples_at(sound, start, count):
     """Shape (2, count), from an open `Sound`."""
     return np.hstack(list(sound.stretch(start, count)))
+
+
+def cuts_in_track(plan):
+    """The time in the music's own track that is heard at each cut."""
+    passages = [passage for _, passage in plan.music.sourced_passages()]
+    cuts = np.array(plan.cuts[1:-1]) / float(plan.fps)
+    heard = np.searchsorted([passage.at for passage in passages], cuts, "right") - 1
+    return cuts + np.array([passage.start - passage.at for passage in passages])[heard]

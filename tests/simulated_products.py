@@ -22,6 +22,7 @@ from promovid.planning.promo.planner import Product, PromoPlanner
 from promovid.planning.target import targets
 from promovid.planning.wundt import PRIOR
 from tests.generated_music import band
+from tests.measure import cuts_in_track
 
 FOLDER = Path("listing")
 SIZES = [(800, 800), (3000, 2000), (1200, 1600), (400, 300), (1920, 1080), (700, 2400)]
@@ -129,5 +130,5 @@ def promo(subjects, **options):
 
 
 def frames_off_beat(plan):
-    cuts = plan.music.start + np.array(plan.cuts[1:-1]) / float(plan.fps)
+    cuts = cuts_in_track(plan)
     return np.abs(cuts[:, None] - music().beats).min(axis=1, initial=9).max(initial=0) * plan.fps

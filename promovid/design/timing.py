@@ -18,7 +18,14 @@ from promovid.design.stage import Leeway, Stager
 from promovid.errors import InputError
 from promovid.formats.settings import PromoSettings, Settings
 from promovid.formats.storyboard import END_CARD
-from promovid.planning.rhythm.choice import Aim, Playing, caveat, choose_passage, suiting_passage
+from promovid.planning.rhythm.choice import (
+    PROMO_TAIL_SECONDS,
+    Aim,
+    Playing,
+    caveat,
+    choose_passage,
+    suiting_passage,
+)
 from promovid.planning.rhythm.cuts import MAX_TITLE_STRETCH, cut_points
 from promovid.planning.rhythm.montage import Timeline, frames_of, timeline_of
 from promovid.planning.rhythm.pacing import (
@@ -127,7 +134,12 @@ class Timer:
             starts = [b.wanted_start and b.wanted_start * self._fps for b in bookings]
             wanted, weights = pulled(wanted, starts, total), np.full(len(wanted), WISH_WEIGHT)
         strong = musical_pulse(timeline, 0, total, self._fps)[1] if self._is_ad else ()
-        cutter = Cutter(asked, wanted, most, weights, self._marks(passage), strong, self._fps)
+        marks = self._marks(passage)
+        if passage.close_frame and self._beat and len(marks) and asked.wishes[-1]:
+            # A last shot that is to be shorter than the ring is cut where the beat would go on.
+            silent = np.arange(passage.close_frame, total, self._beat)
+            marks = np.union1d(marks[(marks < silent[0]) | (marks == total)], silent.round())
+        cutter = Cutter(asked, wanted, most, weights, marks, strong, self._fps)
         shot, close = self._landing(bookings, asked.wishes), passage.close_frame
         cuts = cutter.cuts(total, (shot, close) if shot and close and not self._is_promo else None)
         return self._timing(bookings, replace(timeline, cuts=tuple(cuts)), leeways, notices)
@@ -192,7 +204,8 @@ class Timer:
 
     def _aim(self, bookings: Sequence[Booking], wishes: Floats, seconds: float) -> Aim:
         if self._is_promo:
-            return Aim.of_promo(seconds)
+            aim, last = Aim.of_promo(seconds), float(wishes[-1]) / self._fps
+            return aim._replace(tail=(last, last)) if last < PROMO_TAIL_SECONDS[0] else aim
         title = max((n for n, booking in enumerate(bookings) if booking.is_title), default=-1)
         titled, tail = (
             float(wishes[first:].sum()) / self._fps

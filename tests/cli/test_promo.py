@@ -18,7 +18,7 @@ from promovid.media.audio import RATE
 from promovid.values import builtin_presets
 from tests.conftest import ROOT
 from tests.generated_music import clicks
-from tests.measure import decoded, onsets
+from tests.measure import cuts_in_track, decoded, onsets
 
 DRESS = ROOT / "sample_assets" / "dress"
 SMALL = ("--size", "180x320")
@@ -62,7 +62,7 @@ def test_every_cut_in_the_file_is_within_a_frame_of_a_beat_in_the_file(command, 
         beats = onsets(np.hstack([frame.to_ndarray()[0] for frame in mp4.decode(audio=0)]), RATE)
     assert len(cuts) >= 6 and all(np.abs(beats - cut / 30).min() <= 1 / 30 for cut in cuts)
     (ad,) = promovid.make_plans(DRESS, preset="electronics", music=track)
-    lags = (ad.music.start + np.array(ad.cuts[1:-1]) / 30)[:, None] - clicks(30, bpm=107).beats
+    lags = cuts_in_track(ad)[:, None] - clicks(30, bpm=107).beats
     assert len(lags) >= 5 and np.abs(lags).min(axis=1).max() <= 1 / 30
 
 
@@ -140,7 +140,7 @@ def test_output_for_a_platform_passes_its_check(command, platform):
     ("options", "message"),
     [
         (("--preset", "clothng"), "Did you mean 'clothing'?"),
-        (("--duration", "300"), "music"),
+        (("--duration", "300", "--uncut-music"), "music"),
         (("--duration", "0"), "duration"),
         (("--platform", "tiktok", "--aspect", "4:5"), "tiktok wants"),
         (("--platform", "etsy", "--duration", "20"), "at most 15 s"),

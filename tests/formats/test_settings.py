@@ -77,6 +77,8 @@ SHARED = {
     **{"target_seconds": 9, "aspect": ["9:16", "1.7777777:1"], "size": "1080x1920"},
     **{"fps": "30000/1001", "platform": "tiktok", "quality": "high", "poster": True},
     **{"music": "./none", "default_music": "builtin:calm", "music_start": 0.00001, "bpm": 99.5},
+    **{"uncut_music": True, "effects": "off", "burn_captions": True},
+    **{"voice": "en_US-john-medium", "script": "No. 5 costs $1,200."},
     **{"montage": "even", "look": "./mine", "title": "", "cta": "19.90", "logo": "../logo.png"},
     **{"colour": "#ff0000", "text_colour": "#000080", "font": "Noto Sans", "variants": 2},
     **{"seed": 7, "keep": "cuts/a.yaml"},

@@ -17,7 +17,7 @@ from tests.generated_music import RATE, Track, band, chimes, noise, silence
 from tests.generated_speech import talk
 
 PHOTO = Path(__file__).parents[2] / "sample_assets" / "dress" / "01_front.jpg"
-PRESETS_TRACK = builtin_music()["calm"]
+PRESETS_TRACK = builtin_music()["calm-2"]
 
 
 def chosen(*tracks):

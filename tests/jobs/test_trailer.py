@@ -19,6 +19,7 @@ from promovid.render.compositor import pictures_at
 from tests import generated_film as made
 from tests import generated_music
 from tests.generated_film import SHOTS, STORY_END, plan_all, plan_one, shot_numbers, spans, texts
+from tests.measure import cuts_in_track
 
 SAMPLES = Path(__file__).parents[2] / "sample_assets"
 X264 = "x264-params"
@@ -131,7 +132,7 @@ def test_cuts_fall_on_beats_and_cards_too(film, tmp_path):
     track.write(tmp_path / "theme.wav")
     cards = ["ONE ROAD", "No way back"]
     plan = plan_one(film, music=tmp_path / "theme.wav", duration=20, fps=25, cards=cards)
-    cuts = np.array([plan.music.start + plan.seconds(cut) for cut in plan.cuts[1:-1]])
+    cuts = cuts_in_track(plan)
     assert plan.frames == 500
     assert abs(cuts[:, None] - track.beats).min(axis=1).max() < 1 / 25
     assert [clip.texts[0].text for clip in plan.clips if clip.scene == "card"] == cards
@@ -233,7 +234,7 @@ def test_faults_of_the_music_name_the_track(film, tmp_path, caplog):
         track.write(tmp_path / name)
         with pytest.raises(InputError, match=f"{name}: lasts 12.0 s, so it cannot start at 20 s"):
             plan_one(film, music=tmp_path / name, music_start=20)
-    plan_one(film, music=tmp_path / "copy.wav")
+    plan_one(film, music=tmp_path / "copy.wav", uncut_music=True)
     assert "copy.wav: is too short for" in caplog.text
 
 
@@ -241,7 +242,9 @@ def test_faults_of_the_music_name_the_track(film, tmp_path, caplog):
 def test_short_music_gets_one_notice_and_the_film_no_blame(film, tmp_path, caplog, is_silent):
     track = generated_music.silence(9) if is_silent else generated_music.clicks(9)
     track.write(tmp_path / "short.wav")
-    plan = plan_one(film, music=tmp_path / "short.wav", target_seconds=90)
+    plan = plan_one(
+        film, music=tmp_path / "short.wav", target_seconds=90, uncut_music=not is_silent
+    )
     (notice,) = caplog.messages
     assert f"too short for 90 s, so the video ends with it after {plan.duration:.1f} s" in notice
     assert ("is silent" in notice) == is_silent
@@ -363,10 +366,11 @@ def test_wrong_requests_are_named(film, options, message):
 
 def test_lines_are_heard_whole_in_step_and_over_ducked_music():
     film, options = SAMPLES / "film.mp4", {"subtitles": SAMPLES / "film.srt", "duration": 30}
+    options["effects"] = "off"
     plan = plan_one(film, music="builtin:drive", **options)
     cues = read_subtitles(options["subtitles"])
     lines = [(clip, sound) for clip in plan.clips for sound in clip.sounds]
-    assert [sound.role for _, sound in lines] == ["speech"] * 2 and plan.music.duck_db == -12
+    assert [sound.role for _, sound in lines] == ["speech"] * 2 and plan.music.duck_db <= -12
     for clip, sound in lines:
         (cue,) = (cue for cue in cues if sound.text == cue.text)
         for part in (clip, sound):

@@ -4,7 +4,6 @@ import shutil
 from itertools import pairwise
 from pathlib import Path
 
-import numpy as np
 import pytest
 import yaml
 from hypothesis import HealthCheck, given, settings
@@ -18,6 +17,7 @@ from promovid.values import DATA
 from tests import generated_film as made
 from tests import generated_music
 from tests.generated_film import SHOTS, shot_numbers, spans, texts
+from tests.measure import cuts_in_track
 from tests.tiny_product import SAMPLES
 
 TRACKS = {
@@ -55,7 +55,7 @@ def planned(story, **options):
 
 
 def frames_off_beat(plan, track):
-    cuts = plan.music.start + np.array(plan.cuts[1:-1]) / float(plan.fps)
+    cuts = cuts_in_track(plan)
     return abs(cuts[:, None] - TRACKS[track].beats).min(axis=1).max() * plan.fps
 
 

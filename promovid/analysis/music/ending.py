@@ -26,7 +26,7 @@ LATE_SECONDS, LATE_CHORD_DB = 0.15, -3.0
 NOTE_SECONDS = 0.25
 # In a fade, notes that are this strong and loud against those before go on for this long.
 FADE_ONSET_SHARE, FADE_DB, FADE_SECONDS = 0.4, -10.0, 2.5
-# An excerpt stops this soon after its last note, or while it is louder than this against it.
+# An excerpt stops this soon after its last note, or before it has sunk this far.
 BROKEN_OFF_SECONDS, BROKEN_OFF_DB = 0.9, -20.0
 # A chord has rung out once it has sunk this far, or when something else rises by this much.
 RUNG_OUT_DB, NEW_SOUND_DB = -30.0, 4.0
@@ -64,7 +64,7 @@ def find_ending(samples: Samples, hearing: Hearing, beats: Floats) -> Ending | N
     chord, height = _last_struck(notes[is_chord], heights[is_chord], level)
     notes = notes[heights >= height + FADE_DB]
     ring = _ring_seconds(level[chord:] - height)
-    is_broken_off = level[-CURVE_RATE // 10 :].min() > height + BROKEN_OFF_DB
+    is_broken_off = level[chord:].min() > height + BROKEN_OFF_DB
     is_broken_off |= times[-1] - times[chord] < BROKEN_OFF_SECONDS
     if is_broken_off or ring < MIN_RING_SECONDS or _fades(onsets, notes, chord):
         return None

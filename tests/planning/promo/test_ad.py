@@ -287,7 +287,8 @@ def test_a_booking_knows_its_beats_and_which_are_strong():
     for booking in bookings:
         numbers = (booking.start_frame + np.array(booking.beats)) / beat
         assert numbers == pytest.approx(round(numbers[0]) + np.arange(len(numbers)), abs=0.1)
-        assert len(numbers) == round(booking.frames / beat)
+        # The beat ends with the music's close, on the end card.
+        assert len(numbers) == round(booking.frames / beat) or booking is bookings[-1]
         strong = [
             frame for frame, n in zip(booking.beats, numbers, strict=True) if round(n) % 2 == 0
         ]
