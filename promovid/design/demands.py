@@ -13,6 +13,7 @@ from promovid.formats.settings import Settings, TrailerSettings
 from promovid.formats.storyboard import ASKED, END_CARD, PINNED
 from promovid.planning.rhythm import pacing
 from promovid.planning.rhythm.cuts import MIN_SLOT_SECONDS
+from promovid.planning.rhythm.passage import Passage
 
 # Rather than be squeezed to less than this share of its wish, a shot is left out.
 MIN_WISH_SHARE = 0.35
@@ -28,7 +29,7 @@ class Demands(NamedTuple):
     wishes: Floats
     """0 where the music is to decide."""
     speech: Floats
-    """What it must last for a line or a sentence to be heard whole."""
+    """What it must last for a line, a sentence or the final chord to be heard whole."""
     least: Floats
     most: Floats
 
@@ -36,6 +37,15 @@ class Demands(NamedTuple):
     def is_firm(self) -> Flags:
         """Where only some shots have a wish, the others make room for them."""
         return np.asarray((self.wishes > 0) & (not self.wishes.all()))
+
+    def ringing(self, passage: Passage) -> Demands:
+        """The last shot holds the music's close, unless it has a wish to be shorter."""
+        ring = np.zeros(len(self.least))
+        ring[-1] = min(passage.frames - (passage.close_frame or passage.frames), self.most[-1])
+        ring[-1] *= not 0 < self.wishes[-1] < ring[-1]
+        return self._replace(
+            speech=np.maximum(self.speech, ring), least=np.maximum(self.least, ring)
+        )
 
 
 def whole_frames(seconds: Floats | float, fps: float) -> Floats:

@@ -35,6 +35,7 @@ from promovid.planning.rhythm.pacing import (
     HURRIED_SHARE,
     MAX_END_CARD_SHARE,
     ad_timeline,
+    title_seconds,
 )
 from promovid.planning.rhythm.passage import Length, Passage
 from promovid.planning.rhythm.uncut import EndOn
@@ -91,7 +92,9 @@ class Timer:
                 bookings, passage, [0, *np.cumsum(asked.wishes, dtype=int).tolist()]
             )
         timeline, wanted, notices = self._propose(bookings, asked)
-        while spare := excess(bookings, asked, timeline.cuts[-1] + self._beat / 2):
+        while spare := excess(
+            bookings, asked.ringing(timeline.passage), timeline.cuts[-1] + self._beat / 2
+        ):
             bookings = [booking for booking in bookings if booking not in spare]
             timeline, wanted, notices = self._propose(bookings, asked := self._demands(bookings))
         if left_out := ", ".join(b.shot.name for b in everything if b not in bookings):
@@ -111,6 +114,7 @@ class Timer:
             # A length that nobody asked for yields before a shot runs over a cut.
             asked = self._demands_within(bookings, rooms)
             timeline, wanted, _ = self._propose(bookings, asked)
+        asked = asked.ringing(timeline.passage)
         most = self._most(bookings, leeways, asked, timeline.cuts[-1])
         if (
             self._has_scenes(bookings)
@@ -123,7 +127,7 @@ class Timer:
                 max(
                     int(MAX_END_CARD_SHARE * end),
                     end - float(most[:-1].sum()),
-                    asked.speech[-1] and asked.least[-1],
+                    asked.speech[-1],
                     1,
                 ),
             )
@@ -211,7 +215,10 @@ class Timer:
             float(wishes[first:].sum()) / self._fps
             for first in (title, self._landing(bookings, wishes))
         )
-        return Aim.of_trailer(titled, min(tail, seconds / 2))
+        # A trailer that is squeezed keeps as much of its title as one of that length would have.
+        squeezed = tail * seconds * self._fps / float(wishes.sum())
+        tail = min(tail, max(squeezed, title_seconds(seconds, has_cta=False)), seconds / 2)
+        return Aim.of_trailer(titled, tail)
 
     def _propose(
         self, bookings: Sequence[Booking], asked: Demands

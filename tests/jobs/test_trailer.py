@@ -131,9 +131,9 @@ def test_cuts_fall_on_beats_and_cards_too(film, tmp_path):
     track = generated_music.band(40, bpm=100)
     track.write(tmp_path / "theme.wav")
     cards = ["ONE ROAD", "No way back"]
-    plan = plan_one(film, music=tmp_path / "theme.wav", duration=20, fps=25, cards=cards)
+    plan = plan_one(film, music=tmp_path / "theme.wav", duration=18, fps=25, cards=cards)
     cuts = cuts_in_track(plan)
-    assert plan.frames == 500
+    assert plan.frames == 450
     assert abs(cuts[:, None] - track.beats).min(axis=1).max() < 1 / 25
     assert [clip.texts[0].text for clip in plan.clips if clip.scene == "card"] == cards
     assert_rules_kept(plan)

@@ -129,7 +129,7 @@ def test_a_line_runs_over_the_next_shots_and_is_not_cut_off():
 
 
 def spoken(plan):
-    return [(plan.seconds(first), plan.seconds(last)) for _, first, last in plan.timed_sounds()]
+    return plan.speech()
 
 
 @pytest.mark.parametrize("duration", [6, 10, 15])

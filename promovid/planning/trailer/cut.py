@@ -206,8 +206,8 @@ def _strictest_cut(
 
 
 def _is_worth_a_rule(lenient: Cut, strict: Cut) -> bool:
-    is_longer = lenient.timeline.cuts[-1] > strict.timeline.cuts[-1]
-    return is_longer and len(strict.pool) < ENOUGH_OF_SHOTS * len(lenient.pool)
+    fuller, barer = ((cut.timeline.cuts[-1], len(cut.slots)) for cut in (lenient, strict))
+    return fuller > barer and len(strict.pool) < ENOUGH_OF_SHOTS * len(lenient.pool)
 
 
 def _longest_cut(
