@@ -51,6 +51,7 @@ class Ad:
             rota.note(supply.colours.beside)
         offer = [self._offer(rota)] if OFFER in scenes else []
         body = self._body(picks, free, rota, curve, rng)
+        body += self._fillers(body, scenes, rota)
         if GRID in scenes:
             body.insert((len(body) + 1) // 2, self._grid([hook, *offer, *body, *end]))
         head = [hook, *offer]
@@ -83,6 +84,18 @@ class Ad:
         """How many more shots the length needs, even if all of them linger."""
         longest = max(pacing.LINGERING_SECONDS, self._pace)
         return round((self._length - self._seconds(picks, scenes, longest)) / longest)
+
+    def _fillers(self, body: Sequence[Pick], scenes: Sequence[str], rota: Rota) -> list[Pick]:
+        """Photos for the time that short clips cannot linger, where the length is fixed."""
+        windows = (pick.sight.item.features.window for pick in body)
+        missing = sum(max(pacing.LINGERING_SECONDS - (w.end - w.start), 0) for w in windows if w)
+        spare = self._length + missing - self._seconds(body, scenes, pacing.LINGERING_SECONDS)
+        count = round(spare / max(pacing.LINGERING_SECONDS, self._pace))
+        count = min(count, self._most_shots - len(body) - len(scenes))
+        sights = (
+            rota.take(photo=True) for _ in range(count if missing and self.target.exact else 0)
+        )
+        return [Pick(sight, why="comes back in another layout") for sight in sights if sight]
 
     def _free(self, picks: Sequence[Pick], scenes: Sequence[str]) -> int:
         """How many shots without words to add. Beside selling points, only a detail earns one."""
