@@ -24,8 +24,9 @@ AFTERMATH_ONSET_SHARE, AFTERMATH_DB, AFTERMATH_SECONDS = 0.5, -9.0, 6.0
 LATE_SECONDS, LATE_CHORD_DB = 0.15, -3.0
 # Notes are the onsets that stand out in a stretch this long.
 NOTE_SECONDS = 0.25
-# In a fade, notes that are this strong and loud against those before go on for this long.
-FADE_ONSET_SHARE, FADE_DB, FADE_SECONDS = 0.4, -10.0, 2.5
+# In a fade, the last loud note is this much softer than the music between these times before it,
+# and notes with this share of the strength of those before still follow it.
+FADE_DB, FADE_SECONDS, FADE_ONSET_SHARE, STRONGEST_FRAMES = -4.0, (2.5, 8.0), 0.14, 8
 # An excerpt stops this soon after its last note, or before it has sunk this far.
 BROKEN_OFF_SECONDS, BROKEN_OFF_DB = 0.9, -20.0
 # A chord has rung out once it has sunk this far, or when something else rises by this much.
@@ -62,11 +63,10 @@ def find_ending(samples: Samples, hearing: Hearing, beats: Floats) -> Ending | N
     if not (is_chord := is_loud & is_struck & ~is_aftermath).any():
         return None
     chord, height = _last_struck(notes[is_chord], heights[is_chord], level)
-    notes = notes[heights >= height + FADE_DB]
     ring = _ring_seconds(level[chord:] - height)
     is_broken_off = level[chord:].min() > height + BROKEN_OFF_DB
     is_broken_off |= times[-1] - times[chord] < BROKEN_OFF_SECONDS
-    if is_broken_off or ring < MIN_RING_SECONDS or _fades(onsets, notes, chord):
+    if is_broken_off or ring < MIN_RING_SECONDS or _fades(onsets, level, chord, height):
         return None
     return Ending(float(attack_time(samples, chord / CURVE_RATE)), ring)
 
@@ -99,8 +99,11 @@ def _ring_seconds(level: Floats) -> float:
     return (top + int(np.r_[is_over, True].argmax())) / CURVE_RATE
 
 
-def _fades(onsets: Floats, notes: Ints, chord: int) -> bool:
-    span = FADE_SECONDS * CURVE_RATE
-    before = onsets[notes[(notes >= chord - span) & (notes <= chord)]]
-    after = onsets[notes[(notes > chord + span / 4) & (notes <= chord + span)]]
-    return bool(np.count_nonzero(after > FADE_ONSET_SHARE * np.quantile(before, 0.75)) >= 2)
+def _fades(onsets: Floats, level: Floats, chord: int, height: float) -> bool:
+    near, far = (round(seconds * CURVE_RATE) for seconds in FADE_SECONDS)
+    earlier = level[max(chord - far, 0) : max(chord - near, 1)].max()
+    before, after = (
+        np.sort(onsets[max(first, 0) : last])[-STRONGEST_FRAMES:].sum()
+        for first, last in ((chord - near, chord + 1), (chord + near // 4, chord + near))
+    )
+    return bool(height < earlier + FADE_DB and after > FADE_ONSET_SHARE * before)

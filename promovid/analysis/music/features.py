@@ -124,7 +124,7 @@ def describe_music(samples: Samples, *, bpm: float | None = None) -> MusicFeatur
         audible_start=float(start),
         audible_end=float(end),
         ending=ending,
-        seams=find_seams(samples, hearing.onsets, beats, bar_starts, played)
+        seams=find_seams(samples, hearing, beats, bar_starts, played)
         if end - start >= MIN_SEAMED_SECONDS
         else None,
     )

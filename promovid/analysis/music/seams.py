@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from promovid.analysis.music.onsets import CURVE_RATE, SAMPLE_RATE, Samples, excerpt
+from promovid.analysis.music.onsets import CURVE_RATE, SAMPLE_RATE, Hearing, Samples, excerpt
 from promovid.arrays import Floats, Ints
 from promovid.span import Span
 
@@ -23,10 +23,12 @@ UNLIKE_DB = 12.0
 WORSE_SIDE_SHARE = 0.35
 # Across a jump the sound may change as much as at this share of the track's own lines.
 CHANGE_QUANTILE = 0.8
-# Notes are compared over two reaches round a line. They and the beats should agree this closely.
+# Notes are compared over two reaches round a line. They should agree this closely, and the beats to
+# one step of the tracker.
 RHYTHM_SECONDS, SLIP_SECONDS = (1.0, 2.5), 0.009
+BEAT_SLIP_SECONDS = 0.012
 MAX_LAG_FRAMES = 5
-# What a jump costs for a slip twice as large as allowed, or for a change a quarter too large.
+# What a jump costs for a slip that is too large by half, or for a change that is so by a quarter.
 FAULT_COST = 4.0
 # Each line keeps its best jumps, and those into the last bars, which lead to the ending.
 KEPT_JUMPS, KEPT_LAST_LINES = 48, 8
@@ -47,7 +49,7 @@ class Seams:
 
 
 def find_seams(
-    samples: Samples, onsets: Floats, beats: Floats, bar_starts: Floats, played: Span
+    samples: Samples, hearing: Hearing, beats: Floats, bar_starts: Floats, played: Span
 ) -> Seams:
     """`played` runs from the first sound to the final chord, or to the last sound."""
     lines, on_beats = _lines(beats, bar_starts, played)
@@ -59,6 +61,9 @@ def find_seams(
     ]
     lasts, firsts = bands[:-1, -1], bands[1:, 0]
     usual_change = np.quantile(np.linalg.norm(lasts - firsts, axis=1), CHANGE_QUANTILE) + 1e-3
+    # Onsets hear every note alike, and the rise in loudness hears the strong ones.
+    swell = np.maximum(np.gradient(hearing.loudness), 0)
+    attacks = [*((hearing.onsets, reach) for reach in RHYTHM_SECONDS), (swell, RHYTHM_SECONDS[1])]
     kept: list[tuple[Ints, Floats]] = []
     for first in range(0, len(lines), BLOCK_LINES):
         own = slice(first, first + BLOCK_LINES)
@@ -67,9 +72,10 @@ def find_seams(
         excess = 4 * (_distances(lasts[own], firsts) / usual_change - 1)
         costs += FAULT_COST * np.clip(excess, 0, 2)
         if on_beats:
-            notes = (_note_slips(onsets, lines, own, seconds) for seconds in RHYTHM_SECONDS)
-            slips = np.max([*notes, _beat_slips(beats, lines, own)], axis=0)
-            costs += FAULT_COST * np.clip(slips / SLIP_SECONDS - 1, 0, 2)
+            notes = [_note_slips(curve, lines, own, reach) for curve, reach in attacks]
+            beat = _beat_slips(beats, lines, own) / BEAT_SLIP_SECONDS
+            excess = 2 * (np.maximum(np.max(notes, axis=0) / SLIP_SECONDS, beat) - 1)
+            costs += FAULT_COST * np.clip(excess, 0, 3)
         kept.append(_best(costs))
     destinations, costs = (np.concatenate(parts) for parts in zip(*kept, strict=True))
     return Seams(lines, destinations, costs.astype(np.float32), _novelty(bands), on_beats)

@@ -1,5 +1,6 @@
 """The storyline of an ad, for a look in which a photo seems new each time that it comes back."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -29,6 +30,8 @@ USUAL_GRID = 3
 GRID_DIMNESS = 0.7
 # A close-up is remembered better than a whole view, so it comes back only among this many shots.
 LONG_AD_SHOTS = 7
+# Beside a clip, which cannot grow, the other shots take up only this share of a missing one.
+ABSORBED_SHARE = 0.2
 
 
 @dataclass(frozen=True)
@@ -86,15 +89,13 @@ class Ad:
         return round((self._length - self._seconds(picks, scenes, longest)) / longest)
 
     def _fillers(self, body: Sequence[Pick], scenes: Sequence[str], rota: Rota) -> list[Pick]:
-        """Photos for the time that short clips cannot linger, where the length is fixed."""
-        windows = (pick.sight.item.features.window for pick in body)
+        """Photos for the time that short clips cannot linger."""
+        windows = [pick.sight.item.features.window for pick in body]
         missing = sum(max(pacing.LINGERING_SECONDS - (w.end - w.start), 0) for w in windows if w)
         spare = self._length + missing - self._seconds(body, scenes, pacing.LINGERING_SECONDS)
-        count = round(spare / max(pacing.LINGERING_SECONDS, self._pace))
+        count = math.ceil(spare / max(pacing.LINGERING_SECONDS, self._pace) - ABSORBED_SHARE)
         count = min(count, self._most_shots - len(body) - len(scenes))
-        sights = (
-            rota.take(photo=True) for _ in range(count if missing and self.target.exact else 0)
-        )
+        sights = (rota.take(photo=True) for _ in range(count if any(windows) else 0))
         return [Pick(sight, why="comes back in another layout") for sight in sights if sight]
 
     def _free(self, picks: Sequence[Pick], scenes: Sequence[str]) -> int:

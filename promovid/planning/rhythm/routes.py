@@ -10,7 +10,7 @@ from promovid.analysis.music.seams import Seams
 from promovid.arrays import Floats, Ints
 
 # Priors, in the unit of a passage's merit. Any jump has a price, and so has its seam's cost.
-JUMP_COST, SEAM_WEIGHT = 0.04, 0.22
+JUMP_COST, SEAM_WEIGHT = 0.12, 0.22
 # Phrases mostly last four bars, so other jumps may break one.
 PHRASE_BARS, BROKEN_PHRASE_COST = 4, 0.03
 # Going back by less than this sounds like a stuck record, the more so the less it is.
