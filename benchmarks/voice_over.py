@@ -59,7 +59,7 @@ def margins(plan: Plan) -> list[float]:
         return sound.model_copy(update={"level_db": -200}) if sound.role == "speech" else sound
 
     clips = [c.model_copy(update={"sounds": [*map(muted, c.sounds)]}) for c in plan.clips]
-    with mock.patch.object(mix, "_master"):
+    with mock.patch.object(mix, "master"):
         whole, bed = (samples_of(p) for p in (plan, plan.model_copy(update={"clips": clips})))
     spans = (slice(round(start * RATE), round(end * RATE)) for start, end in plan.speech())
     return [loudness_lufs([(whole - bed)[:, s]]) - loudness_lufs([bed[:, s]]) for s in spans]

@@ -11,7 +11,8 @@ from typing import NamedTuple
 LEAD_SECONDS, TAIL_SECONDS = 0.15, 0.1
 # A longer pause than this ends a phrase.
 PAUSE_SECONDS = 0.6
-_SENTENCE_END = re.compile(r"[.!?\u2026\u3002\uff01\uff1f]\W*$")
+SENTENCE_END = re.compile(r"[.!?\u2026\u3002\uff01\uff1f\u061f\u0964]\W*$")
+ABBREVIATION = re.compile(r"(Mrs?|Ms|Dr|Prof|St|Sra?|Mme|vs|[A-HJ-Z]|(\w\.)+\w)\.")
 _CLAUSE_END = re.compile(r"[,;:\u3001\uff0c]\W*$")
 
 
@@ -22,12 +23,20 @@ class Cue(NamedTuple):
     """Without markup; its lines are joined by line feeds."""
 
 
+def ends_sentence(word: str) -> bool:
+    return bool(SENTENCE_END.search(word)) and not ABBREVIATION.fullmatch(word.strip())
+
+
+def parts_sentences(word: Cue, following: Cue) -> bool:
+    return ends_sentence(word.text) and not following.text.lstrip()[:1].islower()
+
+
 def phrases(words: Sequence[Cue], letters: int, *, at_commas: bool = True) -> Iterator[list[Cue]]:
     """Sentences or clauses, and those over so many `letters` in parts of about equal length."""
     ends = [
         number
         for number, (word, follower) in enumerate(pairwise(words), 1)
-        if _SENTENCE_END.search(word.text)
+        if parts_sentences(word, follower)
         or (at_commas and _CLAUSE_END.search(word.text))
         or follower.start - word.end > PAUSE_SECONDS
     ]

@@ -1,5 +1,6 @@
 description: A magazine's page; serif type with an italic turn, arched windows, warm paper; unhurried
 
+colours: {mark: "#f0c9a0"}
 hues: {first: 50, turn: 0}
 tones:
   paper: {colour: "#f2ebe0"}

@@ -1,5 +1,6 @@
 description: A launch in the dark; the product in a glow of its own colour, precise type, callouts
 
+colours: {mark: "#8fd8ff"}
 hues: {first: 255, turn: 0}
 tones:
   night: {lightness: 0.16, chroma: 0.025, brand: colour, brand_lightness: [0, 0.36]}

@@ -115,7 +115,7 @@ def _values(row: Row) -> dict[str, Any]:
 
 
 def _value(row: Row, column: str, offer: Offer) -> str | list[str]:
-    if offer.repeats:
+    if offer.repeats or column == "script":
         return [part.strip() for part in row.get(column).split("|") if part.strip()]
     return row.unrounded(column) if offer.is_figure else row.get(column)  # a workbook may round it
 

@@ -15,6 +15,8 @@ from promovid.media.fonts import drawable
 MAX_LETTERS, WIDE_LETTERS = 20, 32
 # A phrase stays this long after its last word, and until the next if that comes as soon again.
 HOLD_SECONDS = 0.3
+# A word is marked just before it is heard, since late is noticed more than early.
+LEAD_SECONDS = 0.04
 # The band that captions keep to, in ems of their type, and the share of it that parts them from
 # the other words.
 BAND_EMS, GAP_SHARE = 2.1, 0.15
@@ -26,14 +28,15 @@ def band_height(look: Look) -> float:
 
 
 def captions_of(plan: Plan, typesetter: Typesetter) -> Iterator[tuple[Text, ...]]:
-    """For each clip. A caption that spans a cut is in both."""
+    """For each clip. A caption that spans a cut is in both, and none looks like a second button."""
     states = [*_states(plan, typesetter)]
-    for start, end in pairwise(plan.cuts):
+    for clip, (start, end) in zip(plan.clips, pairwise(plan.cuts), strict=True):
+        buttons = {text.text.casefold() for text in clip.texts if text.role == "cta"}
         spans = ((max(first, start), min(last, end), text) for first, last, text in states)
         yield tuple(
             text.model_copy(update={"start_frame": first - start, "frames": last - first})
             for first, last, text in spans
-            if first < last
+            if first < last and text.text.casefold() not in buttons
         )
 
 
@@ -48,7 +51,7 @@ def _states(plan: Plan, typesetter: Typesetter) -> Iterator[tuple[int, int, Text
             *(word.start for word in group),
             follower if follower < end + HOLD_SECONDS else end,
         ]
-        frames = [round(time * plan.fps) for time in times]
+        frames = [round((time - LEAD_SECONDS) * plan.fps) for time in times]
         for number, (first, last) in enumerate(pairwise(frames)):
             yield first, last, _text(group, number, typesetter)
 

@@ -26,6 +26,7 @@ from promovid.formats.plan import VERSION, Clip, Plan, Sound, Transition
 from promovid.formats.prices import saving, states_saving
 from promovid.formats.settings import PromoSettings, Settings
 from promovid.formats.storyboard import Shot
+from promovid.planning.rhythm.pacing import FOOTAGE_SHARE
 from promovid.planning.rhythm.passage import Passage
 from promovid.planning.rhythm.routes import Jump
 from promovid.planning.target import Target
@@ -69,7 +70,11 @@ def design(
     bookings = book(shots, "promo" if is_promo else "trailer", look, brand)
     notices, voice = list[str](), materials.voice
     if voice:
-        bookings, notices = narrated(bookings, voice, target)
+        ends = {b.shot.source: materials.stager.longest(b.shot) for b in reversed(bookings)}
+        footage = FOOTAGE_SHARE * sum(ends.values()) if is_promo else math.inf
+        bookings, notices = narrated(bookings, voice, target, footage)
+        if target.platform and target.platform.sound_removed:
+            notices.append(f"{target.platform.name} removes the sound, so nobody hears the voice.")
     timer = Timer(
         materials.music, settings, target, materials.stager, is_designed=is_promo and look.restages
     )

@@ -60,6 +60,8 @@ class Recording:
     path: Path
     sound_seconds: float
     """Until its last sound."""
+    spoken_seconds: float
+    """Until its last word. What follows may be cut off if the video cannot grow."""
     sentences: Sequence[Sequence[Cue]]
 
     @property
@@ -67,7 +69,7 @@ class Recording:
         return self.sound_seconds + CLOSING_SECONDS
 
     def least_frames(self, fps: float) -> int:
-        return math.ceil(round(self.sound_seconds * fps, 1))
+        return math.ceil(round(self.spoken_seconds * fps, 1))
 
 
 Voice = Speaker | Recording
@@ -80,12 +82,12 @@ class _Sentence(NamedTuple):
 
 
 def narrated(
-    bookings: Sequence[Booking], voice: Voice, length: Length
+    bookings: Sequence[Booking], voice: Voice, length: Length, footage: float
 ) -> tuple[list[Booking], list[str]]:
-    """The bookings with what is said over them, and notices."""
+    """The bookings with what is said over them, and notices. `footage` is in seconds."""
     if isinstance(voice, Recording):
         return _following(bookings, voice, length.wanted), []
-    room = length.seconds if length.exact else length.max_seconds
+    room = length.seconds if length.exact else min(length.max_seconds, footage)
     sentences = (
         _scripted(bookings, voice.script) if voice.script else [*_own_words(bookings, voice.name)]
     )
@@ -100,7 +102,7 @@ def narrated(
         if voice.script:
             raise InputError(
                 f"script: needs {needed:.1f} s even at a quick pace, and the video may last "
-                f"{room:.4g}. Give a shorter script, or a longer --duration."
+                f"{room:.4g}. Give a shorter script, or a longer --duration and enough footage."
             )
         spare = min(reversed(sentences), key=lambda sentence: SAID_ROLES.index(sentence.role))
         sentences.remove(spare)
@@ -114,7 +116,7 @@ def voice_sounds(placed: Sequence[Booking], voice: Voice, fps: float) -> list[tu
     for booking in placed:
         own = []
         first = booking.start_frame + round(booking.speech_seconds[0] * fps)
-        for sound, seconds in _utterances(booking, voice):
+        for sound, seconds in _utterances(booking, voice, placed[-1].end_frame / fps):
             first, frames = max(first, free), max(math.ceil(round(seconds * fps, 1)), 1)
             timed = {"start_frame": first - booking.start_frame, "frames": frames}
             own.append(sound.model_copy(update=timed))
@@ -128,7 +130,7 @@ def voice_sounds(placed: Sequence[Booking], voice: Voice, fps: float) -> list[tu
     return found
 
 
-def _utterances(booking: Booking, voice: Voice) -> Iterator[tuple[Sound, float]]:
+def _utterances(booking: Booking, voice: Voice, room: float) -> Iterator[tuple[Sound, float]]:
     if isinstance(voice, Speaker):
         for text, seconds, pace, words in booking.speech:
             said = {"voice": voice.name, "pace": pace, "text": text, "words": words}
@@ -136,7 +138,7 @@ def _utterances(booking: Booking, voice: Voice) -> Iterator[tuple[Sound, float]]
     elif booking.start_frame == 0:
         words = tuple(word for sentence in voice.sentences for word in sentence)
         sound = Sound(role="speech", level_db=VOICE_DB, source=voice.path, words=words)
-        yield sound, voice.sound_seconds
+        yield sound, max(min(voice.sound_seconds, room), voice.spoken_seconds)
 
 
 def _own_words(bookings: Sequence[Booking], voice: str) -> Iterator[_Sentence]:

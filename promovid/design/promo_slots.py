@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from promovid.arrays import Floats
-from promovid.design.demands import whole_frames
+from promovid.design.demands import Demands, whole_frames
 from promovid.design.scenes import Booking
 from promovid.design.stage import Leeway
 from promovid.formats.settings import PromoSettings
@@ -23,6 +23,7 @@ MIN_SHARE_OF_MEAN = 0.35
 BARE_LINGERING_SHARE = 0.75
 # Held longer than this, a photo has outstayed its welcome.
 LONG_HOLD_SECONDS = 5.0
+MAX_HOOK_SECONDS = 3.5
 LONG_HOLD = "Each photo is held for long. More photos or fewer words would help."
 
 
@@ -110,6 +111,20 @@ def ad_frames(
         wanted[gives] += (total - wanted.sum()) / gives.sum()
     is_long = wanted * total / wanted.sum() > np.maximum(liked, LONG_HOLD_SECONDS) * fps + 1
     return wanted, [LONG_HOLD] * bool((is_long & (wishes == 0)).any())
+
+
+def with_brisk_ends(
+    bookings: Sequence[Booking], asked: Demands, most: Floats, total: int, fps: float
+) -> Floats:
+    """The most frames for each shot, so that the hook and the end card take up no slack."""
+    most = most.copy()
+    ends = (-1, END_CARD, pacing.MAX_END_CARD_SHARE * total), (0, HOOK, MAX_HOOK_SECONDS * fps)
+    for place, scene, limit in ends:
+        if bookings[place].scene_name == scene and not asked.wishes[place]:
+            spoken = asked.least[place] if bookings[place].speech else asked.speech[place]
+            left = total - np.delete(most, place).sum()
+            most[place] = min(most[place], max(int(limit), left, np.ceil(spoken), 1))
+    return most
 
 
 def _rooms(leeways: Sequence[Leeway | None], fps: float) -> Floats:

@@ -33,7 +33,6 @@ from promovid.planning.rhythm.pacing import (
     BRISK_AD_SHARE,
     FOOTAGE_SHARE,
     HURRIED_SHARE,
-    MAX_END_CARD_SHARE,
     ad_timeline,
     title_seconds,
 )
@@ -116,21 +115,8 @@ class Timer:
             timeline, wanted, _ = self._propose(bookings, asked)
         asked = asked.ringing(timeline.passage)
         most = self._most(bookings, leeways, asked, timeline.cuts[-1])
-        if (
-            self._has_scenes(bookings)
-            and bookings[-1].scene_name == END_CARD
-            and not asked.wishes[-1]
-        ):
-            end = timeline.cuts[-1]
-            most[-1] = min(
-                most[-1],
-                max(
-                    int(MAX_END_CARD_SHARE * end),
-                    end - float(most[:-1].sum()),
-                    asked.speech[-1],
-                    1,
-                ),
-            )
+        if self._has_scenes(bookings):
+            most = promo_slots.with_brisk_ends(bookings, asked, most, timeline.cuts[-1], self._fps)
         matters = [self._is_ad and bool(b.scene_name in AD_SCENES or b.wordings) for b in bookings]
         weights = np.where(asked.is_firm, WISH_WEIGHT, np.where(matters, SCENE_WEIGHT, 1))
         passage, total = timeline.passage, timeline.cuts[-1]
@@ -287,6 +273,7 @@ class Timer:
                 return np.asarray(most)
         target = self._target
         asker = "--duration" if target.exact or not target.platform else target.platform.name
+        asker = "the voice" if self._settings.has_voice and not target.exact else asker
         raise InputError(
             f"there is too little footage: {over_cuts.sum() / self._fps:.1f} s, where {asker} "
             f"needs {total / self._fps:.4g} s. Add photos or clips, or shots to the storyboard."

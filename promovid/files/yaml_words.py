@@ -65,7 +65,7 @@ class Proofreader:
         if name not in DRAWN:
             return
         texts = [node]
-        if name in DRAWN_LISTS and isinstance(node, yaml.SequenceNode):
+        if name in (*DRAWN_LISTS, "script") and isinstance(node, yaml.SequenceNode):
             texts = node.value
             self._check_commas(node, texts)
         elif name == "captions" and isinstance(node, yaml.MappingNode):

@@ -84,7 +84,7 @@ class Sound(Strict):
     """Music and effects are ducked under speech."""
     source: File | None = None
     voice: str | None = None
-    """In place of a source, the voice that says `text`. It is heard to its end."""
+    """In place of a source, the voice that says `text`."""
     pace: Annotated[float, Field(ge=0.5, le=2)] = 1
     """Of the voice."""
     source_start: Seconds = 0

@@ -137,6 +137,8 @@ def _text(value: Any) -> Any:
 
 
 def _lines(value: Any) -> Any:
+    if isinstance(value, str) and re.fullmatch(r".*\w\.(md|docx?|odt|rtf|pdf|srt|pages)", value):
+        raise ValueError(f"'{value}' is not plain text. Save it as a .txt file")
     if isinstance(value, list | tuple) and all(isinstance(line, str) for line in value):
         return "\n".join(value)
     return value

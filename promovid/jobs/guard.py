@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from promovid.errors import InputError, PromovidError
 from promovid.files.atomic import already_exists
 from promovid.files.names import system_fault
+from promovid.jobs.outputs import SUBTITLES, VIDEO_SUFFIXES
 
 if TYPE_CHECKING:
     from promovid.formats.plan import Plan
@@ -61,8 +62,9 @@ class Guard:
         folders = {source.absolute().parent for source in (*self.inputs, *self.left_out)}
         folders |= {folder.parent for folder in folders}  # `shoe.jpg` lies beside the folder `shoe`
         if _is_among(path.parent, folders) and _is_original(path):
+            sort = "subtitle file" if path.suffix == SUBTITLES else "photo or video"
             raise InputError(
-                f"{path}: is your own photo or video, beside this job's inputs. "
+                f"{path}: is your own {sort}, beside this job's inputs. "
                 "Choose another output with -o."
             )
 
@@ -93,6 +95,9 @@ def _is_original(path: Path) -> bool:
     from promovid.media.container import open_container
     from promovid.media.stills import is_still
 
+    if path.suffix == SUBTITLES:  # which has no room for a mark of ours
+        videos = (path.with_suffix(suffix) for suffix in VIDEO_SUFFIXES)
+        return not any(video.is_file() and _is_ours(video) for video in videos)
     try:
         if not is_still(path):
             open_container(path).close()

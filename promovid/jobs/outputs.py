@@ -7,6 +7,7 @@ from pathlib import Path
 from promovid.errors import InputError
 
 VIDEO_SUFFIXES = (".mp4", ".m4v")
+SUBTITLES = ".srt"
 
 
 @dataclass(frozen=True)

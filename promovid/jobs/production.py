@@ -24,7 +24,7 @@ from promovid.formats.storyboard import Shot, Storyboard
 from promovid.jobs.keep import Kept, blaming, placing
 from promovid.jobs.logo import logo_inks
 from promovid.jobs.music import music_path
-from promovid.jobs.voice import check_voice, read_voice, with_room_for
+from promovid.jobs.voice import check_voice, is_said_in, read_voice, with_room_for
 from promovid.media.folder import Listing
 from promovid.media.fonts import check_glyphs, find_font
 from promovid.media.video import Video
@@ -190,6 +190,7 @@ class Production[S: Settings](ABC):
         if "target_seconds" in changed and all(shot.seconds for shot in shots):
             target = replace(target, exact=True)  # the shots' own lengths would overrule an aim
         old = kept.plan if kept.holds_cuts(shots, settings, target) else None
+        old = old if old and is_said_in(old, self.voice_of(settings)) else None
         plan, notices = self.design(shots, settings, target, old)
         if shots == self.shots and (steering := sorted(changed & PLANNER_SETTINGS)):
             unsteered = settings.model_copy(update={n: getattr(kept.settings, n) for n in steering})

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from promovid import progress
 from promovid.errors import InputError
 from promovid.export.subtitles import srt_text
 from promovid.files.atomic import write_text
@@ -13,7 +14,7 @@ from promovid.formats.plan_file import load_plan, plan_text
 from promovid.formats.preset import parse_settings, stacked
 from promovid.formats.settings import Kind, PromoSettings, Settings
 from promovid.jobs.guard import Guard
-from promovid.jobs.outputs import Files, name_files, stems_of
+from promovid.jobs.outputs import SUBTITLES, Files, name_files, stems_of
 from promovid.jobs.sources import SourceKind, open_production
 from promovid.render.video import render_plan, render_poster
 
@@ -65,6 +66,8 @@ class Job:
             render_plan(plan, files.video, quality=self.settings.quality, replace=replace)
         if files.subtitles:
             write_text(files.subtitles, srt_text(plan), replace=replace)
+        elif files.video and (stale := files.video.with_suffix(SUBTITLES)).exists():
+            progress.notice(f"{stale}: is left as it was, though {files.video.name} has no speech.")
         if files.poster:
             render_poster(plan, files.poster, replace=replace)
         if files.plan:
@@ -138,6 +141,7 @@ def plan_job(
         [name], output, renders=True, save_plan=None, plans_beside=False, poster=settings.poster
     )
     read = [*filter(None, [path]), *plan.sources(), *shared]
+    read += plan.notes.settings.paths if plan.notes.settings else []  # such as the film's subtitles
     return Job(
         "plan", settings, Guard(read, plan.left_out(), _typed(output)), files, lambda: [plan]
     )
@@ -145,7 +149,7 @@ def plan_job(
 
 def _output(plan: Plan, files: Files) -> Output:
     if files.video and plan.spoken_words():
-        files = replace(files, subtitles=files.video.with_suffix(".srt"))
+        files = replace(files, subtitles=files.video.with_suffix(SUBTITLES))
     return Output(plan, files)
 
 

@@ -1,6 +1,7 @@
 """A job's voice-over: the recording or the speaker that its settings name."""
 
 import math
+import re
 from dataclasses import replace
 from functools import cache
 from itertools import accumulate, pairwise
@@ -11,14 +12,19 @@ import numpy as np
 from promovid import limits, progress
 from promovid.analysis.music.features import audible_frames
 from promovid.analysis.music.onsets import CURVE_RATE, SAMPLE_RATE
-from promovid.cue import Cue
 from promovid.design.narration import Recording, Speaker, Voice
 from promovid.errors import InputError
 from promovid.files.text import read_text
+from promovid.formats.plan import Plan
 from promovid.formats.settings import Settings
 from promovid.media.audio import Audio, mono_blocks
 from promovid.media.spool import Spool
 from promovid.planning.target import Target
+
+# A recording in which less of a script is heard says something else.
+SAID_SHARE = 0.3
+# A last word may go on for this long after Whisper's end of it.
+LAST_WORD_SECONDS = 0.5
 
 
 def check_voice(settings: Settings) -> None:
@@ -52,6 +58,12 @@ def read_voice(settings: Settings) -> Voice | None:
     return Speaker(voice, _script(settings) or None, say)
 
 
+def is_said_in(plan: Plan, voice: Voice | None) -> bool:
+    """Whether a plan has this voice's script, which may have changed in its file."""
+    said = [sound.text for sound, _, _ in plan.timed_sounds() if sound.voice]
+    return not isinstance(voice, Speaker) or not voice.script or said == [*voice.script]
+
+
 def with_room_for(voice: Voice | None, target: Target) -> Target:
     """A length that is not exact grows to hold a script or a recording."""
     if not voice:
@@ -61,7 +73,7 @@ def with_room_for(voice: Voice | None, target: Target) -> Target:
     if isinstance(voice, Recording):
         if voice.least_frames(float(target.fps)) > round(room * target.fps):
             raise InputError(
-                f"{voice.path}: lasts {voice.sound_seconds:.1f} s, and would be cut off in a "
+                f"{voice.path}: speaks for {voice.spoken_seconds:.1f} s, and would be cut off in a "
                 f"video of {room:.4g}. Give a longer --duration, or a shorter recording."
             )
         target = replace(target, min_seconds=max(target.min_seconds, min(needed, room)))
@@ -76,11 +88,17 @@ def _script(settings: Settings) -> list[str]:
     text = read_text(script, encoding=settings.encoding) if isinstance(script, Path) else script
     if len(text) > limits.MAX_SCRIPT_CHARACTERS:
         raise InputError(f"script: is longer than {limits.MAX_SCRIPT_CHARACTERS} characters.")
-    return sentences(text)
+    # A line that goes on in a small letter was only wrapped.
+    return sentences(re.sub(r"(?<=[\w,;]) *\r?\n *(?=(\w))", _unwrapped, text))
+
+
+def _unwrapped(line_end: re.Match[str]) -> str:
+    return " " if line_end[1].islower() else "\n"
 
 
 def _recording(path: Path, script: list[str]) -> Recording:
     """A script says how its words are spelt, where Whisper would guess."""
+    from promovid.analysis.speech.script import heard_share
     from promovid.analysis.speech.transcript import align, transcribe
 
     with Spool() as samples:
@@ -89,11 +107,22 @@ def _recording(path: Path, script: list[str]) -> Recording:
     if not len(heard):
         raise InputError(f"{path}: is silent. Give --voice a recording of speech.")
     seconds = float(heard[-1] + 1) / CURVE_RATE
-    sentences: list[tuple[Cue, ...]]
-    if script:
+    lines = transcribe(path)
+    sentences = [line.words for line in lines]
+    if (
+        script
+        and lines
+        and heard_share(" ".join(script), " ".join(x.text for x in lines)) < SAID_SHARE
+    ):
+        progress.notice(
+            f"{path}: does not say the script, so its words are taken as they are heard."
+        )
+    elif script:
         words = align(path, (0, seconds), " ".join(script))
         edges = accumulate((len(sentence.split()) for sentence in script), initial=0)
         sentences = [own for first, last in pairwise(edges) if (own := words[first:last])]
-    elif not (sentences := [line.words for line in transcribe(path)]):
+    elif not lines:
         progress.notice(f"{path}: no words are heard in it, so the video has no subtitles.")
-    return Recording(path, seconds, sentences)
+    ends = [sentence[-1].end for sentence in (*sentences, *(line.words for line in lines))]
+    spoken = min(max(ends, default=seconds) + LAST_WORD_SECONDS, seconds)
+    return Recording(path, seconds, spoken, sentences)

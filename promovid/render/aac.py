@@ -12,8 +12,11 @@ from promovid.arrays import Floats
 from promovid.media.audio import RATE
 from promovid.media.loudness import audio_frames, decibels, gain, true_peaks
 from promovid.media.spool import Spool
+from promovid.render.master import CEILING_DB, dip
 
 MAX_TRUE_PEAK_DB = -1.0
+# AAC can overshoot far on one consonant, which is not worth the loudness of the whole video.
+SLIGHT_EXCESS_DB, MAX_DIPS = 0.2, 3
 AAC_BITS_PER_SECOND = 192_000
 AAC_DELAY_SAMPLES = 1024
 # Peaks are found far faster in a second of packets than in each one.
@@ -27,17 +30,21 @@ def add_sound_stream(container: av.container.OutputContainer) -> av.AudioStream:
 
 
 def encode_sound(samples: Spool) -> list[av.Packet[Any]]:
-    """AAC packets from time zero whose decoded true peak is within the limit."""
-    gain_db = 0.0
+    """AAC packets from time zero whose decoded true peak is within the limit. May alter `samples`."""
+    gain_db, dips = 0.0, 0
     while True:
         encoder = av.CodecContext.create("aac", "w")
         _set_up_aac(encoder)
         frames = audio_frames(block * gain(gain_db) for block in _after_delay(samples))
         packets = [p for frame in chain(frames, [None]) for p in encoder.encode(frame)]
-        peak = float(true_peaks(_decoded(packets, encoder.extradata)).max())
-        if (excess_db := decibels(peak) - MAX_TRUE_PEAK_DB) <= -0.05:
+        peaks = true_peaks(_decoded(packets, encoder.extradata))
+        if (excess_db := decibels(float(peaks.max())) - MAX_TRUE_PEAK_DB) <= -0.05:
             break
-        gain_db -= excess_db + 0.2
+        if excess_db > SLIGHT_EXCESS_DB and dips < MAX_DIPS:
+            dip(samples, peaks, CEILING_DB)
+            dips += 1
+        else:
+            gain_db -= excess_db + 0.2
     for packet in packets:
         packet.pts = packet.dts = (packet.pts or 0) + AAC_DELAY_SAMPLES
     return packets

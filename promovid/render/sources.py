@@ -1,5 +1,6 @@
 """Checking a plan's files before any frame is drawn."""
 
+import math
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -14,10 +15,11 @@ from promovid.media.audio import Audio
 from promovid.media.fonts import check_glyphs, find_font
 from promovid.media.stills import is_still, still_size
 from promovid.media.video import Video
-from promovid.voice.store import prepare_voice
 
 # A plan written by hand may run a little past a video's end; its last frame is then held.
 OVERRUN_SECONDS = 0.05
+# Another processor may speak a little more slowly. The pause after a sentence takes that up.
+VOICE_OVERRUN_SECONDS = 0.15
 
 
 def check_sources(plan: Plan) -> int:
@@ -34,8 +36,7 @@ def check_sources(plan: Plan) -> int:
                 "as it is, delete its entry under 'fingerprints' in the plan."
             )
     sounds = [sound for clip in plan.clips for sound in clip.sounds]
-    for voice in dict.fromkeys(sound.voice for sound in sounds if sound.voice):
-        prepare_voice(voice)
+    _check_voices(plan)
     tracks = [(sound.source, sound.track) for sound in sounds if sound.source]
     tracks += [(source, None) for source, _ in plan.music.sourced_passages()] if plan.music else []
     for source, track in dict.fromkeys(tracks):
@@ -51,6 +52,21 @@ def check_sources(plan: Plan) -> int:
         for layer in clip.layers
         if layer.kind == "picture"
     )
+
+
+def _check_voices(plan: Plan) -> None:
+    """A text that was changed by hand may no longer fit its time."""
+    for sound, first, last in plan.timed_sounds():
+        if sound.voice and sound.text:
+            from promovid.voice.speaker import speak
+
+            seconds = speak(sound.text, sound.voice, pace=sound.pace).seconds - sound.source_start
+            room = min(last, plan.frames) - first
+            if seconds > plan.seconds(room) + VOICE_OVERRUN_SECONDS:
+                raise InputError(
+                    f"'{sound.text[:40]}': takes {math.ceil(seconds * plan.fps)} frames to say, and "
+                    f"has {room}. Lengthen its 'frames' and its clip, or plan again with --script."
+                )
 
 
 def _footage_frames(

@@ -122,7 +122,7 @@ def test_captions_mark_each_word_in_turn_clear_of_the_other_words():
     ]
     words = [word for sentence in plan.spoken_words() for word in sentence]
     assert [text for _, text in marked] == [word.text.upper().rstrip(".") for word in words]
-    assert [time for time, _ in marked] == pytest.approx([w.start for w in words], abs=0.02)
+    assert [time for time, _ in marked] == pytest.approx([w.start for w in words], abs=0.07)
     texts = [text for clip in plan.clips for text in clip.texts if text.role]
     (box,) = {text.box for text in texts if text.role == "speech"}
     assert safe_area(find_platform("tiktok"), 9 / 16).contains(box, slack=1e-4)
@@ -162,8 +162,30 @@ def test_a_recording_in_the_folder_lengthens_the_video_and_is_not_its_music():
     assert speak(" ".join(SCRIPT), VOICE).seconds - 0.1 < plan.seconds(last) < plan.duration
     assert plan.music.source == builtin_music()["bright-2"]
     assert "pockets" in " ".join(word.text for word in sound.words)
+    ((other, _, _),) = sounds(planned(voice=voice, script="Wholly unrelated remarks."), "speech")
+    assert other.words == sound.words
     refusal = promovid("plan", "dress", "--voice", voice, "--duration", "3")
     assert (refusal.code, "would be cut off" in refusal.err) == (2, True)
+
+
+def test_subtitles_never_replace_the_users_own():
+    Path("tide.srt").write_bytes(own := (SAMPLES / "film.srt").read_bytes())
+    options = ("--subtitles", "tide.srt", "--duration", "15", "--music", "builtin:drive")
+    assert promovid("plan", SAMPLES / "film.mp4", *options, "-o", "tide.json").code == 0
+    result = promovid("render", "tide.json", "--force")
+    assert (result.code, "tide.srt" in result.err, Path("tide.srt").read_bytes()) == (2, True, own)
+
+
+def test_a_script_reads_alike_as_a_list_and_as_a_wrapped_file_whose_changes_are_noticed():
+    Path("say.txt").write_text(" ".join(SCRIPT).replace("two ", "two\r\n"), encoding="utf-8-sig")
+    Path("dress/promovid.yaml").write_text("script:\n" + "".join(f"- {line}\n" for line in SCRIPT))
+    assert promovid("plan", "dress", *SPOKEN[:-1], "say.txt", "-o", "p.json").code == 0
+    for plan in (load_plan("p.json"), planned(voice=VOICE)):
+        assert [sound.text for sound, _, _ in sounds(plan, "speech")] == SCRIPT
+    Path("say.txt").write_text(" ".join(SCRIPT * 4))
+    assert len(make_plans("dress", keep="p.json")[0].speech()) == 12
+    Path("p.json").write_text(Path("p.json").read_text().replace(SCRIPT[0], " ".join(SCRIPT)))
+    assert "frames to say" in promovid("render", "p.json").err
 
 
 @pytest.mark.parametrize(

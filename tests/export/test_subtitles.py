@@ -18,6 +18,10 @@ def test_each_sentence_is_a_cue_at_its_time_in_the_video():
     assert cues == [(2100, 2600, "Go."), (2600, 4000, "Buy it!")]
 
 
+def test_an_abbreviation_ends_no_cue():
+    assert len(subtitles(text="Dr. Lee loves it, e.g. at 5 p.m. daily.")) == 1
+
+
 def test_markup_stays_text():
     typed = r"<i>1 --> 2</i> {\an8} &amp; a\Nb"
     (cue,) = subtitles(text=typed)

@@ -1,21 +1,14 @@
 """Timed words, grouped into sentences and the stretches between pauses."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from promovid.cue import Cue
+from promovid.cue import Cue, parts_sentences
 
 # A speaker's breath or comma is shorter than this.
 LONG_PAUSE_SECONDS = 0.8
 # Whisper sometimes leaves out all punctuation. A longer line is parted at its longest pause.
 MAX_LINE_SECONDS = 12.0
-SENTENCE_END = re.compile(r"[.!?\u2026\u3002\uff01\uff1f\u061f\u0964]\W*$")
-ABBREVIATION = re.compile(r"(Mrs?|Ms|Dr|Prof|St|Sra?|Mme|vs|[A-HJ-Z]|(\w\.)+\w)\.")
-
-
-def ends_sentence(word: str) -> bool:
-    return bool(SENTENCE_END.search(word)) and not ABBREVIATION.fullmatch(word.strip())
 
 
 def grouped(words: Sequence[Cue]) -> list[Sequence[Cue]]:
@@ -27,7 +20,7 @@ def grouped(words: Sequence[Cue]) -> list[Sequence[Cue]]:
 def _are_apart(word: Cue, following: Cue) -> bool:
     if following.start - word.end >= LONG_PAUSE_SECONDS:
         return True
-    return ends_sentence(word.text) and not following.text.lstrip()[:1].islower()
+    return parts_sentences(word, following)
 
 
 def _short_enough(words: Sequence[Cue]) -> Iterator[Sequence[Cue]]:

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import NamedTuple
 
-from promovid.analysis.speech.lines import ends_sentence
+from promovid.cue import ends_sentence
 from promovid.span import Span
 
 # What is compared: a word, or one character of a script that has no spaces.
@@ -24,6 +24,12 @@ class Placed(NamedTuple):
 
 def is_spoken(word: str) -> bool:
     return bool(UNIT.search(word))
+
+
+def heard_share(known: str, heard: str) -> float:
+    """How much of a text is among the words that were heard."""
+    units, spoken = UNIT.findall(known.casefold()), set(UNIT.findall(heard.casefold()))
+    return sum(unit in spoken for unit in units) / max(len(units), 1)
 
 
 def with_signs(words: Sequence[str], spoken: Sequence[Span]) -> list[Span]:

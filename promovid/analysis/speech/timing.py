@@ -19,12 +19,19 @@ MIN_PAUSE_SECONDS = 0.12
 # A word that starts or ends this close to a pause touches it. A last vowel may be drawn out.
 REACH_SECONDS, DRAWL_SECONDS = 0.15, 0.4
 MIN_WORD_SECONDS = 0.04
+# Whisper can be this late for a word that starts softly, or for a figure.
+LATE_SECONDS = 0.8
 
 
 def refined(rough: Sequence[Rough], samples: Floats) -> list[Span]:
     """Each word's start and end in the window, in order and without overlaps."""
     pauses = find_pauses(samples)
     spans = [_between_pauses(word, pauses) for word in rough]
+    for number, (start, end) in enumerate(spans):
+        before = spans[number - 1][1] if number else 0
+        # No other word can have been said between a pause and the first that follows it.
+        resumes = [last for _, last in pauses if max(before, start - LATE_SECONDS) <= last <= start]
+        spans[number] = (resumes[-1] if resumes else start, end)
     return in_order(spans, (0, len(samples) / VOICE_RATE))
 
 

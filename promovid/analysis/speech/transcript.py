@@ -30,6 +30,7 @@ from promovid.span import Span
 
 VERSION = 1
 DECIMALS = 3
+FIGURE_SECONDS = 1.0
 
 
 @dataclass(frozen=True)
@@ -95,9 +96,15 @@ def _transcribe(excerpt: _Excerpt) -> Transcript:
     chances = _chances(excerpt)
     words = _words(excerpt, voiced_windows(chances, excerpt.start))
     # Whisper may skip a sentence, above all a repeated one, or fail on a whole window.
-    skipped = skipped_windows(chances, excerpt.start, [(word.start, word.end) for word in words])
+    skipped = skipped_windows(chances, excerpt.start, [_reach(word) for word in words])
     words += _words(excerpt, skipped)
     return Transcript(tuple(map(_line, grouped(sorted(words, key=lambda word: word.start)))))
+
+
+def _reach(word: Cue) -> Span:
+    """A figure takes longer to say than Whisper allows, and must not be heard a second time."""
+    slack = FIGURE_SECONDS * any(map(str.isdigit, word.text))
+    return word.start - slack, word.end + slack
 
 
 def _words(excerpt: _Excerpt, windows: Sequence[Window]) -> list[Cue]:

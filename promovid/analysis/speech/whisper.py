@@ -23,11 +23,12 @@ UNSPACED_LANGUAGES = {"zh", "yue", "ja", "th", "lo", "my", "km"}
 NO_SPEECH_CHANCE, MIN_LOG_CHANCE = 0.6, -1.0
 # Nobody talks this fast, so Whisper is caught in a loop. Mere repetition is no sign: ads repeat.
 LOOP_CHARACTERS_PER_SECOND = 35
-# Attention reaches a word's first letter this long after its sound has begun.
-LETTER_LAG_SECONDS = 0.06
+# Attention reaches a word's first letter, or a figure, this long after its sound has begun.
+LETTER_LAG_SECONDS, FIGURE_LAG_SECONDS = 0.06, 0.16
 # Whisper spells a grunt or a scream as one letter, over and over.
 GRUNT = re.compile(r"([^\W\d])\1{4}")
-WORD_PARTS = re.compile(r"(\W*)(.*?)(\W*)", re.DOTALL)
+# A currency's sign is said, and so belongs to the word.
+WORD_PARTS = re.compile(r"([^\w$£€¥₹]*)(.*?)([^\w%€]*)", re.DOTALL)
 
 
 class Rough(NamedTuple):
@@ -95,7 +96,8 @@ class Hearing:
             return _evenly(words, self._seconds)
         times = self._token_times(list(chain.from_iterable(parts)))
         edges = list(accumulate(map(len, parts)))
-        return [_rough(times[a : b + 1]) for a, b in zip(edges[1::3], edges[2::3], strict=True)]
+        spans = zip(words, edges[1::3], edges[2::3], strict=True)
+        return [_rough(word, times[first : last + 1]) for word, first, last in spans]
 
     def _spelt(self, word: str, letters: int | None) -> list[list[int]]:
         """The tokens before, of and after a word's letters, taken so many at a time."""
@@ -117,8 +119,9 @@ class Hearing:
         return np.asarray(ticks[firsts] / TICKS_PER_SECOND)
 
 
-def _rough(times: Floats) -> Rough:
-    start = max(times[0] - LETTER_LAG_SECONDS, 0)
+def _rough(word: str, times: Floats) -> Rough:
+    lag = FIGURE_LAG_SECONDS if any(map(str.isdigit, word)) else LETTER_LAG_SECONDS
+    start = max(times[0] - lag, 0)
     return Rough(float(start), float(times[len(times) // 2]), float(times[-1]))
 
 

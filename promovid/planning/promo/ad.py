@@ -89,13 +89,15 @@ class Ad:
         return round((self._length - self._seconds(picks, scenes, longest)) / longest)
 
     def _fillers(self, body: Sequence[Pick], scenes: Sequence[str], rota: Rota) -> list[Pick]:
-        """Photos for the time that short clips cannot linger."""
+        """Photos for the time that short clips cannot linger, where the length is fixed."""
         windows = [pick.sight.item.features.window for pick in body]
         missing = sum(max(pacing.LINGERING_SECONDS - (w.end - w.start), 0) for w in windows if w)
         spare = self._length + missing - self._seconds(body, scenes, pacing.LINGERING_SECONDS)
         count = math.ceil(spare / max(pacing.LINGERING_SECONDS, self._pace) - ABSORBED_SHARE)
         count = min(count, self._most_shots - len(body) - len(scenes))
-        sights = (rota.take(photo=True) for _ in range(count if any(windows) else 0))
+        sights = (
+            rota.take(photo=True) for _ in range(count if any(windows) and self.target.exact else 0)
+        )
         return [Pick(sight, why="comes back in another layout") for sight in sights if sight]
 
     def _free(self, picks: Sequence[Pick], scenes: Sequence[str]) -> int:

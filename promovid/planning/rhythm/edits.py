@@ -1,5 +1,7 @@
 """Passages as an editor cuts them: by jumps between like bars, to a close that rings out."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from promovid.analysis.music.features import MusicFeatures
@@ -7,7 +9,7 @@ from promovid.analysis.music.seams import Seams
 from promovid.arrays import Floats
 from promovid.planning.rhythm.merit import LENGTH_COST
 from promovid.planning.rhythm.passage import SAME_MARK_SECONDS, Close, Length, Passage
-from promovid.planning.rhythm.routes import Routes, routes_to
+from promovid.planning.rhythm.routes import Jump, Routes, routes_to
 from promovid.span import Span
 
 # Priors, in the unit of a passage's merit.
@@ -35,6 +37,8 @@ def edits(
     """
     if not (seams := music.seams):
         return {}
+    if music_start is not None and music_start > seams.lines[-1]:
+        return _after_the_end(music, length, tail, music_start)
     starts, start_costs = _starts(music, seams, music_start)
     lines, longest = seams.lines, length.wanted + length.reach
     accents = np.interp(lines, music.beats, music.beat_saliency) if seams.on_beats else 0 * lines
@@ -49,6 +53,26 @@ def edits(
         for start, cost in zip(starts.tolist(), start_costs.tolist(), strict=True):
             if fitted := _fitted(routes, start, length, tails, is_own=is_own):
                 found[fitted[0]] = cost + fitted[1]
+    return found
+
+
+def _after_the_end(
+    music: MusicFeatures, length: Length, tail: Span, start: float
+) -> dict[Passage, float]:
+    """No jump is left, so too short a remainder is played out and the track begins again."""
+    left = music.audible_end - start
+    if not 0 < left < length.wanted:
+        return {}
+    frames = max(int(min(left, length.wanted / 2) * length.fps), 1)
+    lead = float(frames / length.fps)
+    limits = {
+        name: getattr(length, name) - lead for name in ("seconds", "min_seconds", "max_seconds")
+    }
+    found = {}
+    for rest, cost in edits(music, replace(length, **limits), tail, None).items():
+        jumps = (Jump(at + lead, to) for at, to in (Jump(0, rest.start), *rest.jumps))
+        close = rest.close and rest.close._replace(at=rest.close.at + lead)
+        found[Passage(start, frames + rest.frames, length.fps, (*jumps,), close)] = cost
     return found
 
 

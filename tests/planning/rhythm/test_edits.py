@@ -77,6 +77,12 @@ def test_a_track_without_an_ending_stops_on_a_downbeat():
     assert np.abs(TRACKS["excerpt"].bar_starts - places(passage)[1]).min() < 0.01
 
 
+def test_a_start_in_the_final_chord_still_fills_the_length():
+    start = heard("song").ending.chord + 0.5
+    passage = edit("song", 15, start=start)
+    assert (passage.start, passage.frames, passage.close.is_own) == (start, 450, True)
+
+
 def test_uncut_music_is_one_stretch():
     passage = edit("song", 15, is_uncut=True)
     assert (passage.jumps, passage.close) == ((), None)
