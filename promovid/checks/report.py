@@ -15,7 +15,7 @@ from promovid.media.delivery import Delivery, inspect_delivery
 from promovid.media.loudness import SILENT_LUFS, measure_track
 from promovid.media.video import Video
 from promovid.render.aac import MAX_TRUE_PEAK_DB
-from promovid.render.mix import TARGET_LUFS
+from promovid.render.master import TARGET_LUFS
 
 ALLOWED_LU = 2.0
 SAMPLED_FRAMES, SAMPLE_PIXELS = 24, 480

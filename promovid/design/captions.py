@@ -15,8 +15,6 @@ from promovid.media.fonts import drawable
 MAX_LETTERS, WIDE_LETTERS = 20, 32
 # A phrase stays this long after its last word, and until the next if that comes as soon again.
 HOLD_SECONDS = 0.3
-# A word is marked just before it is heard, since late is noticed more than early.
-LEAD_SECONDS = 0.04
 # The band that captions keep to, in ems of their type, and the share of it that parts them from
 # the other words.
 BAND_EMS, GAP_SHARE = 2.1, 0.15
@@ -51,7 +49,7 @@ def _states(plan: Plan, typesetter: Typesetter) -> Iterator[tuple[int, int, Text
             *(word.start for word in group),
             follower if follower < end + HOLD_SECONDS else end,
         ]
-        frames = [round((time - LEAD_SECONDS) * plan.fps) for time in times]
+        frames = [round(time * plan.fps) for time in times]
         for number, (first, last) in enumerate(pairwise(frames)):
             yield first, last, _text(group, number, typesetter)
 

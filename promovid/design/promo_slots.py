@@ -122,8 +122,8 @@ def with_brisk_ends(
     for place, scene, limit in ends:
         if bookings[place].scene_name == scene and not asked.wishes[place]:
             spoken = asked.least[place] if bookings[place].speech else asked.speech[place]
-            left = total - np.delete(most, place).sum()
-            most[place] = min(most[place], max(int(limit), left, np.ceil(spoken), 1))
+            left = total - float(np.delete(most, place).sum())
+            most[place] = min(float(most[place]), max(int(limit), left, float(np.ceil(spoken)), 1))
     return most
 
 

@@ -30,7 +30,7 @@ def add_sound_stream(container: av.container.OutputContainer) -> av.AudioStream:
 
 
 def encode_sound(samples: Spool) -> list[av.Packet[Any]]:
-    """AAC packets from time zero whose decoded true peak is within the limit. May alter `samples`."""
+    """AAC packets from time zero that decode within the peak limit. May alter `samples`."""
     gain_db, dips = 0.0, 0
     while True:
         encoder = av.CodecContext.create("aac", "w")

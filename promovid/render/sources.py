@@ -64,8 +64,8 @@ def _check_voices(plan: Plan) -> None:
             room = min(last, plan.frames) - first
             if seconds > plan.seconds(room) + VOICE_OVERRUN_SECONDS:
                 raise InputError(
-                    f"'{sound.text[:40]}': takes {math.ceil(seconds * plan.fps)} frames to say, and "
-                    f"has {room}. Lengthen its 'frames' and its clip, or plan again with --script."
+                    f"'{sound.text[:40]}': takes {math.ceil(seconds * plan.fps)} frames to say, "
+                    f"and has {room}. Lengthen its 'frames' and its clip, or plan again."
                 )
 
 

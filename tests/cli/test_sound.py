@@ -122,7 +122,7 @@ def test_captions_mark_each_word_in_turn_clear_of_the_other_words():
     ]
     words = [word for sentence in plan.spoken_words() for word in sentence]
     assert [text for _, text in marked] == [word.text.upper().rstrip(".") for word in words]
-    assert [time for time, _ in marked] == pytest.approx([w.start for w in words], abs=0.07)
+    assert [time for time, _ in marked] == pytest.approx([w.start for w in words], abs=0.02)
     texts = [text for clip in plan.clips for text in clip.texts if text.role]
     (box,) = {text.box for text in texts if text.role == "speech"}
     assert safe_area(find_platform("tiktok"), 9 / 16).contains(box, slack=1e-4)

@@ -8,6 +8,7 @@ import numpy as np
 from promovid.analysis.speech.voice import STEP, VOICE_RATE, fresh_chances, runs
 from promovid.analysis.speech.whisper import Rough
 from promovid.arrays import Floats
+from promovid.cue import ends_sentence
 from promovid.span import Span
 
 FRAME = STEP // 4
@@ -33,6 +34,17 @@ def refined(rough: Sequence[Rough], samples: Floats) -> list[Span]:
         resumes = [last for _, last in pauses if max(before, start - LATE_SECONDS) <= last <= start]
         spans[number] = (resumes[-1] if resumes else start, end)
     return in_order(spans, (0, len(samples) / VOICE_RATE))
+
+
+def with_their_sentences(spans: Sequence[Span], words: Sequence[str]) -> list[Span]:
+    """A short first word is easily placed before the pause that its sentence follows."""
+    found = list(spans)
+    for n in range(1, len(spans) - 1):
+        (_, before), (start, end), (after, _) = spans[n - 1 : n + 2]
+        opens = ends_sentence(words[n - 1]) and words[n][-1].isalnum()
+        if opens and start - before < REACH_SECONDS and after - end > LATE_SECONDS:
+            found[n] = (after - REACH_SECONDS, after)
+    return found
 
 
 def find_pauses(samples: Floats) -> list[Span]:

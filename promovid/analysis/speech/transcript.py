@@ -12,7 +12,7 @@ from promovid import progress
 from promovid.analysis.cache import cached
 from promovid.analysis.speech.lines import grouped
 from promovid.analysis.speech.script import Placed, is_spoken, place, with_signs
-from promovid.analysis.speech.timing import in_order, refined
+from promovid.analysis.speech.timing import in_order, refined, with_their_sentences
 from promovid.analysis.speech.voice import VOICE_RATE, fresh_chances, levelled
 from promovid.analysis.speech.whisper import Hearing
 from promovid.analysis.speech.windows import (
@@ -179,7 +179,8 @@ def _hearings(
 
 
 def _timed(texts: Sequence[str], window: Window, samples: Floats, hearing: Hearing) -> list[Span]:
-    return [window.in_track(span) for span in refined(hearing.times(texts), samples)]
+    spans = [window.in_track(span) for span in refined(hearing.times(texts), samples)]
+    return with_their_sentences(spans, texts)
 
 
 def _cue(span: Span, text: str) -> Cue:

@@ -24,7 +24,7 @@ NO_SPEECH_CHANCE, MIN_LOG_CHANCE = 0.6, -1.0
 # Nobody talks this fast, so Whisper is caught in a loop. Mere repetition is no sign: ads repeat.
 LOOP_CHARACTERS_PER_SECOND = 35
 # Attention reaches a word's first letter, or a figure, this long after its sound has begun.
-LETTER_LAG_SECONDS, FIGURE_LAG_SECONDS = 0.06, 0.16
+LETTER_LAG_SECONDS, FIGURE_LAG_SECONDS = 0.09, 0.19
 # Whisper spells a grunt or a scream as one letter, over and over.
 GRUNT = re.compile(r"([^\W\d])\1{4}")
 # A currency's sign is said, and so belongs to the word.
