@@ -42,7 +42,7 @@ def with_their_sentences(spans: Sequence[Span], words: Sequence[str]) -> list[Sp
     for n in range(1, len(spans) - 1):
         (_, before), (start, end), (after, _) = spans[n - 1 : n + 2]
         opens = ends_sentence(words[n - 1]) and words[n][-1].isalnum()
-        if opens and start - before < REACH_SECONDS and after - end > LATE_SECONDS:
+        if opens and after - end > max(start - before, LATE_SECONDS):
             found[n] = (after - REACH_SECONDS, after)
     return found
 
