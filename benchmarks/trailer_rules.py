@@ -31,6 +31,7 @@ from promovid.planning.trailer.rules import Leniency, sift
 from promovid.render.video import render_plan
 from promovid.span import overlaps
 from promovid.values import parse_range
+from tests.measure import cuts_in_track
 
 TILE_WIDTH, COLUMNS = 160, 12
 
@@ -108,7 +109,7 @@ def main() -> None:
         assert plan.music
         spans = np.array(spans_of(plan))
         cuts = np.array([plan.seconds(cut) for cut in plan.cuts[1:-1]])
-        cuts = (rendered_cuts(plan) if arguments.render else cuts) + plan.music.start
+        cuts = cuts_in_track(plan, rendered_cuts(plan) if arguments.render else cuts)
         off = abs(cuts[:, None] - analyse_music(track).beats).min(axis=1).max() * float(plan.fps)
         found = faults(plan, arguments, settings.spoiler_guard)
         broken = ", ".join(f"{name}: {count}" for name, count in found.items() if count) or "none"

@@ -66,9 +66,9 @@ def samples_at(sound, start, count):
     return np.hstack(list(sound.stretch(start, count)))
 
 
-def cuts_in_track(plan):
-    """The time in the music's own track that is heard at each cut."""
+def cuts_in_track(plan, cuts=None):
+    """The time in the music's own track that is heard at each cut, the plan's by default."""
     passages = [passage for _, passage in plan.music.sourced_passages()]
-    cuts = np.array(plan.cuts[1:-1]) / float(plan.fps)
+    cuts = np.array(plan.cuts[1:-1]) / float(plan.fps) if cuts is None else cuts
     heard = np.searchsorted([passage.at for passage in passages], cuts, "right") - 1
     return cuts + np.array([passage.start - passage.at for passage in passages])[heard]

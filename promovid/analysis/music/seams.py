@@ -32,7 +32,8 @@ MAX_LAG_FRAMES = 5
 FAULT_COST = 4.0
 # Each line keeps its best jumps, and those into the last bars, which lead to the ending.
 KEPT_JUMPS, KEPT_LAST_LINES = 48, 8
-BLOCK_LINES = 128
+# In a long track, a block of lines is compared only with those this near, and with the last.
+BLOCK_LINES, REACH_LINES = 128, 192
 
 
 @dataclass(frozen=True)
@@ -66,17 +67,21 @@ def find_seams(
     attacks = [*((hearing.onsets, reach) for reach in RHYTHM_SECONDS), (swell, RHYTHM_SECONDS[1])]
     kept: list[tuple[Ints, Floats]] = []
     for first in range(0, len(lines), BLOCK_LINES):
-        own = slice(first, first + BLOCK_LINES)
-        better, worse = np.sort([_unlikeness(*side, own) for side in sides], axis=0)
+        own, numbers = slice(first, first + BLOCK_LINES), np.arange(len(lines))
+        is_near = np.abs(numbers - first - BLOCK_LINES // 2) < REACH_LINES
+        others = numbers[is_near | (numbers >= len(lines) - BLOCK_LINES // 2)]
+        better, worse = np.sort([_unlikeness(*side, own, others) for side in sides], axis=0)
         costs = (1 - WORSE_SIDE_SHARE) * better + WORSE_SIDE_SHARE * worse
-        excess = 4 * (_distances(lasts[own], firsts) / usual_change - 1)
+        excess = 4 * (_distances(lasts[own], firsts[others]) / usual_change - 1)
         costs += FAULT_COST * np.clip(excess, 0, 2)
         if on_beats:
-            notes = [_note_slips(curve, lines, own, reach) for curve, reach in attacks]
-            beat = _beat_slips(beats, lines, own) / BEAT_SLIP_SECONDS
+            notes = [
+                _note_slips(curve, lines[own], lines[others], reach) for curve, reach in attacks
+            ]
+            beat = _beat_slips(beats, lines, own, others) / BEAT_SLIP_SECONDS
             excess = 2 * (np.maximum(np.max(notes, axis=0) / SLIP_SECONDS, beat) - 1)
             costs += FAULT_COST * np.clip(excess, 0, 3)
-        kept.append(_best(costs))
+        kept.append(_best(costs, others))
     destinations, costs = (np.concatenate(parts) for parts in zip(*kept, strict=True))
     return Seams(lines, destinations, costs.astype(np.float32), _novelty(bands), on_beats)
 
@@ -123,9 +128,9 @@ def _novelty(bands: Floats) -> Floats:
     return np.asarray(np.r_[1, np.clip((change[1:] - usual) / (plain - usual + 1e-6), 0, 1)])
 
 
-def _unlikeness(bands: Floats, chords: Floats, own: slice) -> Floats:
-    timbre = _distances(bands[own], bands) / (UNLIKE_DB * np.sqrt(BANDS))
-    return np.asarray((timbre + _distances(chords[own], chords) ** 2 / 2) / 1.5)
+def _unlikeness(bands: Floats, chords: Floats, own: slice, others: Ints) -> Floats:
+    timbre = _distances(bands[own], bands[others]) / (UNLIKE_DB * np.sqrt(BANDS))
+    return np.asarray((timbre + _distances(chords[own], chords[others]) ** 2 / 2) / 1.5)
 
 
 def _distances(some: Floats, others: Floats) -> Floats:
@@ -135,13 +140,12 @@ def _distances(some: Floats, others: Floats) -> Floats:
     return np.asarray(np.sqrt(np.maximum(squares - 2 * rows @ columns.T, 0)))
 
 
-def _note_slips(onsets: Floats, lines: Floats, own: slice, seconds: float) -> Floats:
+def _note_slips(onsets: Floats, lines: Floats, others: Floats, seconds: float) -> Floats:
     """By how many seconds the notes round two lines must be shifted to agree best."""
     reach = round(seconds * CURVE_RATE)
     steps = np.arange(-reach - MAX_LAG_FRAMES, reach + MAX_LAG_FRAMES + 1)
-    places = lines[:, None] * CURVE_RATE + steps
-    around = np.interp(places, np.arange(len(onsets)), onsets, left=0, right=0)
-    middle = around[own, MAX_LAG_FRAMES:-MAX_LAG_FRAMES] * np.hanning(2 * reach + 1)
+    own, around = (_read(onsets, times[:, None] * CURVE_RATE + steps) for times in (lines, others))
+    middle = own[:, MAX_LAG_FRAMES:-MAX_LAG_FRAMES] * np.hanning(2 * reach + 1)
     lags = range(2 * MAX_LAG_FRAMES + 1)
     fits = np.array([middle @ around[:, lag : lag + 2 * reach + 1].T for lag in lags])
     best = np.clip(fits.argmax(axis=0), 1, len(fits) - 2)
@@ -150,15 +154,24 @@ def _note_slips(onsets: Floats, lines: Floats, own: slice, seconds: float) -> Fl
     return np.asarray(np.abs(best + between - MAX_LAG_FRAMES) / CURVE_RATE)
 
 
-def _beat_slips(beats: Floats, lines: Floats, own: slice) -> Floats:
+def _read(curve: Floats, places: Floats) -> Floats:
+    """Between its points, without copying a long curve as `np.interp` would."""
+    whole, part = np.divmod(places, 1)
+    before, after = (curve.take(whole.astype(int) + step, mode="clip") for step in (0, 1))
+    return np.asarray(
+        (before + part * (after - before)) * (places >= 0) * (places <= len(curve) - 1)
+    )
+
+
+def _beat_slips(beats: Floats, lines: Floats, own: slice, others: Ints) -> Floats:
     """How far the beats before and after two lines differ in length."""
     gaps, numbers = np.diff(beats), np.searchsorted(beats, lines)
     sides = (gaps.take(numbers + step, mode="clip") for step in (-1, 0))
-    return np.asarray(np.max([np.abs(side[own, None] - side) for side in sides], axis=0))
+    return np.asarray(np.max([np.abs(side[own, None] - side[others]) for side in sides], axis=0))
 
 
-def _best(costs: Floats) -> tuple[Ints, Floats]:
+def _best(costs: Floats, others: Ints) -> tuple[Ints, Floats]:
     favoured = costs.copy()
     favoured[:, -KEPT_LAST_LINES:] = -1
     chosen = np.argsort(favoured, axis=1, kind="stable")[:, : KEPT_JUMPS + KEPT_LAST_LINES]
-    return chosen, np.take_along_axis(costs, chosen, axis=1)
+    return others[chosen], np.take_along_axis(costs, chosen, axis=1)

@@ -25,7 +25,7 @@ MIN_TAIL_SECONDS = 0.4
 # An own ending may leave this much silence, and a stop's echo lasts the second.
 SILENCE_SECONDS, STOP_TAIL_SECONDS = 0.3, 1.8
 # Of a long track's many starts, only so many are weighed, spread over it.
-MAX_STARTS = 600
+MAX_STARTS = 400
 
 
 def edits(

@@ -105,11 +105,12 @@ class Passage:
         return [(*edge, shift) for edge, shift in zip(edges, shifts, strict=True)]
 
     def _curve(self, curve: Floats) -> Floats:
-        parts = (
-            np.arange(round(first * CURVE_RATE), round(last * CURVE_RATE)) + round(by * CURVE_RATE)
-            for first, last, by in self._pieces()
-        )
-        return np.asarray(curve.take(np.concatenate([*parts]), mode="clip"))
+        parts = []
+        for piece in self._pieces():
+            first, last, shift = (round(seconds * CURVE_RATE) for seconds in piece)
+            part = curve[max(first + shift, 0) : last + shift]
+            parts += [part, np.zeros(max(last - first - len(part), 0), curve.dtype)]
+        return np.concatenate(parts)
 
     def _marks(self, times: Floats, values: Floats) -> tuple[Floats, Floats]:
         """The close is the last mark, and as strong as any."""
