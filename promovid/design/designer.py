@@ -100,8 +100,12 @@ def design(
     )
     if materials.track and materials.music:
         arc = None if settings.uncut_music else look.sound.arcs["promo" if is_promo else "trailer"]
-        music = scored(materials.track, materials.music, timing, arc, plan.speech())
-        plan = plan.model_copy(update={"music": timed_as.music if timed_as else music})
+        music = (
+            timed_as.music
+            if timed_as
+            else scored(materials.track, materials.music, timing, arc, plan.speech())
+        )
+        plan = plan.model_copy(update={"music": music})
         if settings.effects == "on" and not materials.music.silent:
             plan = _with(plan, "sounds", effects_of(plan, look.sound))
     if target.caption_height:

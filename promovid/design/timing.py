@@ -181,9 +181,9 @@ class Timer:
         landing = int(cuts[self._landing(bookings, wishes) - 1])
 
         def suits(passage: Passage) -> bool:
-            heard = passage.heard(music)
             if not (self._is_promo or passage.close_frame in (None, landing)):
                 return False
+            heard = passage.heard(music)
             beats = frames_of(heard.beats if music.tempo else heard.peaks, passage)
             return not self._follows_music or bool(
                 np.isin(cuts, [*self._marks(passage), *beats]).all()

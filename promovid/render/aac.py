@@ -12,7 +12,7 @@ from promovid.arrays import Floats
 from promovid.media.audio import RATE
 from promovid.media.loudness import audio_frames, decibels, gain, true_peaks
 from promovid.media.spool import Spool
-from promovid.render.master import CEILING_DB, dip
+from promovid.render.master import dip
 
 MAX_TRUE_PEAK_DB = -1.0
 # AAC can overshoot far on one consonant, which is not worth the loudness of the whole video.
@@ -41,7 +41,7 @@ def encode_sound(samples: Spool) -> list[av.Packet[Any]]:
         if (excess_db := decibels(float(peaks.max())) - MAX_TRUE_PEAK_DB) <= -0.05:
             break
         if excess_db > SLIGHT_EXCESS_DB and dips < MAX_DIPS:
-            dip(samples, peaks, CEILING_DB)
+            dip(samples, peaks)
             dips += 1
         else:
             gain_db -= excess_db + 0.2

@@ -41,15 +41,15 @@ def master(samples: Spool) -> None:
         samples.write(position, block)
 
 
-def dip(samples: Spool, peaks: Floats, ceiling_db: float) -> None:
+def dip(samples: Spool, peaks: Floats) -> None:
     """Lower the sound only round those of `peaks`, one for each millisecond, that are too high."""
-    for position, block in _limited(samples, _limiter(peaks, 1, ceiling_db)):
+    for position, block in _limited(samples, _limiter(peaks, 1)):
         samples.write(position, block)
 
 
-def _limiter(peaks: Floats, wanted: float, ceiling_db: float = CEILING_DB) -> Floats:
+def _limiter(peaks: Floats, wanted: float) -> Floats:
     """Each millisecond's gain: `wanted`, dipping smoothly round peaks above the ceiling."""
-    allowed = np.minimum(gain(ceiling_db) / np.maximum(peaks, 1e-9), wanted)[None]
+    allowed = np.minimum(gain(CEILING_DB) / np.maximum(peaks, 1e-9), wanted)[None]
     width = 2 * LIMITER_REACH_MILLISECONDS + 1
     held = cv2.erode(allowed, np.ones((1, width + 2), np.uint8))
     return np.asarray(cv2.blur(held, (width, 1))[0], np.float32)
