@@ -74,6 +74,10 @@ class PromoOptions(Options, total=False):
 
 class _TrailerOnly(Options, total=False):
     cards: str | Sequence[str] | None
+    quotes: str | Sequence[str] | None
+    more: str | Sequence[str] | None
+    less: str | Sequence[str] | None
+    synopsis: Path | str | None
     title_at: tuple[float, float] | str | None
     spoiler_guard: float | str | None
     opening_shot_seconds: float | str | None

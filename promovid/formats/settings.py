@@ -454,11 +454,19 @@ class PromoSettings(Settings):
 class TrailerSettings(Settings):
     cards: Annotated[Many[Words], _brand("TEXT", ("card",), of_shots=True)] = ()
     """A tagline card."""
+    quotes: Annotated[Many[Words], _brand("'TEXT -- SOURCE'", ("quote",), of_shots=True)] = ()
+    """A card with a quotation, and who said it."""
 
     exclude: Annotated[Many[TimeRange], _shots("START-END")] = ()
     """Leave out a range of the film."""
     include: Annotated[Many[MomentOrRange], _shots("TIME|START-END", of_shots=True)] = ()
     """Force in the film's shot at a moment, or the longest of a range."""
+    more: Annotated[Many[Words], _shots("TEXT|TIME", steers=True)] = ()
+    """Favour the shots that match a description, or show the character who is seen at a time."""
+    less: Annotated[Many[Words], _shots("TEXT|TIME", steers=True)] = ()
+    """Avoid such shots."""
+    synopsis: Annotated[Script | None, _shots("TEXT|FILE.txt", steers=True)] = None
+    """What the film is about, which steers the choice of lines."""
     title_at: Annotated[TimeRange | None, _shots("START-END", of_shots=True)] = None
     """Use the film's own title shot."""
     spoiler_guard: Annotated[Percentage, Field(le=0.9), _shots("SHARE")] = 0.15

@@ -23,6 +23,7 @@ USUAL_LEAD_SECONDS = 3.0
 HOOK, CLAIM, DETAIL, COLOURWAYS, END_CARD = "hook", "claim", "detail", "colourways", "end card"
 CALLOUT, GRID, OFFER = "callout", "grid", "offer"
 FILM, TITLE, OWN_TITLE = "film", "title", "own title"
+QUOTE, BUTTON, SLATE = "quote", "button", "slate"
 CARD, LOGO = "card", "logo"
 # The scenes that show further photos beside a shot's own, and how many at most.
 MOST_BESIDE = {GRID: 3, COLOURWAYS: 5}
@@ -58,6 +59,7 @@ class Shot(Strict):
     source: File | None = None
     beside: Many[File] = ()
     card: Words | None = None
+    by: Words | None = None
     logo: File | None = None
     start: Seconds | None = None
     seconds: Wish | None = None
@@ -82,7 +84,7 @@ class Shot(Strict):
     @property
     def words(self) -> list[str]:
         """Its own, whatever its scene adds."""
-        return [*filter(None, [self.card, self.caption]), *self.text]
+        return [*filter(None, [self.card, self.by, self.caption]), *self.text]
 
     @property
     def span(self) -> Span:

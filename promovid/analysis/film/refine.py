@@ -36,7 +36,7 @@ from promovid.media.sampling import map_spans
 from promovid.media.video import TIME_SLACK, Frame, Video
 from promovid.span import Span
 
-VERSION = 3
+VERSION = 4
 # One sample in this many is also kept large, for the models and to look for type.
 LARGE_EVERY = 4
 # A shot that loses this much of its contrast is blank for a time, or fades slower than a window.
@@ -55,6 +55,7 @@ class Take:
     condition: FrameCondition
     lettered: bool  # anywhere in the take
     embedding: Floats
+    meaning: Floats
     aesthetics: float
     arousal: float
     text: float
@@ -223,6 +224,7 @@ def _take(span: Span, samples: Sequence[_Sample]) -> Take | None:
         condition=seen,
         lettered=bool(seen.lines) or any(map(lines_of_type, lumas)),
         embedding=perceived.dino.embedding,
+        meaning=perceived.meaning,
         aesthetics=perceived.aesthetics,
         arousal=perceived.arousal,
         text=perceived.text,
