@@ -41,7 +41,7 @@ HEAD_COVER = 0.5  # a figure fills the patches of its head this much, beside its
 
 
 def head_patches(sample: Sample) -> Flags:
-    scores = _head_scores(sample.models.dino)
+    scores = head_scores(sample.models.dino)
     is_seen = scores.max() > (HEAD if sample.models.person > PERSON else CLEAR_HEAD)
     mass = piece_sums(scores > HEAD, scores)
     return np.asarray((mass > mass.max() / 3) & is_seen)
@@ -57,7 +57,7 @@ def find_face(sample: Sample, figure: Flags) -> Box | None:
 
 def faint_head(sample: Sample, figure: Flags) -> Box | None:
     """Round what is most like a head on a figure, if anything is at all."""
-    scores = _head_scores(sample.models.dino) * (resized(figure, GRID) > 0)
+    scores = head_scores(sample.models.dino) * (resized(figure, GRID) > 0)
     top = float(scores.max())
     return mask_box(scores > max(FAINT_HEAD, top / 2)) if top > FAINT_HEAD else None
 
@@ -107,7 +107,7 @@ def product_weight(sample: Sample, figure: Flags, unworn: Sequence[Floats]) -> F
     middle = nearness(mask_box(figure), MIDDLE_SIGMA) * cover
     colours = cv2.cvtColor(sample.preview, cv2.COLOR_RGB2YCrCb)
     skin = cv2.inRange(colours, *map(np.array, SKIN_RANGE)) > 0
-    body = np.clip(_head_scores(dino) / HEAD, 0, 1)
+    body = np.clip(head_scores(dino) / HEAD, 0, 1)
     if (resized(skin, GRID) * middle).sum() < MAX_SKIN_SHARE * middle.sum():
         body = np.maximum(body, 2 * spread(resized(skin, GRID), dino))
     cloth = np.clip(1 - body, 0.01, 1)
@@ -120,7 +120,7 @@ def product_weight(sample: Sample, figure: Flags, unworn: Sequence[Floats]) -> F
     return np.asarray(resized(weight, figure.shape) * figure)
 
 
-def _head_scores(dino: DinoFeatures) -> Floats:
+def head_scores(dino: DinoFeatures) -> Floats:
     vector = _head_vector()
     return np.asarray(dino.patches.astype(np.float32) @ vector[:-1] + vector[-1])
 
