@@ -140,5 +140,5 @@ def test_a_start_and_a_tempo_go_with_their_track(music, kept):
 
 
 def test_the_settings_that_a_storyboard_states_through_its_shots():
-    named = "points captions focus first last include cards title_at variants keep"
+    named = "points captions focus first last include cards quotes title_at variants keep"
     assert set(named.split()) == SHOT_SETTINGS
