@@ -14,8 +14,10 @@ from promovid.formats.storyboard import Shot
 from promovid.media.audio import Audio
 from promovid.media.subtitles import embedded_subtitles, read_subtitles, why_no_track
 from promovid.media.video import Video
-from promovid.planning.trailer.dialogue import why_no_lines
+from promovid.planning.trailer.dialogue import Dialogue, why_no_lines
+from promovid.planning.trailer.merits import appraised
 from promovid.planning.trailer.rules import Bounds
+from promovid.planning.trailer.sentences import merged, sentences_in, speech
 from promovid.span import Span
 
 HOUR_SECONDS = 3600
@@ -36,13 +38,31 @@ def read_soundtrack(film: Path, settings: TrailerSettings, *, has_sound: bool) -
             cues = read_subtitles(
                 settings.subtitles, encoding=settings.encoding, fps=float(video.fps)
             )
-            cues = _in_film_time(cues, settings.subtitles, video) if is_heard and cues else []
+            cues = _in_film_time(cues, settings.subtitles, video) if cues else []
     if not is_heard:
-        return Soundtrack(film, settings.audio_track)
+        return Soundtrack(film, settings.audio_track, cues=cues)
     if settings.subtitles is None:
         cues = embedded_subtitles(film, settings.audio_track)
     timer = partial(_time_words, film, settings)
     return Soundtrack(film, settings.audio_track, settings.film_audio == "mix", cues, timer)
+
+
+def read_dialogue(
+    soundtrack: Soundtrack, settings: TrailerSettings, bounds: Bounds, *, seconds: float
+) -> Dialogue:
+    """From the subtitles if there are any, and else by listening."""
+    from promovid.analysis.speech.transcript import transcribe
+
+    cues = speech(soundtrack.cues)
+    if not cues and soundtrack.time_words:
+        lines = transcribe(soundtrack.film, track=soundtrack.track)
+        cues = [Cue(line.start, line.end, line.text) for line in lines]
+    talk = merged(cue[:2] for cue in cues)
+    if not soundtrack.time_words or not seconds:
+        return Dialogue(talk)
+    whole = sentences_in(cues)
+    lines_ = [cue for cue in whole if 0.7 <= cue.end - cue.start <= 6]
+    return Dialogue(talk, whole, appraised(lines_, bounds))
 
 
 def sound_notices(
@@ -52,8 +72,9 @@ def sound_notices(
     shots: Sequence[Shot],
     *,
     has_sound: bool,
+    dialogue: Dialogue | None = None,
 ) -> list[str]:
-    """Nothing is said of a film without subtitles, unless its sound was asked for."""
+    """Why a film with speech got no line. Pass what `read_dialogue` gave as `dialogue`."""
     is_given = isinstance(settings.subtitles, Path)
     asked = is_given or "film_audio" in settings.model_fields_set
     if (

@@ -1,14 +1,18 @@
 """Whole lines of dialogue, from subtitles: the paper's stated next step."""
 
+import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 from promovid.analysis.film.refine import Take
+from promovid.arrays import Floats
 from promovid.cue import LEAD_SECONDS, TAIL_SECONDS, Cue
 from promovid.planning.trailer.rules import Bounds, Leniency, flaw, look_alike
 from promovid.planning.trailer.sentences import speech, whole_sentences
 from promovid.planning.trailer.slots import Fixture
-from promovid.span import Span
+from promovid.span import Span, overlaps
 
 SECONDS_A_LINE = 15  # of trailer
 MAX_LINES = 8
@@ -19,6 +23,130 @@ MIN_LINE_SECONDS, BEST_LINE_SECONDS, MAX_LINE_SECONDS = 0.9, 2.2, 4.0
 ROOM_SECONDS = 0.7
 # Lines set the story up; the climax belongs to the music.
 FIRST_PLACE, LAST_PLACE = 0.08, 0.68
+
+Role = Literal["premise", "stakes", "closing"]
+
+# A story needs its three parts, so they may overrun the time that was asked for by this share.
+STORY_LINES, OVERRUN_SHARE = 3, 0.15
+STORY_SECONDS = 9.0  # with this much, there are three lines however long they are
+MAX_CLOSING_SECONDS = 2.5
+# The cosine at which two lines say the same. Below it, likeness only costs merit.
+SAME_MEANING, LIKENESS_COST = 0.75, 0.5
+# Lines this near in the film are of one scene, and a trailer should range wider.
+SCENE_SECONDS, SAME_SCENE_COST = 20.0, 0.1
+# What a line loses for each earlier variant that has it.
+USED_COST = 0.3
+# Silence is better than a further line with less merit than this.
+MIN_MERIT = 0.0
+# A moment typed by hand may miss its line by this much.
+MOMENT_SLACK_SECONDS = 0.3
+
+
+class Spoken(NamedTuple):
+    cue: Cue
+    role: Role
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """A whole line that can be cut out of the film."""
+
+    cue: Cue
+    merits: Mapping[Role, float]
+    meaning: Floats
+    """A unit vector, which is near those of lines that say the same."""
+
+    @property
+    def seconds(self) -> float:
+        return self.cue.end - self.cue.start
+
+
+@dataclass(frozen=True)
+class Dialogue:
+    talk: Sequence[Span] = ()
+    """Whenever anyone speaks, also where the words are not known. Sorted and disjoint."""
+    said: Sequence[Cue] = ()
+    """All the speech whose words are known, as whole as it could be made, in order."""
+    candidates: Sequence[Candidate] = ()
+
+
+def spine(dialogue: Dialogue, *, seconds: float, bounds: Bounds, variant: int) -> list[Spoken]:
+    """Lines that last about `seconds` in all: a premise, stakes in order, and a closing one."""
+    allowed = [line for line in dialogue.candidates if not bounds.reason(heard_span(line.cue))]
+    used: list[Candidate] = []
+    for _ in range(variant + 1):
+        chosen = _choose(allowed, seconds, used)
+        used += chosen
+    order = list(Role.__args__)  # type: ignore[attr-defined]
+    lines = [Spoken(line.cue, role) for line, role in chosen.items()]
+    return sorted(lines, key=lambda line: (order.index(line.role), line.cue))
+
+
+def line_at(dialogue: Dialogue, span: Span) -> Cue | None:
+    """The line that fills most of a range, or is said at a moment."""
+
+    def shared(cue: Cue) -> float:
+        return min(cue.end, span[1]) - max(cue.start, span[0])
+
+    def rank(cue: Cue) -> tuple[float, float]:
+        return shared(cue), cue.start - cue.end
+
+    best = max(dialogue.said, key=rank, default=None)
+    return best if best and shared(best) >= -MOMENT_SLACK_SECONDS else None
+
+
+def heard_span(cue: Cue) -> Span:
+    return max(cue.start - LEAD_SECONDS, 0), cue.end + TAIL_SECONDS
+
+
+def _choose(
+    allowed: Sequence[Candidate], seconds: float, used: Sequence[Candidate]
+) -> dict[Candidate, Role]:
+    """The story's three parts first, each leaving room for the rest, and then further stakes."""
+    chosen: dict[Candidate, Role] = {}
+
+    def fresh(room: float) -> list[Candidate]:
+        room -= sum(line.seconds for line in chosen)
+        return [c for c in allowed if c.seconds <= room and not _repeats(c, list(chosen))]
+
+    def worth(line: Candidate, role: Role) -> float:
+        return line.merits[role] - _overlap_cost(line, list(chosen)) - USED_COST * used.count(line)
+
+    def take(role: Role, offered: Sequence[Candidate]) -> bool:
+        if offered:
+            chosen[max(offered, key=lambda line: worth(line, role))] = role
+        return bool(offered)
+
+    def least(count: int) -> float:
+        return sum(sorted(line.seconds for line in fresh(math.inf))[:count])
+
+    most = seconds * (1 + OVERRUN_SHARE)
+    if seconds >= STORY_SECONDS:
+        most = max(most, least(STORY_LINES))
+    take("premise", fresh(most - least(2)) or fresh(most))
+    if len(fresh(math.inf)) >= 2 and (fitting := fresh(most - least(1))):
+        short = [line for line in fitting if line.seconds <= MAX_CLOSING_SECONDS]
+        take("closing", short or [min(fitting, key=lambda line: line.seconds)])
+    take("stakes", fresh(most))
+    while sum(line.seconds for line in chosen) < seconds * (1 - OVERRUN_SHARE):
+        if not take("stakes", [c for c in fresh(most) if c.merits["stakes"] >= MIN_MERIT]):
+            break
+    if len(chosen) < STORY_LINES:
+        return {line: "stakes" if role == "closing" else role for line, role in chosen.items()}
+    return chosen
+
+
+def _repeats(line: Candidate, others: Sequence[Candidate]) -> bool:
+    return any(
+        overlaps(line.cue[:2], other.cue[:2]) or line.meaning @ other.meaning >= SAME_MEANING
+        for other in others
+    )
+
+
+def _overlap_cost(line: Candidate, others: Sequence[Candidate]) -> float:
+    likeness = max((float(line.meaning @ other.meaning) for other in others), default=0)
+    near = sum(abs(line.cue.start - other.cue.start) < SCENE_SECONDS for other in others)
+    return LIKENESS_COST * likeness + SAME_SCENE_COST * near
 
 
 def line_count(seconds: float) -> int:

@@ -1,9 +1,10 @@
 """Which subtitles are whole sentences, by the conventions of the file that they are in."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from promovid.cue import Cue
+from promovid.cue import Cue, spaced
+from promovid.span import Span
 
 MIN_CHARACTERS = 10  # of UTF-8, so that a Chinese word weighs about as much as an English one
 # No sentence is carried over a longer pause.
@@ -13,6 +14,7 @@ STOP_SECONDS = 0.4
 # A file with fewer cues that are all in capitals holds signs, and not speech.
 MIN_CAPTIONS = 5
 
+_DOTS = r"(\.\.\.|\u2026)"
 _CLOSERS = "[\"'\u201c\u201d\u2019\u00ab\u00bb\u203a\u300d\u300f\\s]*$"
 # Latin, Chinese, Indic, Urdu, Armenian, Ethiopic, Burmese and Khmer.
 _STOPS = ".\u3002\uff0e\uff61\u0964\u0965\u06d4\u0589\u1362\u104b\u17d4"
@@ -43,8 +45,44 @@ def speech(cues: Sequence[Cue]) -> list[Cue]:
     return said
 
 
+def sentences_in(said: Sequence[Cue]) -> list[Cue]:
+    """The whole sentences, in order. One that runs over several cues becomes one cue."""
+    ended, has_capitals = _endings(said)
+    found, first = [], 0
+    for place, cue in enumerate(said):
+        following = said[place + 1] if place + 1 < len(said) else None
+        if ended[place] or not following or following.start - cue.end >= BREAK_SECONDS:
+            parts, first = said[first : place + 1], place + 1
+            if ended[place] and not (has_capitals and _starts_small(parts[0])):
+                found += _joined(parts)
+    return found
+
+
+def _joined(parts: Sequence[Cue]) -> list[Cue]:
+    """Without the dots that carry a sentence from cue to cue. Nothing if it is no line."""
+    texts = [parts[0].text, *(re.sub(rf"^{_DOTS}\s*", "", part.text) for part in parts[1:])]
+    texts[:-1] = (re.sub(rf"\s*{_DOTS}$", "", text) for text in texts[:-1])
+    if _NOT_A_LINE.search("\n".join(texts)):
+        return []
+    return [Cue(parts[0].start, parts[-1].end, spaced(" ".join(texts).split()))]
+
+
 def whole_sentences(said: Sequence[Cue]) -> set[Cue]:
-    """Chinese, Japanese and Thai subtitles, and many typed by hand, have no full stops."""
+    ended, has_capitals = _endings(said)
+    return {
+        cue
+        for place, cue in enumerate(said)
+        if not place or ended[place - 1] or cue.start - said[place - 1].end >= BREAK_SECONDS
+        if ended[place] and not (has_capitals and _starts_small(cue))
+        if len(cue.text.encode()) >= MIN_CHARACTERS and not _NOT_A_LINE.search(cue.text)
+    }
+
+
+def _endings(said: Sequence[Cue]) -> tuple[list[bool], bool]:
+    """Whether each cue ends a sentence, and whether sentences start with capitals.
+
+    Chinese, Japanese and Thai subtitles, and many typed by hand, have no full stops.
+    """
     statements = [cue.text for cue in said if not _ASKS_OR_CRIES.search(cue.text)]
     stops = sum(bool(_FULL_STOP.search(text)) for text in statements)
     has_stops = stops >= sum(not _GOES_ON.search(text) for text in statements) / 2
@@ -60,17 +98,21 @@ def whole_sentences(said: Sequence[Cue]) -> set[Cue]:
         goes_on = has_capitals and following and _starts_small(following)
         return pause >= (BREAK_SECONDS if goes_on else STOP_SECONDS)
 
-    ended = [ends(*pair) for pair in zip(said, [*said[1:], None], strict=False)]
-    return {
-        cue
-        for place, cue in enumerate(said)
-        if not place or ended[place - 1] or cue.start - said[place - 1].end >= BREAK_SECONDS
-        if ended[place] and not (has_capitals and _starts_small(cue))
-        if len(cue.text.encode()) >= MIN_CHARACTERS and not _NOT_A_LINE.search(cue.text)
-    }
+    return [ends(*pair) for pair in zip(said, [*said[1:], None], strict=False)], has_capitals
 
 
 def _starts_small(cue: Cue) -> bool:
     """Georgian has only what Unicode calls small letters."""
     first = cue.text.lstrip("-\u2013\u2014\"' ")[:1]
     return first.islower() and first.title() != first
+
+
+def merged(spans: Iterable[Span], gap: float = 0) -> list[Span]:
+    """In order, with those that are at most `gap` apart made one."""
+    found: list[Span] = []
+    for start, end in sorted(spans):
+        if found and start - found[-1][1] <= gap:
+            found[-1] = found[-1][0], max(end, found[-1][1])
+        else:
+            found.append((start, end))
+    return found
