@@ -62,6 +62,7 @@ styles:
   small_print: {size: 0.028, weight: regular, lines: 6, enter: rise, leave: fade}
   cta: {size: 0.054, button: true, enter: rise, leave: fade}
   card: {size: 0.085, capitals_tracking: 0.12, leave: fade}
+  by: {size: 0.048, weight: regular, capitals_tracking: 0.12, enter: appear, leave: fade}
   closing card: {size: 0.085, capitals_tracking: 0.12, leave: fade}
   film title: {size: 0.16, capitals_tracking: 0.12}
   film text: {size: 0.06, weight: regular, capitals_tracking: 0.12, on_picture: shadow, enter: appear}
@@ -82,6 +83,7 @@ sound:
   scenes:
     title: [riser, hit]
     own title: [riser, hit]
+    slate: soft hit
 
 scenes:
   promo:
@@ -125,8 +127,18 @@ scenes:
         - {shows: cta, joins: [price, code]}
         - {shows: small_print}
   trailer:
-    film:
+    film: &film
       rows: [{shows: text, style: film text}, {shows: caption, style: film text}]
+    button: *film
+    quote:
+      rows:
+        - {shows: card, box: [0.06, 0.2, 0.94, 0.58], anchor: bottom}
+        - {shows: by, box: [0.1, 0.62, 0.9, 0.78], anchor: top, delay: 0.3}
+    slate:
+      rows:
+        - {shows: card, style: film title, box: [0.15, 0.3, 0.85, 0.48], anchor: bottom}
+        - {shows: cta, style: film text, box: [0.1, 0.52, 0.9, 0.66], anchor: top, delay: 0.2}
+        - {shows: logo, style: film logo, box: [0.35, 0.72, 0.65, 0.86], delay: 0.2}
     card:
       rows: [{shows: card, box: [0.06, 0.25, 0.94, 0.75]}]
     logo:

@@ -7,7 +7,7 @@ from promovid.design.scenes import Booking
 from promovid.formats.layers import BOX_DECIMALS, Key
 from promovid.formats.look import Look, Motion
 from promovid.formats.plan import Transition
-from promovid.formats.storyboard import CARD, FILM
+from promovid.formats.storyboard import CARD, FILM, QUOTE
 from promovid.planning.target import Target
 
 REST = {"x": 0, "y": 0, "scale": 1, "rotation": 0, "opacity": 1}
@@ -80,7 +80,7 @@ def dips(
             for b in near
             if b.scene_name == FILM and not b.shot.line and b.frames >= MIN_DIPPED_SECONDS * fps
         }
-        if costs and all(booking.scene_name != CARD for booking in near):
+        if costs and all(booking.scene_name not in (CARD, QUOTE) for booking in near):
             found[min(costs, key=costs.__getitem__)] = round(look.dip_seconds * fps)
     return found
 

@@ -17,6 +17,9 @@ from promovid.span import Span
 # What the settings give a scene to show: words, or a logo.
 Brand = Mapping[Shown, str | Path | None]
 OFFER_ROLES = ("old_price", "badge", "saving", "code")
+TITLES = (storyboard.TITLE, storyboard.OWN_TITLE)
+# A trailer's title leaves these to the slate, if there is one.
+SLATE_ROLES = ("cta", "logo")
 
 
 class Wording(NamedTuple):
@@ -70,7 +73,7 @@ class Booking:
 
     @property
     def is_title(self) -> bool:
-        return self.scene_name in (storyboard.TITLE, storyboard.OWN_TITLE)
+        return self.scene_name in TITLES
 
     @property
     def block(self) -> list[Wording]:
@@ -85,11 +88,15 @@ class Booking:
 def book(shots: Sequence[Shot], kind: Kind, look: Look, brand: Brand) -> list[Booking]:
     scenes, bookings = look.scenes[kind], []
     ends = _ends(shots) if kind == "promo" else {}
+    has_slate = any(shot.scene == storyboard.SLATE for shot in shots)
     for number, shot in enumerate(shots):
+        _check_attribution(shot)
         name = _own_scene(shot, kind)
         if name not in scenes:
             raise shot.error(f"a {kind} has no scene '{name}'. {did_you_mean(name, scenes)}")
         scene = scenes[name]
+        if has_slate and name in TITLES:
+            scene = scene.changed(rows=tuple(r for r in scene.rows if r.shows not in SLATE_ROLES))
         if number in ends:  # a close-up or a grid at an end is still one
             own_keys = {"picture": scene.picture} if shot.scene else {}
             name, end = ends[number], scenes[ends[number]]
@@ -124,7 +131,17 @@ def _with_early_offer(bookings: list[Booking], look: Look, brand: Brand) -> list
     return [replace(first, wordings=(*first.wordings, *told)), *bookings[1:]]
 
 
+def _check_attribution(shot: Shot) -> None:
+    if shot.by and not _shows(shot.card):
+        raise shot.error(
+            "by: names the source of a quote, and needs the quote's words as 'card', as in "
+            "{card: A triumph, by: The Herald}. For words on a picture, use 'text'."
+        )
+
+
 def _own_scene(shot: Shot, kind: Kind) -> str:
+    if shot.by and not shot.scene and kind == "trailer":
+        return storyboard.QUOTE
     if shot.scene == storyboard.TITLE and shot.source and kind == "trailer":
         return storyboard.OWN_TITLE
     usual = storyboard.CLAIM if kind == "promo" else storyboard.FILM
@@ -156,6 +173,7 @@ def _wordings(shot: Shot, rows: Sequence[SceneRow], look: Look, brand: Brand) ->
     stated: dict[Shown, Sequence[str | Path | None]] = {
         "logo": [shot.logo],
         "card": [shot.card],
+        "by": [shot.by],
         "text": shot.text,
         "caption": [shot.caption],
     }

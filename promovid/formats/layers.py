@@ -63,7 +63,7 @@ Anchor = Literal["top", "middle", "bottom"]
 Edge = Literal["left", "top", "right", "bottom"]
 Role = Literal[
     "title", "hook", "price", "old_price", "badge", "saving", "code", "small_print", "cta",
-    "card", "caption", "text", "speech",
+    "card", "by", "caption", "text", "speech",
 ]  # fmt: skip
 
 
