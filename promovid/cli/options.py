@@ -16,6 +16,9 @@ Json = Annotated[bool, typer.Option("--json", description="Print one JSON docume
 Quiet = Annotated[bool, typer.Option("--quiet", "-q", description="No progress and no notices.")]
 Force = Annotated[bool, typer.Option("--force", "-f", description="Replace existing output.")]
 
+# Switches that can be on without being asked for, and so have a `--no-` too.
+TWO_WAY = ("burn_captions",)
+
 _Function = Callable[..., None]
 
 
@@ -31,7 +34,7 @@ def with_settings(*kinds: Kind, use: str | None = None) -> Callable[[_Function],
 
         @functools.wraps(command)
         def wrapped(**values: Any) -> None:
-            given = {k: v for k, v in values.items() if k not in own and v not in (None, False, [])}
+            given = {k: v for k, v in values.items() if k not in own and v not in (None, [])}
             command(**{name: values[name] for name in own}, settings=given)
 
         vars(wrapped).update(
@@ -81,19 +84,19 @@ def _parameters(kinds: tuple[Kind, ...], use: str | None) -> Iterator[inspect.Pa
             continue
         mine = {kind: offers(kind)[name] for kind in kinds if name in offers(kind)}
         option = typer.Option(
-            *offer.flags,
+            *(f"{f}/--no-{f[2:]}" if name in TWO_WAY else f for f in offer.flags),
             metavar="|".join(dict.fromkeys(each.metavar for each in mine.values())) or None,
             description=_help(mine, kinds) + " Repeat for several." * offer.repeats,
             hidden=not mine,  # still taken, so that the job can say whose setting it is
             show_default=False,
             rich_help_panel=offer.heading,
         )
-        typed: Any = list[str] | None if offer.repeats else str | None if offer.metavar else bool
+        typed: Any = list[str] if offer.repeats else str if offer.metavar else bool
         yield inspect.Parameter(
             name,
             inspect.Parameter.KEYWORD_ONLY,
-            default=None if offer.metavar else False,
-            annotation=Annotated[typed, option],
+            default=None,
+            annotation=Annotated[typed | None, option],
         )
 
 

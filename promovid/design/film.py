@@ -6,25 +6,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
-from promovid.analysis.film.focus import Focus
+from promovid.analysis.film.focus import Focus, Watch
+from promovid.analysis.film.subjects import HARMLESS_SHARE
 from promovid.arrays import Floats
+from promovid.design.cropping import Cropper, View
 from promovid.design.scenes import Booking
 from promovid.design.stage import Leeway, Staged, kept_apart
 from promovid.design.type import Typesetter
-from promovid.formats.layers import Picture
+from promovid.formats.layers import Picture, Waypoint
 from promovid.formats.storyboard import Shot
 from promovid.geometry import WHOLE, Box
 from promovid.planning.target import Target
 from promovid.planning.trailer.shortlist import free_parts
 from promovid.span import Span
 
-# A crop that keeps this much of the picture stays in the middle.
-FOLLOW_BELOW_SHARE = 0.85
-# In widths of the crop. A smaller move is a wobble; a faster one is a jump to another subject.
-MIN_MOVE, MAX_MOVE_A_SECOND = 0.15, 0.45
-STEPS = 128
 # A picture that is to show whole may still lose this little, rather than get bars.
 WHOLE_SHARE = 0.95
 # A shot's end is looked for this far beyond its wish, which covers the next beat.
@@ -49,7 +44,7 @@ class FilmStager:
     files: Mapping[Path, FilmFile]
     barred: Mapping[Path, Sequence[Span]]
     shots_around: Callable[[Path, dict[float, Span]], dict[float, Span]]
-    find_focus: Callable[[Path, list[Span]], dict[Span, Focus]]
+    find_focus: Callable[[Path, list[Watch]], dict[Watch, Focus]]
 
     def longest(self, shot: Shot) -> float:
         """It runs into what is barred only as far as its wish says."""
@@ -83,17 +78,14 @@ class FilmStager:
     def stage(self, bookings: Sequence[Booking], typesetter: Typesetter) -> dict[Booking, Staged]:
         target, focus = typesetter.target, dict[Booking, Focus | None]()
         for path, own in self._videos(bookings).items():
-            if min(_crop_shares(self.files[path], target.ratio)) < FOLLOW_BELOW_SHARE:
-                cropped = (b for b in own if b.scene.picture != "whole" and not b.shot.focus)
-                spans = {booking: _focus_span(booking, float(target.fps)) for booking in cropped}
-                known = self.find_focus(path, list(spans.values()))
-                focus |= {booking: known.get(span) for booking, span in spans.items()}
+            if min(_crop_shares(self.files[path], target.ratio)) < HARMLESS_SHARE:
+                watches = {b: _watch(b, float(target.fps)) for b in own if _is_watched(b, target)}
+                known = self.find_focus(path, list(watches.values()))
+                focus |= {booking: known.get(watch) for booking, watch in watches.items()}
         return {
-            booking: Staged(
-                [self._picture(booking, booking.shot.source, focus.get(booking), target)]
-            )
+            booking: _staged(booking, source, self.files[source], focus.get(booking), target)
             for booking in bookings
-            if booking.shot.source
+            if (source := booking.shot.source)
         }
 
     def _free(self, path: Path, time: float) -> Span:
@@ -107,29 +99,51 @@ class FilmStager:
             path: [booking for booking in bookings if booking.shot.source == path] for path in paths
         }
 
-    def _picture(
-        self, booking: Booking, source: Path, focus: Focus | None, target: Target
-    ) -> Picture:
-        file = self.files[source]
-        shares, content = _crop_shares(file, target.ratio), file.content
-        is_whole = booking.scene.picture == "whole" or not (file.duration or booking.shot.focus)
-        point = Box.around(*booking.shot.focus or content.centre, 0, 0).relative_to(content)
-        first = last = point.centre
-        if focus:
-            first, last = _followed(focus, shares, float(booking.frames / target.fps))
-        start, end = (
-            Box.around(*at, *shares).moved_into(WHOLE).within(content) for at in (first, last)
-        )
+
+def _staged(
+    booking: Booking, source: Path, file: FilmFile, focus: Focus | None, target: Target
+) -> Staged:
+    picture = Picture(
+        source=source, source_start=booking.source_start, content=file.content, backdrop="#000000"
+    )
+    shares, chosen = _crop_shares(file, target.ratio), booking.shot.focus
+    is_whole = booking.scene.picture == "whole" or not (file.duration or chosen)
+    point = Box.around(*chosen or file.content.centre, 0, 0).relative_to(file.content).centre
+    still = Box.around(*point, *shares).moved_into(WHOLE)
+    if not focus:
         is_cropped = min(shares) < 1 and not (is_whole and min(shares) <= WHOLE_SHARE)
-        return Picture(
-            source=source,
-            source_start=booking.source_start,
-            content=content,
-            crop=start if is_cropped else None,
-            crop_end=None if start == end else end,
-            backdrop="#000000",
-            fill="blur" if is_whole else "solid",
-        )
+        crop = still.within(file.content) if is_cropped else None
+        return Staged([picture.checked(crop=crop, fill="blur" if is_whole else "solid")])
+    fps = float(target.fps)
+    spoken = _spoken(booking, fps)
+    cropper = Cropper(
+        focus,
+        target.ratio,
+        booking.frames,
+        fps,
+        booking.beats,
+        line_end=(spoken[1] - booking.source_start) * fps if spoken else None,
+        may_fill=not (target.platform and target.platform.bars_banned),
+    )
+    views = [View({0: still, booking.frames - 1: still})] if chosen else cropper.views()
+    layers = [_layer(picture, view, booking.frames) for view in views]
+    return Staged(layers, faces=cropper.faces(views))
+
+
+def _layer(picture: Picture, view: View, frames: int) -> Picture:
+    crops = [Waypoint(frame=n, crop=crop.within(picture.content)) for n, crop in view.crops.items()]
+    first, last, path = crops[0], crops[-1], tuple(crops[1:-1])
+    moves = bool(path) or first.crop != last.crop
+    return picture.checked(
+        box=view.box,
+        start_frame=first.frame,
+        frames=None if last.frame == frames - 1 else last.frame + 1 - first.frame,
+        crop=first.crop,
+        crop_end=last.crop if moves else None,
+        path=path,
+        easing="linear" if moves else picture.easing,  # the subject is moving at both cuts
+        fill="solid" if picture.content.contains(first.crop) else "blur",
+    )
 
 
 def _window(start: float, seconds: float, stretch: float) -> Span:
@@ -144,28 +158,22 @@ def _crop_shares(file: FilmFile, ratio: float) -> tuple[float, float]:
     return min(ratio / own, 1), min(own / ratio, 1)
 
 
-def _focus_span(booking: Booking, fps: float) -> Span:
-    first, last = (booking.source_start + share * booking.frames / fps for share in (0.15, 0.85))
-    return round(first, 3), round(last, 3)
+def _is_watched(booking: Booking, target: Target) -> bool:
+    """A shot with a `focus` of its own is looked at only to keep captions off its faces."""
+    return booking.scene.picture != "whole" and bool(
+        target.caption_height or not booking.shot.focus
+    )
 
 
-def _followed(
-    focus: Focus, shares: tuple[float, float], seconds: float
-) -> list[tuple[float, float]]:
-    """The middle of a crop that holds the subject or pans with it, at its start and its end."""
-    axis = int(shares[1] < shares[0])
-    share = shares[axis]
-    profiles = [weights.sum(axis=axis) for weights in (focus.first, focus.last)]
-    first, last = (_best_centre(profile, share) for profile in profiles)
-    if not MIN_MOVE <= abs(last - first) / share <= MAX_MOVE_A_SECOND * seconds:
-        first = last = _best_centre(np.sum(profiles, axis=0), share)
-    return [(0.5, centre) if axis else (centre, 0.5) for centre in (first, last)]
+def _watch(booking: Booking, fps: float) -> Watch:
+    start = booking.source_start
+    return Watch((start, start + booking.frames / fps), _spoken(booking, fps))
 
 
-def _best_centre(profile: Floats, share: float) -> float:
-    """Where a crop holds most of the weight near its middle: on one subject, not between two."""
-    cells = (np.arange(len(profile)) + 0.5) / len(profile)
-    places = (np.arange(STEPS) + 0.5) / STEPS
-    weights = np.interp(places, cells, profile)
-    held = np.clip(1 - ((places[:, None] - places) / (0.6 * share)) ** 2, 0, None) @ weights
-    return float(np.clip(places[held.argmax()], share / 2, 1 - share / 2))
+def _spoken(booking: Booking, fps: float) -> Span | None:
+    """The part of the shot in which its line is heard in step with it."""
+    shot, start = booking.shot, booking.source_start
+    if not shot.line or shot.line_origin != (shot.start or 0):
+        return None
+    first, last = max(shot.line.start, start), min(shot.line.end, start + booking.frames / fps)
+    return (first, last) if first < last else None

@@ -39,6 +39,8 @@ class Staged(NamedTuple):
     close_up: Box | None = None
     paints: Paints | None = None
     """Those of a shot with a layout, whose words are among its layers already."""
+    faces: Sequence[Box] = ()
+    """Where in the frame any are seen during the shot, which captions keep clear of."""
 
 
 class Stager(Protocol):

@@ -53,7 +53,7 @@ def find_faces(dino: DinoFeatures, salient: Floats) -> tuple[Face, ...]:
     faces = faces_in(chances * noticed, EDGE_CHANCE, PEAK_CHANCE)
     heads = (
         Face(head.box, HEAD_SURENESS * head.sureness)
-        for head in faces_in(head_scores(dino) * noticed, HEAD_EDGE, HEAD_PEAK)
+        for head in faces_in(head_scores(dino), HEAD_EDGE, HEAD_PEAK)
         if not any(head.box.intersection(face.box).area for face in faces)
     )
     return tuple(sorted((*faces, *heads), key=lambda face: -face.prominence))

@@ -1,97 +1,104 @@
-"""Where the subject is during a shot, for frames narrower than the film's picture."""
+"""Where the subjects are during a shot and who talks, for frames of another shape than the film."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from promovid import progress
 from promovid.analysis import cache
+from promovid.analysis.film.faces import Track, boxes_of, tracks_of
 from promovid.analysis.film.frame_condition import PICTURE_SIDE, inside
+from promovid.analysis.film.speaker import mouth_movement
+from promovid.analysis.film.subjects import SUBJECTS_VERSION, Subjects, subjects_of
 from promovid.analysis.film.survey import Survey
-from promovid.analysis.picture.backdrop import mask_box, padded
-from promovid.analysis.picture.evidence import core_of, salience
-from promovid.analysis.picture.perception import (
-    PATCH_GRID,
-    PERCEPTION_VERSION,
-    dino_features,
-    perceive,
-)
-from promovid.arrays import Floats, Pixels
+from promovid.analysis.picture.perception import PERCEPTION_VERSION, dino_features
+from promovid.arrays import Pixels
 from promovid.files.digest import file_key
+from promovid.geometry import Box
 from promovid.media.sampling import map_spans
 from promovid.media.video import Frame, Video
 from promovid.span import Span
 
-VERSION = 5
-BACKGROUND_WEIGHT = 0.25
-# Below 1, which tames the few background patches on which attention piles up.
-ATTENTION_POWER = 0.75
-# A second place that draws this share of the first's attention may be the real subject.
-RIVAL_SHARE = 0.35
-# What is left of a place's weight when nobody is in it.
-NOBODY_WEIGHT = 0.1
+VERSION = 6
+# Each look costs one call of DINOv2.
+LOOK_SECONDS, MOST_LOOKS = 0.5, 16
+# Lips open and close about five times a second, and a distant face needs all its pixels.
+TALK_FPS, TALK_SIDE, MOST_TALK_PICTURES = 12, 1280, 60
+
+
+class Watch(NamedTuple):
+    """A stretch of a film, and the part of it in which someone is heard."""
+
+    span: Span
+    spoken: Span | None = None
 
 
 @dataclass(frozen=True)
 class Focus:
-    """Over the picture inside the bars. Each map sums to 1."""
+    looks: tuple[Subjects, ...]  # two or more, evenly from the first frame to the last
+    mouths: tuple[float, ...] = ()  # for each track, how its mouth moves while someone is heard
 
-    first: Floats  # (16, 16)
-    last: Floats
+    @property
+    def tracks(self) -> list[Track]:
+        return tracks_of([look.faces for look in self.looks])
 
 
-def find_focus(path: Path, survey: Survey, spans: Sequence[Span]) -> dict[Span, Focus]:
-    """The subject at the start and at the end of each span that has frames."""
-    common = (file_key(path), VERSION, PERCEPTION_VERSION, survey.content)
-    found = {span: cache.load(Focus, (common, span)) for span in spans}
-    missing = [span for span, focus in found.items() if focus is None]
+def find_focus(path: Path, survey: Survey, watches: Sequence[Watch]) -> dict[Watch, Focus]:
+    """For each watch that has frames."""
+    common = (file_key(path), VERSION, SUBJECTS_VERSION, PERCEPTION_VERSION, survey.content)
+    found = {watch: cache.load(Focus, (common, watch)) for watch in watches}
+    missing = [watch for watch, focus in found.items() if focus is None]
 
-    def examine(video: Video, span: Span, frames: Iterator[Frame]) -> Focus | None:
-        advance(1)
-        if (first := next(frames, None)) is None:
-            return None
-        ends = first, max(frames, key=lambda frame: frame.time, default=first)
-        size = video.size_within(PICTURE_SIDE)
-        pictures = [inside(video.convert.rgb(end.image, size), survey.content) for end in ends]
-        maps = [_weights(picture) for picture in pictures]
-        people = _people(pictures[0], np.sum(maps, axis=(0, 1)))
-        focus = Focus(*(own * people / (own * people).sum() for own in maps))
-        cache.store((common, span), focus)
-        return focus
+    def examine(video: Video, span: Span, frames: Iterator[Frame]) -> None:
+        own = [watch for watch in missing if watch.span == span]
+        pictures, lumas = _read(video, own, frames, survey.content)
+        looks = tuple(subjects_of(picture, dino_features([picture])[0]) for picture in pictures)
+        for watch in own if looks else ():
+            found[watch] = Focus(looks, _mouths(Focus(looks).tracks, watch, lumas[watch]))
+            cache.store((common, watch), found[watch])
+        advance(len(own))
 
     if missing:
         with progress.task("Following the subject", len(missing)) as advance:
-            found |= zip(missing, map_spans(path, survey.index, missing, examine), strict=True)
-    return {span: focus for span, focus in found.items() if focus}
+            map_spans(path, survey.index, [watch.span for watch in missing], examine)
+    return {watch: focus for watch, focus in found.items() if focus}
 
 
-def _weights(picture: Pixels) -> Floats:
-    """The subject's box holds the whole figure; attention gathers on its face."""
-    (seen,) = dino_features([picture])
-    salient = padded(mask_box(core_of(salience(seen))), 0.5 / PATCH_GRID)
-    left, top, right, bottom = salient.pixels(PATCH_GRID, PATCH_GRID)
-    weights = BACKGROUND_WEIGHT * seen.attention**ATTENTION_POWER
-    weights[top:bottom, left:right] /= BACKGROUND_WEIGHT
-    return np.asarray(weights / weights.sum())
+def _read(
+    video: Video, watches: Sequence[Watch], frames: Iterator[Frame], content: Box
+) -> tuple[list[Pixels], dict[Watch, dict[float, Pixels]]]:
+    """The pictures to look at, and each watch's grey ones by their times. All share one span."""
+
+    def picture(frame: Frame, side: int) -> Pixels:
+        return inside(video.convert.rgb(frame.image, video.size_within(side)), content)
+
+    start, end = watches[0].span
+    count = int(np.clip(round((end - start) / LOOK_SECONDS) + 1, 2, MOST_LOOKS))
+    times, step = np.linspace(start, end, count)[:-1], max(round(video.fps / TALK_FPS), 1)
+    pictures, last = list[Pixels](), None
+    lumas: dict[Watch, dict[float, Pixels]] = {watch: {} for watch in watches}
+    for number, last in enumerate(frames):
+        if due := int((times <= last.time).sum()) - len(pictures):
+            pictures += [picture(last, PICTURE_SIDE)] * due
+        for watch, own in lumas.items() if number % step == 0 else ():
+            is_heard = watch.spoken and watch.spoken[0] <= last.time < watch.spoken[1]
+            if is_heard and len(own) < MOST_TALK_PICTURES:
+                own[last.time] = np.asarray(
+                    cv2.cvtColor(picture(last, TALK_SIDE), cv2.COLOR_RGB2GRAY)
+                )
+    if last:
+        pictures += [picture(last, PICTURE_SIDE)] * (count - len(pictures))
+    return pictures, lumas
 
 
-def _people(picture: Pixels, columns: Floats) -> Floats:
-    """A factor for each column. Where two places vie, such as a face and a gun, people win."""
-    height, width = picture.shape[:2]
-    half = min(0.3 * height / width, 0.25)  # of an upright crop
-    places = (np.arange(PATCH_GRID) + 0.5) / PATCH_GRID
-    apart = abs(places[:, None] - places)
-    held = np.clip(1 - (apart / half) ** 2, 0, None) @ columns
-    best = int(held.argmax())
-    rival = int(np.argmax(held * (apart[best] > 1.4 * half)))
-    if held[rival] < RIVAL_SHARE * held[best]:
-        return np.ones(PATCH_GRID)
-    # Attention is flat over a figure wider than the crop, so its peak may be a tail or a shoulder
-    # with half the face. Only the crop beyond the peak shows that nobody is on that side.
-    flank = places[best] + half * np.sign(best - rival)
-    centres = np.unique(np.clip([*places[[best, rival]], flank], half, 1 - half))
-    crops = [picture[:, round((x - half) * width) : round((x + half) * width)] for x in centres]
-    chances = np.array([(seen.character + seen.person) / 2 for seen in perceive(crops)])
-    return np.asarray((NOBODY_WEIGHT + chances[abs(centres[:, None] - places).argmin(axis=0)]) ** 2)
+def _mouths(tracks: Sequence[Track], watch: Watch, lumas: dict[float, Pixels]) -> tuple[float, ...]:
+    def boxes(track: Track) -> list[Box]:
+        times = np.linspace(*watch.span, len(track))
+        edges = (np.interp([*lumas], times, edge) for edge in np.transpose(boxes_of(track)))
+        return [Box(*box) for box in zip(*edges, strict=True)]
+
+    return tuple(mouth_movement([*lumas.values()], boxes(track)) for track in tracks if lumas)

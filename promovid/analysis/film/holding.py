@@ -44,6 +44,7 @@ class Hold(NamedTuple):
     width: float
     centres: tuple[float, ...]  # at each look
     worth: float
+    winds: bool  # whether it leaves the straight line between its ends
 
 
 def hold(sights: Sequence[Sight], share: float, step: float, widths: Sequence[float]) -> Hold:
@@ -90,7 +91,7 @@ def _held(sights: Sequence[Sight], width: float, step: float) -> Hold:
     places = centres[routes[best]]
     if best == 1:  # without the steps of the grid
         places = np.linspace(places[0], places[-1], len(places))
-    return Hold(width, tuple(places.tolist()), float(gains[best]))
+    return Hold(width, tuple(places.tolist()), float(gains[best]), winds=best == 2)
 
 
 def _straight(worths: Floats, is_allowed: Floats) -> Ints:
