@@ -45,7 +45,9 @@ def save_sheet(shots, path):
             label = f"{clip.source_start:.1f} s, {clip.frames} frames, {staging(clip)}"
             ImageDraw.Draw(sheet).text((x * across, y * down + 1), label, "black")
             for n, picture in enumerate(pictures):
-                sheet.paste(Image.fromarray(picture), (x * across + n * (width + 1), y * down + GAP))
+                sheet.paste(
+                    Image.fromarray(picture), (x * across + n * (width + 1), y * down + GAP)
+                )
     sheet.save(path)
 
 

@@ -81,10 +81,13 @@ class Cropper:
     def _stagings(self) -> Iterator[list[View]]:
         talker = self._talker()
         lead = talker or next(iter(self._present), None)
-        if lead and (partner := self._partner(lead)):
-            yield [self._view([lead, partner], widths=(1,))]
-            if self._cropping.axis == 0 and self.frames >= BRIEF_SECONDS * self.fps:
-                yield from self._two_shots(lead, partner, is_talking=bool(talker))
+        if lead and (partners := self._partners(lead)):
+            yield [self._view([lead, *partners], widths=(1,))]
+            is_brief = self.frames < BRIEF_SECONDS * self.fps
+            if not (partners[1:] or self._cropping.axis or is_brief):
+                yield from self._two_shots(lead, partners[0], is_talking=bool(talker))
+            if not (talker or is_brief):
+                yield [self._view([lead, *partners])]
         yield [self._view([lead] if lead else [])]
 
     def _two_shots(self, lead: Track, partner: Track, *, is_talking: bool) -> Iterator[list[View]]:
@@ -99,7 +102,6 @@ class Cropper:
             yield [self._view([lead])]
         if stack := self._stack(lead, partner):
             yield stack
-        yield [self._view([lead, partner])]
 
     def _cut(self) -> int | None:
         """The beat nearest the middle that leaves two long enough parts, and the line whole."""
@@ -169,12 +171,13 @@ class Cropper:
         found = speaker([mouths[track] for track in faces])
         return None if found is None else faces[found]
 
-    def _partner(self, lead: Track) -> Track | None:
-        """Another face that is there with it, rather than the same one found again."""
-        others = (track for track in self._faces(PARTNER_SHARE) if track != lead)
-        return next(
-            (t for t in others if _is_present([*map(all, zip(t, lead, strict=True))])), None
-        )
+    def _partners(self, lead: Track) -> list[Track]:
+        """The faces that are there with it, and so are not the same one found again."""
+        return [
+            track
+            for track in self._faces(PARTNER_SHARE)
+            if track != lead and _is_present([*map(all, zip(track, lead, strict=True))])
+        ]
 
     def _faces(self, share: float) -> list[Track]:
         """Those present that have this share of the greatest prominence, and are not mere heads."""

@@ -16,15 +16,16 @@ from promovid.analysis.picture.wearer import head_scores
 from promovid.arrays import Flags, Floats
 from promovid.geometry import Box
 
-FACE_VECTOR = Path(__file__).parents[2] / "data" / "face.npy"
+VECTORS = Path(__file__).parents[2] / "data" / "face.npy"
 FINE_GRID = 4 * PATCH_GRID  # a patch's chance is the share of it that is face, so edges lie between
 # A face is where the chance is over the first, if it reaches the second somewhere.
-EDGE_CHANCE, PEAK_CHANCE = 0.33, 0.45
+EDGE_CHANCE, PEAK_CHANCE = 0.28, 0.4
 # The same for a head in which no face is found: one in the dark, in a mask or turned away. It
 # counts for less, so that a face leads over the shoulder that it is seen across.
-HEAD_EDGE, HEAD_PEAK, HEAD_SURENESS = 0.45, 0.52, 0.45
-# Blurred leaves and walls can look like a face, but draw less attention than this.
-FACE_SALIENCE = 0.35
+HEAD_EDGE, HEAD_PEAK, HEAD_SURENESS = 0.45, 0.52, 0.38
+# Blurred leaves and walls can look like a face, but have neither this salience nor this chance of
+# being a figure.
+FACE_SALIENCE, FACE_FIGURE = 0.35, 0.7
 # Two faces that touch have a waist between them, at most this share of the lesser one's height.
 WAIST_SHARE = 0.6
 # From one look to the next a face moves at most its own size and this share of the picture.
@@ -47,16 +48,20 @@ Track = tuple[Face | None, ...]
 
 def find_faces(dino: DinoFeatures, salient: Floats) -> tuple[Face, ...]:
     """The most prominent first. `salient` is the patches' `salience`."""
-    vector = _face_vector()
-    chances = 1 / (1 + np.exp(-(dino.patches.astype(np.float32) @ vector[:-1] + vector[-1])))
-    noticed = np.clip(salient / FACE_SALIENCE, 0, 1)
+    chances = _chances(dino, 0)
+    noticed = np.maximum(salient / FACE_SALIENCE, figure_chances(dino) / FACE_FIGURE).clip(0, 1)
     faces = faces_in(chances * noticed, EDGE_CHANCE, PEAK_CHANCE)
-    heads = (
-        Face(head.box, HEAD_SURENESS * head.sureness)
-        for head in faces_in(head_scores(dino), HEAD_EDGE, HEAD_PEAK)
-        if not any(head.box.intersection(face.box).area for face in faces)
-    )
-    return tuple(sorted((*faces, *heads), key=lambda face: -face.prominence))
+    for head in faces_in(head_scores(dino), HEAD_EDGE, HEAD_PEAK):
+        own = [face for face in faces if head.box.intersection(face.box).area]
+        whole = Face(head.box, HEAD_SURENESS * min(head.sureness, 1))
+        if all(face.prominence < whole.prominence for face in own):  # at most an eye was found
+            faces = [whole, *(face for face in faces if face not in own)]
+    return tuple(sorted(faces, key=lambda face: -face.prominence))
+
+
+def figure_chances(dino: DinoFeatures) -> Floats:
+    """For each patch, the chance that it is part of someone, whose face need not show."""
+    return _chances(dino, 1)
 
 
 def faces_in(patches: Floats, edge: float, peak: float) -> list[Face]:
@@ -110,6 +115,11 @@ def _parted(region: Flags, chances: Floats) -> Iterator[Flags]:
         yield region & (columns >= left) & (columns < right)
 
 
+def _chances(dino: DinoFeatures, row: int) -> Floats:
+    vector = _vectors()[row]
+    return np.asarray(1 / (1 + np.exp(-dino.patches.astype(np.float32) @ vector[:-1] - vector[-1])))
+
+
 @cache
-def _face_vector() -> Floats:
-    return np.asarray(np.load(FACE_VECTOR))
+def _vectors() -> Floats:
+    return np.asarray(np.load(VECTORS))

@@ -21,14 +21,17 @@ WIDTH_COST = 0.55  # for each factor of e
 # The worths below are priors, in units of all the attention.
 LEAD_WORTH, CENTRED_WORTH, HALVED_COST = 3.0, 0.5, 2.0
 ATTENTION_BESIDE_FACES = 0.3
+# Without a face, a crop widens only for a large, distinct subject: it must gain this much more
+# attention than it would of a picture that draws the eye evenly.
+FACELESS_WIDTHS, DISTINCT_GAIN, EVEN_ATTENTION = (1, 16 / 9), 0.075, 0.8
 # A face has lost all its worth, or is as bad as halved, once this share of it is over the edge.
 SPOILT_SHARE = 0.3
 # A crop may shave a close-up's cheek, but a distant face's place is only known to this margin.
 FACE_CORE, FACE_MARGIN = 0.85, 0.015
 # A crop moves only for this gain, and leaves a straight line only for as much again.
-MOVE_GAIN = 0.08
+MOVE_GAIN = 0.05
 # In widths of the crop a second. Attention that moves faster has jumped to another subject.
-FACE_SPEED, ATTENTION_SPEED = 1.2, 0.45
+FACE_SPEED, ATTENTION_SPEED = 1.2, 0.6
 JOLT_COST = 0.5  # of a speed of one width a second
 
 
@@ -52,11 +55,15 @@ def hold(sights: Sequence[Sight], share: float, step: float, widths: Sequence[fl
 
     The looks are `step` seconds apart. With a step of 0 the crop holds still.
     """
-    holds = (_held(sights, min(share * factor, 1), step) for factor in widths)
-    costed = (
-        h._replace(worth=h.worth - WIDTH_COST * abs(math.log(h.width / share))) for h in holds
-    )
-    return max(costed, key=lambda each: each.worth)
+    has_lead = bool(sights[0].leads)
+
+    def net_worth(held: Hold) -> float:
+        if has_lead:
+            return held.worth - WIDTH_COST * abs(math.log(held.width / share))
+        return held.worth - EVEN_ATTENTION * held.width - DISTINCT_GAIN * (held.width > share)
+
+    factors = [factor for factor in widths if has_lead or factor in FACELESS_WIDTHS]
+    return max((_held(sights, min(share * f, 1), step) for f in factors), key=net_worth)
 
 
 def attention_held(attention: Floats, centres: Floats, width: float) -> Floats:

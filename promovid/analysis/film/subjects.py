@@ -6,22 +6,31 @@ from typing import NamedTuple
 
 import numpy as np
 
-from promovid.analysis.film.faces import Face, Track, boxes_of, find_faces, tracks_of
+from promovid.analysis.film.faces import (
+    Face,
+    Track,
+    boxes_of,
+    figure_chances,
+    find_faces,
+    tracks_of,
+)
 from promovid.analysis.film.holding import WIDTHS, Sight, attention_held, hold, spoilt
 from promovid.analysis.picture.backdrop import mask_box, padded
-from promovid.analysis.picture.evidence import core_of, salience
+from promovid.analysis.picture.evidence import core_of, nearness, salience
 from promovid.analysis.picture.perception import PATCH_GRID, DinoFeatures, ModelFeatures
 from promovid.analysis.picture.wearer import HEAD, head_scores
 from promovid.arrays import Floats, Pixels
-from promovid.geometry import Box
+from promovid.geometry import WHOLE, Box
 from promovid.span import Span
 
-SUBJECTS_VERSION = 1  # part of cache keys
+SUBJECTS_VERSION = 2  # part of cache keys
 BACKGROUND_WEIGHT = 0.25
 # Below 1, which tames the few background patches on which attention piles up.
 ATTENTION_POWER = 0.75
-# A head that is masked or turned away still draws this many times the attention of a gun.
-HEAD_WEIGHT = 4
+# A head, and a body between these chances of being one, outweigh a gun by these factors.
+HEAD_WEIGHT, FIGURE_WEIGHT, FIGURE_CHANCES = 3, 3, (0.45, 0.8)
+# A prior: film makers keep their subject away from the edges. In widths of the picture.
+CENTRE_SIGMA = 0.38
 # A crop that keeps the first share of the picture loses nothing; at the second it may lose all.
 HARMLESS_SHARE, RISKY_SHARE = 0.85, 0.5
 # A face of this prominence, a tenth of the picture each way, is noticed when it is cut.
@@ -63,7 +72,8 @@ def find_subjects(picture: Pixels, seen: ModelFeatures) -> Subjects:
 def subjects_of(picture: Pixels, dino: DinoFeatures, character: float = 0) -> Subjects:
     salient = salience(dino)
     ratio = picture.shape[1] / picture.shape[0]
-    return Subjects(ratio, find_faces(dino, salient), _attention(dino, salient), character)
+    faces = find_faces(dino, salient)
+    return Subjects(ratio, faces, _attention(dino, salient, faces), character)
 
 
 def crop_merit(subjects: Subjects, ratio: float) -> float:
@@ -105,11 +115,16 @@ def _noticed(face: Face) -> float:
     return min(face.prominence / NOTICED_PROMINENCE, 1)
 
 
-def _attention(dino: DinoFeatures, salient: Floats) -> Floats:
+def _attention(dino: DinoFeatures, salient: Floats, faces: Sequence[Face]) -> Floats:
     """The subject's box holds the whole figure; attention gathers on its head."""
     figure = padded(mask_box(core_of(salient)), 0.5 / PATCH_GRID)
     left, top, right, bottom = figure.pixels(PATCH_GRID, PATCH_GRID)
     weights = BACKGROUND_WEIGHT * dino.attention**ATTENTION_POWER
     weights[top:bottom, left:right] /= BACKGROUND_WEIGHT
-    weights *= np.interp(head_scores(dino), (HEAD / 2, HEAD), (1, HEAD_WEIGHT))
+    heads = np.interp(head_scores(dino), (HEAD / 2, HEAD), (1, HEAD_WEIGHT))
+    for face in faces:
+        left, top, right, bottom = face.box.pixels(PATCH_GRID, PATCH_GRID)
+        heads[top:bottom, left:right] = HEAD_WEIGHT
+    weights *= np.interp(figure_chances(dino), FIGURE_CHANCES, (1, FIGURE_WEIGHT))
+    weights *= heads * nearness(WHOLE, CENTRE_SIGMA)[PATCH_GRID // 2]
     return np.asarray(weights / weights.sum())

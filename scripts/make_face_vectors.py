@@ -1,8 +1,8 @@
-"""Fit promovid/data/face.npy, which tells DINOv2's patches of a face from all others.
+"""Fit promovid/data/face.npy, which tells DINOv2's patches of a face, and of a whole figure.
 
-It is a logistic regression on collages of scikit-image's sample pictures, which are free of
+Each is a logistic regression on collages of scikit-image's sample pictures, which are free of
 copyright, and of the bundled emoji, which stand in for cartoons and animals. No film is used.
-Run from the project's root: python -m scripts.make_face_vector
+Run from the project's root: python -m scripts.make_face_vectors
 """
 
 from pathlib import Path
@@ -37,9 +37,18 @@ DRAWN = {
     "🧍🚶🏃": (47, 19, 7, 8),
     "🐖🐅🐢🦔": (22, 56, 15, 15),
 }
-THINGS = "🌳🌲🌴🌿🌻🍎🏠🏰🚗🚀🔫💡⚙🧠✋👊🦵💪👕🧥🔥☁🌍📺🎸🪨🍄⏰"
+# The outline of each photo's figure, as x and y in turn.
+OUTLINES = {
+    "astronaut": "160 20 290 20 300 110 265 180 345 240 370 350 280 420 280 511 20 511 30 300 "
+    "120 190 190 150 155 100",
+    "camera": "170 65 250 70 275 120 250 200 300 215 245 310 185 290 145 370 150 511 0 511 0 235 "
+    "60 150 160 105",
+    "chelsea": "0 0 400 0 365 150 330 299 0 299",
+}
+LIMBS = "✋👊🦵💪🧥"
+THINGS = "🌳🌲🌴🌿🌻🍎🏠🏰🚗🚀🔫💡⚙🧠🔥☁🌍📺🎸🪨🍄⏰"
 PLACES = ("coffee", "rocket", "brick", "grass", "gravel", "coins", "hubble_deep_field", "text")
-COLLAGES, SIDE, EMOJI_SIDE = 500, 448, 300
+COLLAGES, SIDE, EMOJI_SIDE = 600, 448, 300
 
 
 def photo(name):
@@ -56,59 +65,78 @@ def emoji(character):
     return np.array(Image.frombytes("RGBA", size, raster.render().buffer, "raw", "BGRa"))
 
 
-def figure(picture, ellipse, *, has_face=True):
-    """Colour, opacity and face as five planes; the face's centre; and its height."""
-    x, y, half_width, half_height = (round(value) for value in ellipse)
+def cutting(picture, body, ellipse=None):
+    """Colour, opacity, face and figure as six planes; the face's centre; and its height."""
+    x, y, half_width, half_height = (round(value) for value in ellipse or [EMOJI_SIDE / 2] * 4)
     face = np.zeros(picture.shape[:2], np.uint8)
-    cv2.ellipse(face, (x, y), (half_width, half_height), 0, 0, 360, 255 * has_face, -1)
-    return np.dstack([picture, face]), (x, y), 2 * half_height
+    if ellipse:
+        cv2.ellipse(face, (x, y), (half_width, half_height), 0, 0, 360, 255, -1)
+    return np.dstack([picture, face, np.uint8(255 * body)]), (x, y), 2 * half_height
+
+
+def photo_cuttings():
+    """Each figure on its own background, and cut out of it. People count twice."""
+    for name in (*PHOTOS, "astronaut", "camera"):
+        picture, outline = photo(name), np.int32(OUTLINES[name].split()).reshape(-1, 2)
+        body = cv2.fillPoly(np.zeros(picture.shape[:2], np.uint8), [outline], 1)
+        yield cutting(picture, body, PHOTOS[name])
+        yield cutting(np.dstack([picture[..., :3], 255 * body]), body, PHOTOS[name])
+
+
+def drawn_cutting(character, face=None):
+    picture = emoji(character)
+    body = (picture[..., 3] > 0) & (character not in THINGS)
+    return cutting(picture, body, face and [value * EMOJI_SIDE / 100 for value in face])
 
 
 def collage(kinds, places, rng):
-    """A wide frame squeezed square, as the model sees it, and each patch's share of face."""
+    """A wide frame squeezed square, as the model sees it, and each patch's two shares."""
     place = places[rng.integers(len(places))][..., :3]
     top, left = rng.integers(np.array(place.shape[:2]) // 2)
     picture = np.float32(cv2.resize(place[top:, left:], (SIDE, SIDE)))
     picture = cv2.GaussianBlur(picture, (0, 0), rng.choice([0.3, 2, 8]))
-    share, squeeze = np.zeros((SIDE, SIDE, 1), np.float32), rng.uniform(0.4, 1)
+    share, squeeze = np.zeros((SIDE, SIDE, 2), np.float32), rng.uniform(0.4, 1)
     for _ in range(rng.integers(1, 5)):
         kind = kinds[rng.integers(len(kinds))]
         planes, centre, height = kind[rng.integers(len(kind))]
-        scale = min(SIDE * np.exp(rng.uniform(-2.3, 0)) / height, 4)
+        scale = min(SIDE * np.exp(rng.uniform(-2.6, 0)) / height, 4)
         turn = cv2.getRotationMatrix2D(centre, rng.normal(0, 12), scale)
         turn[:, 2] -= centre
         turn[0] *= rng.choice([-1, 1]) * squeeze
         turn[:, 2] += rng.uniform(0.1, (0.9, 0.7)) * SIDE
         moved = np.float32([cv2.warpAffine(p, turn, (SIDE, SIDE)) for p in cv2.split(planes)])
-        colour, alpha, face = np.split(np.moveaxis(moved, 0, 2) / 255, [3, 4], axis=2)
-        colour = colour ** rng.uniform(0.7, 2) * rng.uniform(0.6, 1, 3)
+        colour, alpha, parts = np.split(np.moveaxis(moved, 0, 2) / 255, [3, 4], axis=2)
+        colour = colour ** rng.uniform(0.7, 3) * rng.uniform(0.6, 1, 3)
         picture += alpha * (255 * colour - picture)
-        share += alpha * (face - share)
+        share += alpha * (parts - share)
     picture += rng.uniform(0, 0.8) * (picture.mean(axis=2, keepdims=True) - picture)
     picture = cv2.GaussianBlur(picture * rng.uniform(0.3, 1), (0, 0), rng.uniform(0.3, 2.5))
     grid = PATCH_GRID, PATCH_GRID
     return np.uint8(picture), cv2.resize(share, grid, interpolation=cv2.INTER_AREA)
 
 
-def main():
-    rng, unit = np.random.default_rng(0), EMOJI_SIDE / 100
-    kinds = [
-        [figure(photo(name), PHOTOS[name]) for name in (*PHOTOS, "astronaut", "camera")],
-        [figure(emoji(c), np.multiply(at, unit)) for row, at in DRAWN.items() for c in row],
-        [figure(emoji(c), [EMOJI_SIDE / 2] * 4, has_face=False) for c in THINGS],
-    ]
-    places = [*map(photo, PLACES), data.stereo_motorcycle()[0]]
-    pictures, shares = zip(*(collage(kinds, places, rng) for _ in range(COLLAGES)), strict=True)
-    patches = np.float32([seen.patches for seen in dino_features(pictures)]).reshape(-1, 384)
-    shares = np.ravel(shares)
-    # Each patch counts as a face by its share, and as none by the rest.
+def fitted(patches, shares):
+    """Each patch counts as one by its share, and as none by the rest."""
     some = shares > 0
     fit = LogisticRegression(alpha=1, max_iter=300).fit(
         np.r_[patches, patches[some]],
         np.r_[np.zeros(len(patches)), np.ones(some.sum())],
         sample_weight=np.r_[np.clip(1 - shares, 0, 1), shares[some]],
     )
-    np.save(OUTPUT, np.float32([*fit.coef_[0], *fit.intercept_]))
+    return [*fit.coef_[0], *fit.intercept_]
+
+
+def main():
+    rng = np.random.default_rng(0)
+    kinds = [
+        [*photo_cuttings()],
+        [drawn_cutting(character, face) for row, face in DRAWN.items() for character in row],
+        [*map(drawn_cutting, THINGS + LIMBS)],
+    ]
+    places = [*map(photo, PLACES), data.stereo_motorcycle()[0]]
+    pictures, shares = zip(*(collage(kinds, places, rng) for _ in range(COLLAGES)), strict=True)
+    patches = np.float32([seen.patches for seen in dino_features(pictures)]).reshape(-1, 384)
+    np.save(OUTPUT, np.float32([fitted(patches, own) for own in np.reshape(shares, (-1, 2)).T]))
 
 
 if __name__ == "__main__":
