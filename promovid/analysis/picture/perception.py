@@ -62,6 +62,11 @@ def dino_features(pictures: Sequence[Pixels]) -> list[DinoFeatures]:
     return _each(_dino_features, pictures)
 
 
+def picture_meaning(picture: Pixels) -> Floats:
+    """Run SigLIP alone: (768,) of unit length."""
+    return _meaning(squash(picture))
+
+
 def scores(meaning: Floats) -> dict[str, float]:
     """The scores of a `ModelFeatures`, from its SigLIP vector."""
     grades = {name: grade(meaning, name) for name in ("aesthetics", "arousal")}
@@ -95,9 +100,12 @@ def _each[T](analyse: Callable[[Pixels], T], pictures: Sequence[Pixels]) -> list
 
 
 def _perceive(square: Pixels) -> ModelFeatures:
-    appearance = _dino_features(square)
-    meaning = unit(infer(SIGLIP, pixels=square)[0][0, 0])
+    appearance, meaning = _dino_features(square), _meaning(square)
     return ModelFeatures(appearance, meaning, **scores(meaning))
+
+
+def _meaning(square: Pixels) -> Floats:
+    return unit(infer(SIGLIP, pixels=square)[0][0, 0])
 
 
 def _dino_features(square: Pixels) -> DinoFeatures:
