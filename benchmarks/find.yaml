@@ -1,5 +1,6 @@
 # What benchmarks/find.py looks for in four films of the Blender Foundation, and the seconds that
-# show it. Model-labelled from frame sheets, before any ranking was seen. Every other description,
+# show it. Model-labelled from frame sheets, before any ranking was seen; three shots of one
+# squirrel that had been given to the other were corrected later. Every other description,
 # `absent` one and character is held out, starting with the second. A character is pointed `at`, or
 # named in `words`. Shots in which it is tiny or only partly seen are `doubtful`, and do not count.
 big_buck_bunny.mkv:
@@ -54,16 +55,15 @@ big_buck_bunny.mkv:
       at: [196, 380, 395, 425]
       shown: 118.0-120.9 123.5-126.9 149.1-156.0 160.9-162.3 163.3-166.2 168.0-169.6 176.2-177.8
         180.5-189.4 192.2-194.7 195.8-197.0 199.9-204.2 206.0-207.5 208.9-211.7 213.8-220.5
-        312.5-314.5 317.2-319.2 323.8-334.4 378.4-392.5 394.5-405.0 408.2-410.5 424.4-426.5
-        429.3-435.6 436.2-440.6 443.2-460.6 480.2-483.9 581.0-596.5
-      doubtful: 71.3-73.5 99.8-104.0 126.9-146.4 230.0-232.5 284.8-292.2 301.0-308.4 440.6-442.2
-        483.9-486.3 492.1-575.6
+        312.5-314.5 317.2-319.2 323.8-334.4 378.4-392.5 394.5-405.0 408.2-412.2 416.2-417.4
+        424.4-426.5 429.3-435.6 436.2-440.6 443.2-460.6 480.2-483.9 581.0-596.5
+      doubtful: 71.3-73.5 99.8-104.0 126.9-146.4 230.0-232.5 284.8-292.2 301.0-308.4 412.2-416.2
+        440.6-442.2 483.9-486.3 492.1-575.6
     red squirrel:
-      at: [336, 210, 411]
+      at: [336, 210, 333]
       shown: 118.0-120.9 149.1-156.0 160.9-162.3 163.3-166.2 168.0-169.6 176.2-177.8 180.5-186.0
-        199.9-204.2 206.0-207.5 208.9-220.5 312.5-314.5 317.2-319.2 323.8-336.9 410.5-412.2
-        416.2-417.4
-      doubtful: 126.9-146.4 230.0-232.5 284.8-292.2 301.0-308.4 336.9-337.2 412.2-416.2 492.1-575.6
+        199.9-204.2 206.0-207.5 208.9-220.5 312.5-314.5 317.2-319.2 323.8-336.9
+      doubtful: 126.9-146.4 230.0-232.5 284.8-292.2 301.0-308.4 336.9-337.2 492.1-575.6
     chinchilla:
       words: a chinchilla
       at: [117, 345]
