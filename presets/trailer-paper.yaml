@@ -3,3 +3,6 @@ kind: trailer
 montage: peaks
 attention: nearest
 film_audio: "off"
+opening: any
+flurry: 0
+ending: title

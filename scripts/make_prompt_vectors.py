@@ -1,40 +1,31 @@
 """Turn promovid/data/prompts.toml into prompts.npz with SigLIP's text tower.
 
-Needs the `train` extra. Run from the project's root: python -m scripts.make_prompt_vectors
+Run from the project's root: python -m scripts.make_prompt_vectors
 """
 
 import json
 import tomllib
-from pathlib import Path
 
 import numpy as np
-import torch
-from transformers import AutoTokenizer, SiglipTextModel
 
-from promovid.models.registry import SIGLIP
-
-DATA = Path(__file__).parent.parent / "promovid" / "data"
+from promovid.analysis.picture.perception import PROMPT_VECTORS
+from promovid.analysis.picture.wording import text_meaning
 
 
 def main() -> None:
-    scales = tomllib.loads((DATA / "prompts.toml").read_text(encoding="utf-8"))
-    tokenizer = AutoTokenizer.from_pretrained(SIGLIP.repository, revision=SIGLIP.revision)
-    tower = SiglipTextModel.from_pretrained(SIGLIP.repository, revision=SIGLIP.revision)
-
-    @torch.no_grad()
-    def embed(prompts: list[str]) -> np.ndarray:
-        # SigLIP was trained on text padded to full length, and reads its last position.
-        tokens = tokenizer(prompts, padding="max_length", max_length=64, return_tensors="pt")
-        vectors = tower(input_ids=tokens["input_ids"]).pooler_output
-        return torch.nn.functional.normalize(vectors).numpy().astype(np.float16)
-
+    scales = tomllib.loads(PROMPT_VECTORS.with_suffix(".toml").read_text(encoding="utf-8"))
+    with np.load(PROMPT_VECTORS) as stored:
+        old, old_scales = dict(stored), json.loads(str(stored["source"]))
+    # The tower's sums differ a little between machines, so a scale that is unchanged is kept.
     vectors = {
-        f"{scale}.{end}": embed(prompts)
+        f"{scale}.{end}": old[f"{scale}.{end}"]
+        if old_scales.get(scale) == ends
+        else np.array([text_meaning(prompt) for prompt in prompts], np.float16)
         for scale, ends in scales.items()
         for end, prompts in ends.items()
     }
-    # `source` lets a test notice vectors that are older than the prompts.
-    np.savez_compressed(DATA / "prompts.npz", source=json.dumps(scales), **vectors)
+    # `source` also lets a test notice vectors that are older than the prompts.
+    np.savez_compressed(PROMPT_VECTORS, source=json.dumps(scales), **vectors)
 
 
 if __name__ == "__main__":

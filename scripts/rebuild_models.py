@@ -35,7 +35,7 @@ def rebuild_attention(gaze: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("gaze", type=Path, help="the data of Xu et al. 2017, as `fit` reads it")
-    parser.add_argument("--attention-only", action="store_true", help="needs no extra")
+    parser.add_argument("--attention-only", action="store_true", help="leave the prompts' vectors")
     options = parser.parse_args()
     if not options.attention_only:
         from scripts import make_prompt_vectors

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from promovid.arrays import Floats
+from promovid.arrays import Flags, Floats
 from promovid.design.demands import Demands
 from promovid.planning.rhythm.cuts import MIN_SLOT_SECONDS
 from promovid.planning.rhythm.retime import shares, snapped
@@ -24,6 +24,8 @@ class Cutter:
     marks: Floats
     strong: Sequence[int]
     fps: float
+    quick: Flags
+    """Those of a flurry, between which a cut may fall on half a beat."""
 
     def cuts(self, total: int, landing: tuple[int, int] | None = None) -> list[int]:
         """`landing` is a shot and the frame on which it is to start, if the others allow it."""
@@ -62,6 +64,7 @@ class Cutter:
             marks=self.marks - start,
             strong=[frame - start for frame in self.strong],
             fps=self.fps,
+            quick=self.quick[shots],
         )
         return [start + cut for cut in cuts]
 

@@ -115,6 +115,7 @@ def _shot(clip: Clip, plan: Plan, film: Path | None, meant: str) -> Shot:
         beside=tuple(dict.fromkeys(picture.source for picture in clip.pictures))[1 : 1 + room],
         logo=logo,
         card=None if clip.source or logo else "\n".join(said("card")),
+        by=next(iter(said("by")), None),
         start=clip.source_start or None,
         scene=DETAIL if clip.close_up and not room else NAMES.get(clip.scene or CLAIM, clip.scene),
         focus=clip.focus,

@@ -7,12 +7,14 @@ from pathlib import Path
 from promovid.cue import LEAD_SECONDS, TAIL_SECONDS, Cue
 from promovid.design.scenes import Booking
 from promovid.formats.plan import Envelope, Sound
-from promovid.formats.storyboard import FILM
+from promovid.formats.storyboard import BUTTON, FILM
 from promovid.span import Span, overlaps
 
 # Relative to the music at its full level. Effects and ambience are felt at the second, and the
 # score of the film is mostly masked.
 LINE_DB, UNDER_DB = 0.0, -13.0
+# After the title the music has stopped, and a scene is heard as it is.
+BUTTON_DB = -4.0
 # Long enough to hide the jump in ambience at a cut.
 FADE_SECONDS, FADED_DB = 0.08, -30.0
 
@@ -33,7 +35,9 @@ class Soundtrack:
         if booking.shot.line:
             return (self._line(booking, fps),)
         seconds, start = booking.frames / fps, booking.source_start
-        is_heard = self.is_mixed and booking.shot.source == self.film and booking.scene_name == FILM
+        is_button = booking.scene_name == BUTTON and self.time_words is not None
+        is_mixed = self.is_mixed and booking.scene_name == FILM
+        is_heard = (is_button or is_mixed) and booking.shot.source == self.film
         # Subtitles show where a cut would chop words.
         if not is_heard or any(overlaps((start, start + seconds), cue[:2]) for cue in self.cues):
             return ()
@@ -41,7 +45,7 @@ class Soundtrack:
             source=self.film,
             source_start=start,
             track=self.track,
-            level_db=UNDER_DB,
+            level_db=BUTTON_DB if is_button else UNDER_DB,
             gain_db=_faded(seconds),
         )
         return (under,)

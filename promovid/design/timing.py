@@ -27,6 +27,7 @@ from promovid.planning.rhythm.choice import (
     suiting_passage,
 )
 from promovid.planning.rhythm.cuts import MAX_TITLE_STRETCH, cut_points
+from promovid.planning.rhythm.flurry import QUICK_SECONDS, halves_of
 from promovid.planning.rhythm.montage import Timeline, frames_of, timeline_of
 from promovid.planning.rhythm.pacing import (
     AD_SCENES,
@@ -48,8 +49,8 @@ FLASH_SECONDS = 0.2
 WISH_WEIGHT = 20
 # In an ad, a bare picture bends before the hook, the end card or a shot with words.
 SCENE_WEIGHT = 4
-# No final chord rings for longer than this.
-MAX_TAIL_SECONDS = 7.0
+# After the music's close there is time for a title, a closing joke and a slate, but no more.
+MAX_TAIL_SECONDS = 10.0
 
 
 class Timing(NamedTuple):
@@ -129,7 +130,8 @@ class Timer:
             # A last shot that is to be shorter than the ring is cut where the beat would go on.
             silent = np.arange(passage.close_frame, total, self._beat)
             marks = np.union1d(marks[(marks < silent[0]) | (marks == total)], silent.round())
-        cutter = Cutter(asked, wanted, most, weights, marks, strong, self._fps)
+        quick = (asked.wishes < QUICK_SECONDS * self._fps) & (not self._is_promo)
+        cutter = Cutter(asked, wanted, most, weights, marks, strong, self._fps, quick)
         shot, close = self._landing(bookings, asked.wishes), passage.close_frame
         cuts = cutter.cuts(total, (shot, close) if shot and close and not self._is_promo else None)
         return self._timing(bookings, replace(timeline, cuts=tuple(cuts)), leeways, notices)
@@ -185,9 +187,12 @@ class Timer:
                 return False
             heard = passage.heard(music)
             beats = frames_of(heard.beats if music.tempo else heard.peaks, passage)
-            return not self._follows_music or bool(
-                np.isin(cuts, [*self._marks(passage), *beats]).all()
-            )
+            is_on_mark = np.isin(cuts, [*self._marks(passage), *beats])
+            if not self._is_promo:
+                is_quick = wishes < QUICK_SECONDS * self._fps
+                is_on_mark |= is_quick & (np.isin(cuts, halves_of(beats)) | (not beats))
+                is_on_mark |= cuts > (passage.close_frame or passage.frames)
+            return not self._follows_music or bool(is_on_mark.all())
 
         aim, playing = self._aim(bookings, wishes, length.seconds), Playing.of(self._settings)
         return suiting_passage(music, length, aim, playing, suits)

@@ -82,7 +82,11 @@ class _TrailerOnly(Options, total=False):
     spoiler_guard: float | str | None
     opening_shot_seconds: float | str | None
     climax_shot_seconds: float | str | None
+    flurry: float | str | None
+    opening: Literal["wide", "action", "any"] | None
+    ending: Literal["button", "slate", "title"] | None
     film_audio: Literal["off", "dialogue", "mix"] | None
+    dialogue_share: float | str | None
     audio_track: str | None
     subtitles: Path | str | None
     attention: Path | str | None

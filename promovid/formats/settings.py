@@ -475,10 +475,18 @@ class TrailerSettings(Settings):
     opening_shot_seconds: Annotated[ShotLength, _pace("TIME", steers=True)] = 3.0
     """The length of a trailer's first shots."""
     climax_shot_seconds: Annotated[ShotLength, _pace("TIME", steers=True)] = 0.8
-    """The length of its shots at the climax."""
+    """The length of its shots as the climax nears."""
+    flurry: Annotated[Percentage, Field(le=0.6), _pace("SHARE", steers=True)] = 0.3
+    """The share of the shots that flash by at the climax, on beats and half beats."""
+    opening: Annotated[Choice[Literal["wide", "action", "any"]], _pace(steers=True)] = "wide"
+    """Open on an establishing shot, cold on action, or on whatever suits the music."""
+    ending: Annotated[Choice[Literal["button", "slate", "title"]], _pace(steers=True)] = "button"
+    """What follows the title: a closing joke or sting and an end slate, a slate, or nothing."""
 
     film_audio: Annotated[Choice[Literal["off", "dialogue", "mix"]], _sound()] = "dialogue"
     """How much of the film's own sound to use."""
+    dialogue_share: Annotated[Percentage, Field(le=0.7), _sound("SHARE", steers=True)] = 0.35
+    """How much of a trailer's time its lines should take."""
     audio_track: Annotated[Name | None, _sound("N|LANGUAGE")] = None
     """The film's sound track, counted from 0."""
     subtitles: Annotated[FileOrNone | None, _sound("FILE|none", steers=True)] = None

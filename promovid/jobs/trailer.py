@@ -1,7 +1,7 @@
 """A trailer's files are read here, for its planner and for its design."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache, partial
@@ -25,7 +25,8 @@ from promovid.formats.storyboard import TITLE, Shot
 from promovid.geometry import WHOLE, Box
 from promovid.jobs.keep import Kept, blaming
 from promovid.jobs.production import Production, check_start
-from promovid.jobs.trailer_sound import read_soundtrack, sound_notices
+from promovid.jobs.trailer_direction import check_direction, read_direction
+from promovid.jobs.trailer_sound import read_dialogue, read_soundtrack, sound_notices
 from promovid.media.folder import Listing
 from promovid.media.fonts import check_glyphs, find_font
 from promovid.media.stills import is_still, still_size
@@ -62,7 +63,8 @@ class TrailerProduction(Production[TrailerSettings]):
         rate = max(rate / math.ceil(rate / limits.MAX_FPS), Fraction(1)).limit_denominator(1001)
         # By default the film's own picture, at most 1080p, and its rate.
         self.targets = targets(request, size=size, fps=parse_rate(rate), short_side=min(size))
-        check_glyphs([settings.title, settings.cta, *settings.cards], self.font)
+        check_glyphs([settings.title, settings.cta, *settings.cards, *settings.quotes], self.font)
+        self._narrowest = min(target.ratio for target in self.targets)
         self._survey = cache(survey_film)
         self._soundtracks: dict[object, Soundtrack] = {}
 
@@ -73,28 +75,38 @@ class TrailerProduction(Production[TrailerSettings]):
         settings, path = self.settings, self.source
         duration = self._duration_of(path)
         planner.check_ranges(path, duration, settings)
+        check_direction(path, duration, settings)
         if not self.kept:
             planner.check_length(path, duration, settings, target)
         # Their faults are named before the film is analysed.
         self.logo_inks(self.shots, settings)
         soundtrack, model = self._soundtrack(settings), load_attention(settings.attention)
         music, survey = self.music, self._survey(path)
+        bounds = film_bounds(survey, settings)
         film = Film(path, survey, partial(refine, path, survey), lambda: find_shots(path).shots)
+
+        def directed() -> Film:
+            seconds = planner.speech_seconds(settings, target.seconds, bounds)
+            dialogue = read_dialogue(soundtrack, settings, bounds, seconds=seconds)
+            direction = read_direction(path, survey, settings)
+            return replace(film, dialogue=dialogue, direction=direction)
+
         if self.kept:
-            return self._revised(self.kept, film, target, model)
+            return self._revised(self.kept, film, directed, target, model)
         title = settings.title
         if title is None:
             title = film_title(self._tag, path.stem, folder_title(path.absolute()))
-        cues = (
-            () if isinstance(settings.voice, Path) else soundtrack.cues
-        )  # it would talk over them
-        found = planner.plan_trailers(film, music, settings, target, model, title=title, cues=cues)
+        film = directed()
+        found = planner.plan_trailers(
+            film, music, settings, target, model, title=title, ratio=self._narrowest
+        )
         notices = sound_notices(
             settings,
             soundtrack,
-            film_bounds(survey, settings),
+            bounds,
             found[0].shots,
             has_sound=self._has_sound,
+            dialogue=film.dialogue,
         )
         if not title and settings.title is None and not settings.title_at:
             notices.append(f"{path.name} has no title in its name or its tags. Give --title.")
@@ -184,8 +196,14 @@ class TrailerProduction(Production[TrailerSettings]):
         return FilmFile(survey.size, survey.content, survey.duration)
 
     def _revised(
-        self, kept: Kept, film: Film, target: Target, model: AttentionModel
+        self,
+        kept: Kept,
+        film: Film,
+        directed: Callable[[], Film],
+        target: Target,
+        model: AttentionModel,
     ) -> list[Proposal]:
+        """Speech and wishes are looked for only if a shot is to be chosen anew."""
         settings, options = self.settings, self.request.options
         shots, notices = revise.reworded(self.shots, film.path, settings, options)
         is_stricter = (
@@ -193,9 +211,20 @@ class TrailerProduction(Production[TrailerSettings]):
             > cast(TrailerSettings, kept.settings).spoiler_guard
         )
         struck = revise.struck_shots(shots, film, settings, guard_is_stricter=is_stricter)
-        if struck or settings.include:
-            notices += () if is_stricter else self.strikes(struck)
-            proposals = revise.revise(shots, struck, film, settings, target, model)
+        is_directed = bool(options.more or options.less)
+        if struck or settings.include or is_directed:
+            film = directed()
+            notices += (*(() if is_stricter else self.strikes(struck)), *film.direction.notices)
+            proposals = revise.revise(
+                shots,
+                struck,
+                film,
+                settings,
+                target,
+                model,
+                ratio=self._narrowest,
+                is_directed=is_directed,
+            )
             return [proposal._replace(notices=notices) for proposal in proposals]
         dropped = planner.out_of_bounds(film, film_bounds(film.survey, settings))
         dropped += tuple(

@@ -3,7 +3,8 @@
 import cv2
 import numpy as np
 
-from promovid.arrays import Ints, Pixels
+from promovid.analysis.picture.perception import chance
+from promovid.arrays import Floats, Ints, Pixels
 from promovid.geometry import Box
 
 # Strokes are thinner than this share of the picture's width, and this much lighter or darker
@@ -16,6 +17,13 @@ MAX_LETTER_SHARE = 0.25
 MIN_LETTERS = 6
 # Foliage breaks into more marks than a page of credits has; only the largest are compared.
 MAX_MARKS = 600
+# A caption over a scene can seem this likely to be part of it, and must not pass for a sign.
+MIN_SIGN_CHANCE = 0.85
+
+
+def is_in_scene(meaning: Floats) -> bool:
+    """Whether any type in a picture is on a sign or a thing, or is only a texture."""
+    return chance(meaning, "sign") > MIN_SIGN_CHANCE
 
 
 def lines_of_type(luma: Pixels) -> list[Box]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -19,7 +20,7 @@ from promovid.analysis.film.frame_condition import (
     inside,
     is_blank,
 )
-from promovid.analysis.film.lettering import lines_of_type
+from promovid.analysis.film.lettering import is_in_scene, lines_of_type
 from promovid.analysis.film.stimuli import (
     SAMPLE_FPS,
     SAMPLE_WIDTH,
@@ -27,8 +28,9 @@ from promovid.analysis.film.stimuli import (
     Stimuli,
     stimuli,
 )
+from promovid.analysis.film.subjects import SUBJECTS_VERSION, Subjects, find_subjects
 from promovid.analysis.film.survey import Survey
-from promovid.analysis.picture.perception import PERCEPTION_VERSION, perceive
+from promovid.analysis.picture.perception import PERCEPTION_VERSION, grade, perceive
 from promovid.arrays import Floats, Pixels
 from promovid.files.digest import file_key
 from promovid.geometry import Box
@@ -36,13 +38,15 @@ from promovid.media.sampling import map_spans
 from promovid.media.video import TIME_SLACK, Frame, Video
 from promovid.span import Span
 
-VERSION = 4
+VERSION = 5
 # One sample in this many is also kept large, for the models and to look for type.
 LARGE_EVERY = 4
 # A shot that loses this much of its contrast is blank for a time, or fades slower than a window.
 FADED_SHARE = 0.6
 # The last frames of a dissolve are too faint to detect, but a ghost of type still shows in them.
 GHOST_SECONDS = 0.17
+# Above this width a shot shows whole figures with room round them, or only a place.
+WIDE = 0.22
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,9 +57,10 @@ class Take:
     end: float
     moment: float
     condition: FrameCondition
-    lettered: bool  # anywhere in the take
+    lettered: bool  # type is laid over it, anywhere
     embedding: Floats
     meaning: Floats
+    subjects: Subjects
     aesthetics: float
     arousal: float
     text: float
@@ -65,6 +70,15 @@ class Take:
     @property
     def seconds(self) -> float:
         return self.end - self.start
+
+    @cached_property
+    def width(self) -> float:
+        """From 0 for an extreme close-up to 1 for a far view."""
+        return grade(self.meaning, "width")
+
+    @property
+    def is_wide(self) -> bool:
+        return self.width > WIDE
 
     @property
     def span(self) -> Span:
@@ -95,7 +109,7 @@ def refine(
 
     With `cuts_only`, a take runs on through what seems a dissolve.
     """
-    versions = (VERSION, shots.VERSION, STIMULI_VERSION, PERCEPTION_VERSION)
+    versions = (VERSION, shots.VERSION, STIMULI_VERSION, PERCEPTION_VERSION, SUBJECTS_VERSION)
     common = (file_key(path), versions, survey.content, most, min_seconds, cuts_only)
     found = {span: cache.load(_Takes, (common, span)) for span in windows}
     missing = [span for span, window in found.items() if window is None]
@@ -216,18 +230,25 @@ def _take(span: Span, samples: Sequence[_Sample]) -> Take | None:
     moment, picture = min(large, key=lambda pair: abs(pair[0] - sum(span) / 2))
     seen, perceived = frame_condition(picture), perceive([picture])[0]
     others = (other for _, other in (*large[:-1:2], large[-1]) if other is not picture)
-    lumas = (np.asarray(cv2.cvtColor(other, cv2.COLOR_RGB2GRAY), np.uint8) for other in others)
+    lined = [perceived] * bool(seen.lines) + perceive(
+        [other for other in others if _has_type(other)]
+    )
     return Take(
         start=float(span[0]),
         end=float(span[1]),
         moment=moment,
         condition=seen,
-        lettered=bool(seen.lines) or any(map(lines_of_type, lumas)),
+        lettered=not all(is_in_scene(own.meaning) for own in lined),
         embedding=perceived.dino.embedding,
         meaning=perceived.meaning,
+        subjects=find_subjects(picture, perceived),
         aesthetics=perceived.aesthetics,
         arousal=perceived.arousal,
-        text=perceived.text,
+        text=0 if is_in_scene(perceived.meaning) else perceived.text,
         character=perceived.character,
         stimuli=stimuli(np.array([s.time for s in own]), [s.small for s in own], perceived.dino),
     )
+
+
+def _has_type(picture: Pixels) -> bool:
+    return bool(lines_of_type(np.asarray(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), np.uint8)))

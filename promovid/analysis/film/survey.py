@@ -16,6 +16,7 @@ from promovid.analysis.film.frame_condition import (
     frame_condition,
     inside,
 )
+from promovid.analysis.film.lettering import is_in_scene
 from promovid.analysis.picture.bars import content_box
 from promovid.analysis.picture.perception import PERCEPTION_VERSION, perceive, squash
 from promovid.arrays import Floats, Pixels
@@ -25,7 +26,7 @@ from promovid.media.sampling import PacketIndex, index_packets, map_spans
 from promovid.media.video import Frame, Video
 from promovid.span import Span
 
-VERSION = 6
+VERSION = 7
 MAX_PROBES = 240
 MIN_PROBE_SPACING_SECONDS = 2.0
 # Probes ask in turn for a shot this long, since a trailer needs both long shots and short ones.
@@ -86,10 +87,9 @@ def _survey(path: Path) -> Survey:
 
     def is_credit(time: float) -> bool:
         found, picture = tail[time]
-        return (
-            found.lines >= PAGE_LINES
-            or perceive([picture])[0].text > CREDIT_CHANCES[bool(found.lines)]
-        )
+        (perceived,) = perceive([picture])
+        is_page = found.lines >= PAGE_LINES or perceived.text > CREDIT_CHANCES[bool(found.lines)]
+        return is_page and not is_in_scene(perceived.meaning)
 
     story_end = find_story_end(list(tail), is_credit, duration)
     probes = tuple(Probe(time, found) for time, (found, _) in seen.items())

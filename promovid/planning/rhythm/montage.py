@@ -14,6 +14,7 @@ from promovid.arrays import Floats
 from promovid.planning.ranks import ranks
 from promovid.planning.rhythm.choice import Aim, Playing, choose_passage
 from promovid.planning.rhythm.cuts import MIN_SLOT_SECONDS, Pace, choose_cuts, cut_points
+from promovid.planning.rhythm.flurry import with_flurry
 from promovid.planning.rhythm.passage import Length, Passage
 from promovid.planning.rhythm.uncut import EndOn
 
@@ -34,6 +35,8 @@ PLATEAU_SHARE = 0.15
 CLOCK_WEIGHT = 1.25
 # Shots that deviate by less than this share of the range of paces feel all alike.
 MIN_SPREAD_SHARE = 0.3
+# This share of a flurry's shots are more than the slower ones that it replaces.
+ADDED_BY_FLURRY = 0.55
 FREELY = Playing()
 CONTRASTS = (1.0, 1.2, 1.4, 1.7)
 
@@ -47,6 +50,7 @@ class Timeline:
     energy: tuple[float, ...]  # of each slot, 0 to 1 within this passage; near 0.5 if it is steady
     beats: tuple[int, ...]  # the accents if there is no pulse; empty without sound
     bars: tuple[int, ...]
+    flurry: int | None = None  # where a trailer's quick cuts start
 
     @property
     def slots(self) -> list[tuple[int, int]]:
@@ -99,6 +103,7 @@ def trailer_timeline(
     opening_shot_seconds: float,
     climax_shot_seconds: float,
     title_seconds: float,
+    flurry: float = 0,
     max_slots: int | None = None,
     montage: Montage = "beats",
     playing: Playing = FREELY,
@@ -106,6 +111,7 @@ def trailer_timeline(
     """Slots that quicken with the passage that builds best, then one for the title.
 
     The title comes with the music's close. Without sound the pace still quickens.
+    `flurry` is the share of the shots that should be quick ones.
     """
     aim = Aim.of_trailer(title_seconds, min(title_seconds, length.wanted / 2))
     passage = choose_passage(music, length, aim, playing, None if montage == "even" else "bars")
@@ -122,11 +128,16 @@ def trailer_timeline(
         lengths = opening_shot_seconds + (climax_shot_seconds - opening_shot_seconds) * drive
         pace = Pace(
             shot_seconds=lambda at: np.interp(at, times, lengths),
-            max_slots=max_slots,
+            max_slots=max_slots and max_slots - round(ADDED_BY_FLURRY * flurry * max_slots),
             min_last_seconds=CLOSING_SLACK * title_seconds,
             title_seconds=title_seconds,
         )
         cuts = _varied_cuts(music, passage, pace, montage, lengths)
+        if flurry and len(cuts) > 2:
+            beats, most = timeline_of(music, passage, cuts).beats, max_slots and max_slots - 1
+            fps = float(passage.fps)
+            body, start = with_flurry(cuts[:-1], beats, share=flurry, most=most, fps=fps)
+            return replace(timeline_of(music, passage, [*body, cuts[-1]]), flurry=start)
     return timeline_of(music, passage, cuts)
 
 

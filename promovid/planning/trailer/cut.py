@@ -1,25 +1,29 @@
 """One cut of a trailer: a timeline that the footage can fill, and a take for each slot."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from enum import IntEnum
-from fractions import Fraction
 from functools import partial
-
-import numpy as np
 
 from promovid.analysis.film.refine import Take
 from promovid.analysis.music.features import MusicFeatures
 from promovid.formats.settings import TrailerSettings
 from promovid.planning.rhythm.choice import Playing, caveat
+from promovid.planning.rhythm.cuts import MAX_TITLE_STRETCH
 from promovid.planning.rhythm.montage import Timeline, trailer_timeline
-from promovid.planning.rhythm.pacing import title_seconds
 from promovid.planning.target import Target
-from promovid.planning.trailer.costs import Excerpt, Judge
+from promovid.planning.trailer.costs import Judge
+from promovid.planning.trailer.ending import (
+    Ending,
+    ending_of,
+    ending_slots,
+    line_seconds,
+    longest_ending,
+)
+from promovid.planning.trailer.fixtures import LOGO_SECONDS, Fixture, logo_fixtures
 from promovid.planning.trailer.rules import CONCESSIONS, TWIN, Bounds, Leniency, leniencies, sift
-from promovid.planning.trailer.slots import Fixture, Slot, Slotting
-from promovid.planning.trailer.trellis import cheapest_path
+from promovid.planning.trailer.slots import Act, Slot, Slotting
 from promovid.span import OVERLAP_SLACK
 
 # No rule yields for a trailer that has this share of its length.
@@ -33,10 +37,7 @@ MIN_PACE_SHARE, SHORTENING = 0.8, 0.88
 MIN_TRAILER_SECONDS = 2.0
 # Of look-alikes the longer is worth more, because it fits more slots.
 LENGTH_APPEAL_A_SECOND = 0.25
-# A variant pays this for each earlier variant that used the take, and this to open as one did.
-REUSE_COST, SAME_OPENING_COST = 0.7, 50.0
-# The seed shakes costs by about this much: enough to change near ties and nothing else.
-SEED_COST = 0.12
+OPENINGS: dict[str, Act] = {"wide": "establishing", "action": "cold open", "any": "set-up"}
 
 
 class PaceLoss(IntEnum):
@@ -62,20 +63,12 @@ PACE_NOTICES = {
 @dataclass(frozen=True)
 class Cut:
     timeline: Timeline
-    slots: list[Slot]  # before the title
+    slots: list[Slot]
     pool: list[Take]
     dropped: dict[Take, str]
     leniency: Leniency
     pace_loss: PaceLoss
     shortened: bool  # for want of shots, not of music
-
-
-@dataclass
-class History:
-    """What earlier variants used."""
-
-    takes: list[Take] = field(default_factory=list)
-    openings: list[Take] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -90,22 +83,27 @@ class Brief:
     settings: TrailerSettings
     target: Target
     variant: int
+    title: str = ""
+    closing: Fixture | None = None
+    """The last line, which comes after the title if there is room."""
+
+    @property
+    def every_fixture(self) -> list[Fixture]:
+        return [*self.fixtures, *filter(None, [self.closing])]
+
+    def ending(self, seconds: float) -> Ending:
+        needed = line_seconds(self.closing)
+        return ending_of(self.settings, seconds, has_title=bool(self.title), line_seconds=needed)
 
 
 def lay_out(brief: Brief) -> Cut | None:
     """The longest cut that the footage fills, under the strictest rules that leave enough."""
     target = brief.target
-    frames = _timeline(brief, target.seconds, target.seconds)().cuts[-1]
+    frames = _timeline(brief, target.seconds, brief.ending(target.seconds))().cuts[-1]
     seconds = float(frames / target.fps)
     # A length that is not binding yields before the pace does.
     retreats = RETREATS if target.exact else RETREATS[-len(PaceLoss) :]
     return next(filter(None, (_strictest_cut(brief, *step, seconds) for step in retreats)), None)
-
-
-def title_length(settings: TrailerSettings, seconds: float) -> float:
-    if settings.title_at:
-        return min(settings.title_at[1] - settings.title_at[0], seconds / 2)
-    return title_seconds(seconds, has_cta=bool(settings.cta))
 
 
 def concessions(brief: Brief, cut: Cut, film_name: str) -> list[str]:
@@ -129,58 +127,6 @@ def by_appeal(takes: Sequence[Take], judge: Judge) -> list[Take]:
     return sorted(
         takes, key=lambda t: -judge.appeal(t) - LENGTH_APPEAL_A_SECOND * min(t.seconds, 4)
     )
-
-
-def fill(
-    slots: Sequence[Slot],
-    pool: Sequence[Take],
-    fixed: Mapping[int, Excerpt],
-    judge: Judge,
-    *,
-    seed: tuple[int, ...],
-    history: History,
-) -> dict[int, Excerpt] | None:
-    """An excerpt for each slot that has no fixture, by the slot's number, with those `fixed`."""
-    free = [number for number, slot in enumerate(slots) if slot.fixture is None]
-    if not free:
-        return dict(fixed)
-    costs = judge.costs(pool, [slots[number] for number in free])
-    costs += np.random.default_rng(seed).normal(0, SEED_COST, len(pool)) * any(seed)
-    costs += [REUSE_COST * history.takes.count(take) for take in pool]
-    costs[0] += [SAME_OPENING_COST * history.openings.count(take) for take in pool]
-
-    def excerpt(row: int, column: int) -> Excerpt:
-        return judge.excerpt(pool[column], slots[free[row]].frames)
-
-    for row, column in np.argwhere(np.isfinite(costs)).tolist():
-        if before := fixed.get(free[row] - 1):
-            costs[row, column] += judge.cut_cost(before, excerpt(row, column))
-        if after := fixed.get(free[row] + 1):
-            costs[row, column] += judge.cut_cost(excerpt(row, column), after)
-
-    def edge(row: int, before: int, after: int) -> float:
-        if free[row] != free[row - 1] + 1:
-            return 0.0
-        return judge.cut_cost(excerpt(row - 1, before), excerpt(row, after))
-
-    path = cheapest_path(costs, edge)
-    if path is None:
-        return None
-    history.takes += [pool[column] for column in path]
-    history.openings.append(pool[path[0]])
-    return {free[row]: excerpt(row, column) for row, column in enumerate(path)} | dict(fixed)
-
-
-def fixed_excerpts(slots: Sequence[Slot], fps: Fraction) -> dict[int, Excerpt]:
-    """The part of each fixture's take that is centred on its line or moment."""
-    found = {}
-    for number, slot in enumerate(slots):
-        if (fixture := slot.fixture) and (take := fixture.take):
-            cue, seconds = fixture.cue, float(slot.frames / fps)
-            middle = (cue.start + cue.end) / 2 if cue else fixture.moment or sum(take.span) / 2
-            start = max(min(middle - seconds / 2, take.end - seconds), take.start)
-            found[number] = Excerpt.of(take, round(start, 6), seconds)
-    return found
 
 
 def _is_monotonous(cut: Cut) -> bool:
@@ -214,23 +160,21 @@ def _longest_cut(
     brief: Brief, leniency: Leniency, pace_loss: PaceLoss, full_seconds: float
 ) -> Cut | None:
     target = brief.target
-    taken = [fixture.take for fixture in brief.fixtures if fixture.take]
+    taken = [fixture.take for fixture in brief.every_fixture if fixture.take]
     pool, dropped = sift(by_appeal(brief.takes, brief.judge), brief.bounds, leniency, taken)
     lengths = [math.floor((take.seconds + OVERLAP_SLACK / 2) * target.fps) for take in pool]
-    room = sum(take.seconds for take in pool) + sum(f.seconds[2] for f in brief.fixtures)
+    room = sum(take.seconds for take in pool) + sum(f.seconds[2] for f in brief.every_fixture)
     tries = list(_lengths(target, full_seconds))
     for asked in tries if pace_loss == PaceLoss.KEPT else tries[-1:]:
         seconds = min(asked, full_seconds)
-        if seconds - 1.6 * title_length(brief.settings, seconds) > room:
+        ending = brief.ending(seconds)
+        if seconds - MAX_TITLE_STRETCH * ending.seconds - LOGO_SECONDS[2] > room:
             continue
-        for timeline in _timelines(brief, _timeline(brief, asked, seconds), pace_loss, len(pool)):
-            if (slotting := _slotting(brief, timeline)) and slotting.suit(lengths):
-                shortened = asked < target.seconds and timeline.cuts[-1] < round(
-                    full_seconds * target.fps
-                )
-                return Cut(
-                    timeline, slotting.finished(), pool, dropped, leniency, pace_loss, shortened
-                )
+        for timeline in _timelines(brief, _timeline(brief, asked, ending), pace_loss, len(pool)):
+            if slots := _slots(brief, timeline, ending, lengths):
+                frames = round(full_seconds * target.fps)
+                shortened = asked < target.seconds and timeline.cuts[-1] < frames
+                return Cut(timeline, slots, pool, dropped, leniency, pace_loss, shortened)
     return None
 
 
@@ -243,8 +187,7 @@ def _lengths(target: Target, full_seconds: float) -> Iterator[float]:
             yield seconds
 
 
-def _timeline(brief: Brief, asked: float, seconds: float) -> partial[Timeline]:
-    """Short music gives fewer `seconds` than were `asked` for."""
+def _timeline(brief: Brief, asked: float, ending: Ending) -> partial[Timeline]:
     settings, target = brief.settings, brief.target
     return partial(
         trailer_timeline,
@@ -252,7 +195,8 @@ def _timeline(brief: Brief, asked: float, seconds: float) -> partial[Timeline]:
         replace(target, seconds=asked),
         opening_shot_seconds=settings.opening_shot_seconds,
         climax_shot_seconds=settings.climax_shot_seconds,
-        title_seconds=title_length(settings, seconds),
+        title_seconds=ending.seconds,
+        flurry=settings.flurry,
         montage=settings.montage,
         playing=Playing.of(settings, brief.variant),
     )
@@ -262,26 +206,44 @@ def _timelines(
     brief: Brief, timeline: partial[Timeline], pace_loss: PaceLoss, takes: int
 ) -> Iterator[Timeline]:
     """A pace that is kept may still be a little slower than wanted."""
-    settings, most = brief.settings, takes + len(brief.fixtures) + 1
+    settings = brief.settings
+    most = takes + sum(bool(fixture.take or fixture.card) for fixture in brief.fixtures) + 1
     if pace_loss == PaceLoss.KEPT:
         yield (wanted := timeline())
-        if most > 1 and most >= MIN_PACE_SHARE * len(wanted.slots):
-            yield timeline(max_slots=most)
-    elif most > 1 and pace_loss == PaceLoss.SLOWED:
-        yield timeline(max_slots=most)
-    elif most > 1:
-        even = (settings.opening_shot_seconds + settings.climax_shot_seconds) / 2
-        yield timeline(max_slots=most, opening_shot_seconds=even, climax_shot_seconds=even)
+        if most >= MIN_PACE_SHARE * len(wanted.slots):
+            # A button and the recutting for lines may need a shot or two more.
+            counts = range(min(most, len(wanted.slots) - 1), max(most - 3, 1), -1)
+            yield from (timeline(max_slots=count) for count in counts)
+        return
+    even = (settings.opening_shot_seconds + settings.climax_shot_seconds) / 2
+    for count in range(most, max(most - 3, 1), -1):
+        if pace_loss == PaceLoss.SLOWED:
+            yield timeline(max_slots=count, flurry=settings.flurry / 2)
+            yield timeline(max_slots=count, flurry=0)
+        else:
+            yield timeline(
+                max_slots=count, flurry=0, opening_shot_seconds=even, climax_shot_seconds=even
+            )
 
 
-def _slotting(brief: Brief, timeline: Timeline) -> Slotting | None:
+def _slots(
+    brief: Brief, timeline: Timeline, ending: Ending, lengths: Sequence[int]
+) -> list[Slot] | None:
+    """All of a trailer's slots, if what was asked for has room and the takes can fill the rest."""
     if len(timeline.cuts) < 3:
         return None
-    fps, own_title = brief.target.fps, brief.settings.title_at
-    most = int((own_title[1] - own_title[0]) * fps + 1e-6) if own_title else timeline.cuts[-1]
-    slotting = Slotting(timeline, fps, max_title_frames=max(most, 1))
-    for fixture in brief.fixtures:
-        # A line of dialogue is a bonus; cards and included shots were asked for.
-        if not slotting.reserve(fixture) and not fixture.cue:
+    settings, fps, total = brief.settings, brief.target.fps, timeline.cuts[-1]
+    closing = brief.closing if ending.button >= line_seconds(brief.closing) else None
+    most = longest_ending(ending, settings, closing)
+    slotting = Slotting(
+        timeline, fps, max_ending_frames=max(int(min(most.seconds * fps + 1e-6, total)), 1)
+    )
+    for logo in logo_fixtures(settings.logo, float(total / fps)):
+        slotting.reserve(logo)
+    for fixture in brief.fixtures if closing else brief.every_fixture:
+        if not slotting.reserve(fixture) and fixture.is_asked_for:
             return None
-    return slotting
+    last = ending_slots(ending, most, timeline, slotting.title_frame, closing)
+    if last and slotting.suit(lengths, others=[slot.frames for slot in last if slot.is_open]):
+        return [*slotting.finished(OPENINGS[settings.opening]), *last]
+    return None

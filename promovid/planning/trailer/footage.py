@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from promovid.analysis.film.refine import Take, clear_of_transitions
@@ -10,15 +10,18 @@ from promovid.analysis.film.survey import Survey
 from promovid.cue import Cue
 from promovid.errors import InputError
 from promovid.formats.settings import TrailerSettings
-from promovid.planning.trailer import dialogue, rules
+from promovid.planning.trailer import rules, speakers
+from promovid.planning.trailer.dialogue import Dialogue, line_at
+from promovid.planning.trailer.direction import Direction
+from promovid.planning.trailer.fixtures import Fixture
 from promovid.planning.trailer.rules import MIN_TAKE_SECONDS, Bounds, Leniency
 from promovid.planning.trailer.shortlist import (
     LONG_FILM_SECONDS,
     WINDOW_SECONDS,
+    action_windows,
     shortlist,
     window_count,
 )
-from promovid.planning.trailer.slots import Fixture
 from promovid.span import Span, overlaps
 
 # Up to this length every shot counts, and finding them all exactly costs little.
@@ -27,6 +30,10 @@ SHORT_FILM_SECONDS = 300
 TAKES_A_WINDOW = 4
 # With fewer usable takes than this for each second of trailer, the shortlist is lengthened once.
 TAKES_A_SECOND, SECOND_LOOK = 0.5, 1.35
+# For each second of trailer: windows on peaks of action, on what follows an action, and on what
+# --more asks for.
+ACTIONS_A_SECOND, REACTIONS_A_SECOND, WANTED_A_SECOND = 0.3, 0.1, 0.4
+REACTION_SECONDS = 2.0
 # The longest opening slot is about this many times the wanted length.
 OPENING_SPREAD = 1.25
 MAX_INCLUDED_SECONDS = 10.0
@@ -43,18 +50,23 @@ class Film:
     survey: Survey
     refine: Callable[..., list[tuple[Take, ...]]]
     find_shots: Callable[[], Sequence[Span]]
+    dialogue: Dialogue = field(default_factory=Dialogue)
+    direction: Direction = field(default_factory=Direction)
+
+    def bounds(self, settings: TrailerSettings) -> Bounds:
+        return replace(film_bounds(self.survey, settings), talk=tuple(self.dialogue.talk))
 
 
 @dataclass(frozen=True)
 class Finds:
     takes: list[Take]
     included: list[Fixture]
-    spoken: list[tuple[Cue, Take]]
+    speakers: dict[Cue, Take | None]
 
     @property
     def every_take(self) -> list[Take]:
-        included = (fixture.take for fixture in self.included if fixture.take)
-        return [*self.takes, *included, *(take for _, take in self.spoken)]
+        included = (fixture.take for fixture in self.included)
+        return [*self.takes, *filter(None, [*included, *self.speakers.values()])]
 
 
 def film_bounds(survey: Survey, settings: TrailerSettings) -> Bounds:
@@ -64,12 +76,39 @@ def film_bounds(survey: Survey, settings: TrailerSettings) -> Bounds:
 
 
 def gather_footage(
-    film: Film, settings: TrailerSettings, *, seconds: float, cues: Sequence[Cue]
+    film: Film, settings: TrailerSettings, *, seconds: float, lines: Sequence[Cue] = ()
 ) -> Finds:
-    survey, bounds = film.survey, film_bounds(film.survey, settings)
+    survey, bounds = film.survey, film.bounds(settings)
     spans = ((start, min(end, survey.duration)) for start, end in settings.include)
     included = [_included(film, span, bounds) for span in spans]
-    count = window_count(seconds, settings.variants)
+    takes = _shortlisted(film, settings, bounds, seconds)
+    limit = rules.text_limit(takes)
+
+    def takes_in(windows: Sequence[Span], most: int) -> list[list[Take]]:
+        found = film.refine(windows, most=most, min_seconds=MIN_TAKE_SECONDS)
+        return [[rules.with_text_marked(take, limit) for take in window] for window in found]
+
+    def add(windows: Sequence[Span]) -> None:
+        fresh = [w for w in windows if not any(overlaps(w, take.span) for take in takes)]
+        found = takes_in([window for window in fresh if bounds.has_room_in(window)], most=1)
+        takes.extend(bounds.quiet(bounds.trimmed(take)) for own in found for take in own)
+
+    add(film.direction.wanted(math.ceil(WANTED_A_SECOND * seconds)))
+    if settings.flurry and survey.duration > SHORT_FILM_SECONDS:
+        barred = [*bounds.barred, *bounds.talk, *(take.span for take in takes)]
+        add(action_windows(survey, count=round(ACTIONS_A_SECOND * seconds), barred=barred))
+        add(_reaction_windows(takes, round(REACTIONS_A_SECOND * seconds)))
+    shown = takes_in([speakers.window_of(cue) for cue in lines], most=2)
+    heard = {
+        cue: speakers.speaker_of(cue, own, bounds) for cue, own in zip(lines, shown, strict=True)
+    }
+    return Finds(takes, _without_repeats(included), heard)
+
+
+def _shortlisted(
+    film: Film, settings: TrailerSettings, bounds: Bounds, seconds: float
+) -> list[Take]:
+    survey, count = film.survey, window_count(seconds, settings.variants)
     length = max(WINDOW_SECONDS, OPENING_SPREAD * settings.opening_shot_seconds)
     # A shorter film repeats its set-ups more, so it gets the longer shortlist at once.
     is_long = survey.duration > LONG_FILM_SECONDS
@@ -78,22 +117,27 @@ def gather_footage(
     if survey.duration <= SHORT_FILM_SECONDS:
         shots = clear_of_transitions(film.find_shots(), (0, survey.duration))
     for wanted in [count] * is_long + [round(SECOND_LOOK * count)]:
-        windows = shortlist(survey, count=wanted, barred=bounds.barred, seconds=length, shots=shots)
+        windows = shortlist(
+            survey,
+            count=wanted,
+            barred=bounds.barred,
+            talk=bounds.talk,
+            seconds=length,
+            shots=shots,
+        )
         found = film.refine(windows, most=most, min_seconds=MIN_TAKE_SECONDS)
-        takes = [bounds.trimmed(take) for window in found for take in window]
+        takes = [bounds.quiet(bounds.trimmed(take)) for window in found for take in window]
         limit = rules.text_limit(takes)
         takes = [rules.with_text_marked(take, limit) for take in takes]
         if len(rules.sift(takes, bounds, Leniency.NONE)[0]) >= TAKES_A_SECOND * seconds:
             break
-    lines = dialogue.promising_lines(cues, bounds, dialogue.line_count(seconds))
-    windows = [dialogue.window_of(cue) for cue in lines]
-    found = film.refine(windows, most=1, min_seconds=dialogue.MIN_LINE_SECONDS)
-    spoken = [
-        (cue, rules.with_text_marked(take, limit))
-        for cue, window in zip(lines, found, strict=True)
-        for take in window
-    ]
-    return Finds(takes, _without_repeats(included), spoken)
+    return takes
+
+
+def _reaction_windows(takes: Sequence[Take], count: int) -> list[Span]:
+    """What comes just after the liveliest takes."""
+    lively = sorted((t for t in takes if not rules.flaw(t)), key=lambda t: -t.stimuli.motion)
+    return [(take.end, round(take.end + REACTION_SECONDS, 6)) for take in lively[:count]]
 
 
 def _included(film: Film, span: Span, bounds: Bounds) -> Fixture:
@@ -115,19 +159,26 @@ def _included(film: Film, span: Span, bounds: Bounds) -> Fixture:
             "flash. Give another time; 'promovid segment' lists the shots."
         )
     take = max(takes, key=lambda t: t.start <= middle + 0.001 < t.end if is_moment else t.seconds)
-    take = Bounds(math.inf, math.inf, bounds.excluded).trimmed(take)
+    own = Bounds(math.inf, math.inf, bounds.excluded, talk=bounds.talk)
+    take, cue = own.trimmed(take), line_at(film.dialogue, span)
+    cue = cue if cue and not own.reason(cue[:2]) else None
+    moment = middle if is_moment else sum(take.span) / 2
+    if is_moment:  # of a range, all is wanted
+        part = (speakers.with_other_talk_barred(own, cue) if cue else own).quiet(take, near=around)
+        take = part if part.start <= moment < part.end else take
     best = min(take.seconds, MOMENT_SECONDS) if is_moment else take.seconds
     seconds = (max(best / 2, MIN_INCLUDED_SECONDS), best, take.seconds)
     place = min(middle / bounds.spoiler_start, 1)
-    moment = middle if is_moment else sum(take.span) / 2
-    return Fixture(place, seconds, take=take, moment=moment)
+    return Fixture(place, seconds, take=take, cue=cue, moment=moment)
 
 
 def _without_repeats(included: Sequence[Fixture]) -> list[Fixture]:
+    """No footage twice, and no line."""
     kept: list[Fixture] = []
     for new in included:
         if not any(
             new.take and old.take and overlaps(new.take.span, old.take.span) for old in kept
         ):
-            kept.append(new)
+            is_said = any(old.cue == new.cue for old in kept)
+            kept.append(replace(new, cue=None) if is_said else new)
     return kept

@@ -5,34 +5,26 @@ from pathlib import Path
 
 from promovid.analysis.film.refine import Take
 from promovid.analysis.music.features import MusicFeatures
-from promovid.cue import Cue
 from promovid.errors import InputError
 from promovid.formats.plan import EXCLUDED, SPOILERS, Dropped
 from promovid.formats.settings import TrailerSettings
-from promovid.formats.storyboard import ASKED, TITLE, Line, Shot, wish
+from promovid.formats.storyboard import ASKED, BUTTON, SLATE, TITLE, Line, Shot, wish
 from promovid.limits import MAX_TEXT_CHARACTERS
 from promovid.planning.attention import AttentionModel
 from promovid.planning.proposal import Proposal
 from promovid.planning.rhythm.cuts import MAX_TITLE_STRETCH
 from promovid.planning.target import Target
-from promovid.planning.trailer import dialogue
 from promovid.planning.trailer.costs import Excerpt, Judge
-from promovid.planning.trailer.cut import (
-    Brief,
-    Cut,
-    History,
-    by_appeal,
-    concessions,
-    fill,
-    fixed_excerpts,
-    lay_out,
-    title_length,
-)
-from promovid.planning.trailer.footage import Film, film_bounds, gather_footage
+from promovid.planning.trailer.cut import Brief, by_appeal, concessions, lay_out
+from promovid.planning.trailer.dialogue import Spoken, spine
+from promovid.planning.trailer.ending import ending_of
+from promovid.planning.trailer.filling import History, fill, fixed_excerpts
+from promovid.planning.trailer.fixtures import Fixture, card_fixtures
+from promovid.planning.trailer.footage import Film, Finds, gather_footage
 from promovid.planning.trailer.rules import Bounds
-from promovid.planning.trailer.shortlist import free_parts
-from promovid.planning.trailer.slots import Slot, card_fixtures
-from promovid.span import Span, overlaps
+from promovid.planning.trailer.slots import Slot
+from promovid.planning.trailer.speakers import line_fixtures
+from promovid.span import Span, free_parts, overlaps
 
 MAX_DROPPED_NOTES = 24
 # An included range is lengthened by this, so that a single moment has some length.
@@ -65,12 +57,21 @@ def check_length(film: Path, duration: float, settings: TrailerSettings, target:
     story = (0.0, duration * (1 - settings.spoiler_guard))
     usable = sum(end - start for start, end in free_parts(story, settings.exclude))
     least = target.seconds if target.exact else target.min_seconds
-    drawn = sum(card.seconds[2] for card in card_fixtures(settings.cards))
-    if least - drawn - MAX_TITLE_STRETCH * title_length(settings, least) > usable:
+    drawn = sum(card.seconds[2] for card in card_fixtures(settings))
+    if (
+        least - drawn - MAX_TITLE_STRETCH * ending_of(settings, least, has_title=True).seconds
+        > usable
+    ):
         raise InputError(
             f"{film}: is too short for a trailer of {least:g} s: only {usable:.0f} s of it "
             "may be shown. Give a shorter --duration, or none, or a lower --spoiler-guard."
         )
+
+
+def speech_seconds(settings: TrailerSettings, seconds: float, bounds: Bounds) -> float:
+    """How much of a trailer's time lines should take. A recording would talk over them."""
+    likely = min(seconds, bounds.spoiler_start)
+    return 0 if isinstance(settings.voice, Path) else settings.dialogue_share * likely
 
 
 def plan_trailers(
@@ -81,28 +82,40 @@ def plan_trailers(
     model: AttentionModel,
     *,
     title: str,
-    cues: Sequence[Cue],
+    ratio: float,
 ) -> list[Proposal]:
-    """`settings.variants` cuts that open on different shots."""
-    found = gather_footage(film, settings, seconds=target.seconds, cues=cues)
-    bounds, history = film_bounds(film.survey, settings), History()
-    judge = Judge(found.every_take, model, target.fps)
-    taken = [fixture.take for fixture in found.included if fixture.take]
-    count = dialogue.line_count(min(target.seconds, bounds.spoiler_start / 2))
+    """`settings.variants` cuts that open on different shots, for frames as narrow as `ratio`."""
+    bounds, history = film.bounds(settings), History()
+    seconds = speech_seconds(settings, target.seconds, bounds)
+    spines = [
+        spine(film.dialogue, seconds=seconds, bounds=bounds, variant=variant) if seconds else []
+        for variant in range(settings.variants)
+    ]
+    cues = list(dict.fromkeys(line.cue for lines in spines for line in lines))
+    found = gather_footage(film, settings, seconds=target.seconds, lines=cues)
+    judge = Judge(found.every_take, model, target.fps, direction=film.direction, ratio=ratio)
     proposals = []
-    for variant in range(settings.variants):
-        lines = dialogue.choose_lines(found.spoken, count, taken, variant)
-        fixtures = [*found.included, *card_fixtures(settings.cards), *lines]
-        brief = Brief(found.takes, fixtures, bounds, judge, music, settings, target, variant)
+    for variant, lines in enumerate(spines):
+        spoken, closing = _spoken(lines, found)
+        fixtures = [*found.included, *card_fixtures(settings), *spoken]
+        brief = Brief(
+            found.takes, fixtures, bounds, judge, music, settings, target, variant, title, closing
+        )
         cut, excerpts = lay_out(brief), None
         if cut:
-            fixed, seed = fixed_excerpts(cut.slots, target.fps), (settings.seed, variant)
-            excerpts = fill(cut.slots, cut.pool, fixed, judge, seed=seed, history=history)
+            excerpts = fill(
+                cut.slots,
+                cut.pool,
+                fixed_excerpts(cut.slots, target.fps),
+                judge,
+                seed=(settings.seed, variant),
+                history=history,
+                mixes_scales=ratio > 1 and not (settings.more or settings.less),
+            )
         if not cut or not excerpts:
             raise InputError(_too_little(film.path, brief))
         shots = [shot_of(film, brief, slot, excerpts, n) for n, slot in enumerate(cut.slots)]
-        shots.append(_title(film, brief, cut, title))
-        notices = concessions(brief, cut, film.path.name)
+        notices = [*film.direction.notices, *concessions(brief, cut, film.path.name)]
         proposals.append(Proposal(tuple(shots), dropped(film, brief, cut.dropped), tuple(notices)))
     return proposals
 
@@ -111,19 +124,24 @@ def shot_of(
     film: Film, brief: Brief, slot: Slot, excerpts: Mapping[int, Excerpt], number: int
 ) -> Shot:
     fixture, seconds = slot.fixture, wish(slot.frames, float(brief.target.fps))
-    if fixture and fixture.words is not None:
-        return Shot(card=fixture.words, seconds=seconds)
-    excerpt, cue = excerpts[number], fixture and fixture.cue
+    if fixture and (card := fixture.card):
+        if card.scene == TITLE and brief.settings.title_at:
+            return own_title(film.path, brief.settings.title_at, seconds)
+        words = {"card": brief.title} if card.scene in (TITLE, SLATE) else {}
+        return card.changed(seconds=seconds, **words)
+    excerpt, before, cue = excerpts[number], excerpts.get(number - 1), fixture and fixture.cue
     line = cue and Line(
-        start=cue.start, end=cue.end, text=" ".join(cue.text.split())[:MAX_TEXT_CHARACTERS]
+        start=cue.start, end=cue.end, text=" ".join(cue.text.split())[:MAX_TEXT_CHARACTERS] or None
     )
+    why = f"says: {line.text}" if line else brief.judge.why(excerpt, slot, before)
     return Shot(
         source=film.path,
         start=round(excerpt.start, 3),
         seconds=seconds,
+        scene=BUTTON if slot.act == "button" else None,
         line=line,
-        loss=round(brief.judge.loss(excerpt, excerpts.get(number - 1)), 4),
-        why=f"says: {line.text}" if line else ASKED if fixture else brief.judge.why(excerpt, slot),
+        loss=round(brief.judge.loss(excerpt, before), 4),
+        why=ASKED if fixture and fixture.is_asked_for else why,
     )
 
 
@@ -160,19 +178,22 @@ def _notes(film: Film, ranges: Sequence[tuple[float, float, str]]) -> tuple[Drop
     )
 
 
-def _title(film: Film, brief: Brief, cut: Cut, title: str) -> Shot:
-    seconds = wish(cut.timeline.cuts[-1] - cut.slots[-1].end_frame, float(brief.target.fps))
-    if brief.settings.title_at:
-        return own_title(film.path, brief.settings.title_at, seconds)
-    return Shot(card=title, scene=TITLE, seconds=seconds)
+def _spoken(lines: Sequence[Spoken], found: Finds) -> tuple[list[Fixture], Fixture | None]:
+    """The story's lines, but for those that are included already, and the closing one."""
+    said = [fixture.cue[:2] for fixture in found.included if fixture.cue]
+    lines = [line for line in lines if not any(overlaps(line.cue[:2], span) for span in said)]
+    taken = [fixture.take for fixture in found.included if fixture.take]
+    fixtures = line_fixtures(lines, found.speakers, taken)
+    has_closing = lines and lines[-1].role == "closing"
+    return (fixtures[:-1], fixtures[-1]) if has_closing else (fixtures, None)
 
 
 def _too_little(film: Path, brief: Brief) -> str:
     settings, target = brief.settings, brief.target
-    if settings.cards or settings.include:
+    if settings.cards or settings.quotes or settings.include:
         return (
-            f"{film}: its trailer has too little room or footage for all of --card and --include. "
-            "Give fewer of them, or another --duration."
+            f"{film}: its trailer has too little room or footage for all of --card, --quote "
+            "and --include. Give fewer of them, or another --duration."
         )
     if target.exact:
         return (

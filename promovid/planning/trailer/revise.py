@@ -1,6 +1,6 @@
 """Revising a trailer: only the shots that an exclusion or an inclusion touches are chosen anew."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
@@ -8,20 +8,25 @@ from pathlib import Path
 from promovid.analysis.film.refine import Take
 from promovid.errors import InputError
 from promovid.formats.settings import TrailerSettings
-from promovid.formats.storyboard import ASKED, TITLE, Shot
+from promovid.formats.storyboard import ASKED, BUTTON, QUOTE, SLATE, TITLE, Shot
 from promovid.planning.attention import AttentionModel
 from promovid.planning.proposal import Proposal
+from promovid.planning.rhythm.flurry import QUICK_SECONDS
 from promovid.planning.rhythm.pacing import TITLE_SECONDS
 from promovid.planning.target import Target
 from promovid.planning.trailer.costs import Excerpt, Judge, fits
-from promovid.planning.trailer.cut import Brief, History, by_appeal, fill, fixed_excerpts
+from promovid.planning.trailer.cut import Brief, by_appeal
+from promovid.planning.trailer.filling import History, fill, fixed_excerpts
+from promovid.planning.trailer.fixtures import Fixture, quotation
 from promovid.planning.trailer.footage import MOMENT_SECONDS, Film, film_bounds, gather_footage
 from promovid.planning.trailer.planner import dropped, own_title, shot_of
-from promovid.planning.trailer.rules import leniencies, sift
-from promovid.planning.trailer.slots import Fixture, Slot
+from promovid.planning.trailer.rules import flaw, leniencies, sift
+from promovid.planning.trailer.slots import Act, Slot
 from promovid.span import Span, overlaps
 
-KEPT = Fixture(0, (0, 0, 0))
+KEPT = Fixture(0, (0, 0, 0), card=Shot(card=""))
+# A shot is replaced for --less if it matches this well. For --more, up to this share of them are.
+UNWANTED_FAVOUR, REDIRECTED_SHARE = -0.5, 0.25
 
 
 def reworded(
@@ -31,14 +36,21 @@ def reworded(
     changed, title, notices = list(shots), settings.title, []
     if title is not None and all(shot.scene != TITLE for shot in shots):
         changed.append(Shot(card=title, scene=TITLE))
-    cards = [n for n, shot in enumerate(changed) if shot.card is not None and shot.scene != TITLE]
-    if options.cards and len(options.cards) != len(cards):
-        raise InputError(
-            f"--card is given {len(options.cards)} times, but the cut has {len(cards)} cards to "
-            "reword. Add or delete a card in its storyboard."
-        )
-    for number, words in zip(cards, options.cards, strict=False):
-        changed[number] = changed[number].changed(card=words)
+    cards = [n for n, shot in enumerate(changed) if shot.card is not None]
+    quotes = [n for n in cards if changed[n].by or changed[n].scene == QUOTE]
+    taglines = [n for n in cards if n not in quotes and changed[n].scene not in (TITLE, SLATE)]
+    for name, numbers, typed in (
+        ("card", taglines, options.cards),
+        ("quote", quotes, options.quotes),
+    ):
+        if typed and len(typed) != len(numbers):
+            raise InputError(
+                f"--{name} is given {len(typed)} times, but the cut has {len(numbers)} {name}s to "
+                f"reword. Add or delete a {name} in its storyboard."
+            )
+        for number, words in zip(numbers, typed, strict=False):
+            new = quotation(words) if name == "quote" else changed[number].changed(card=words)
+            changed[number] = changed[number].changed(card=new.card, by=new.by, scene=new.scene)
     for number, shot in enumerate(changed):
         if shot.line and any(
             overlaps((shot.line.start, shot.line.end), s) for s in settings.exclude
@@ -47,7 +59,7 @@ def reworded(
             notices.append(f"{shot.place or shot.name}: its line is excluded, and is not heard.")
         if shot.scene == TITLE and options.title_at:
             changed[number] = own_title(film, options.title_at, shot.seconds or TITLE_SECONDS)
-        elif shot.scene == TITLE and title is not None and not shot.source:
+        elif shot.scene in (TITLE, SLATE) and title is not None and not shot.source:
             changed[number] = shot.changed(card=title)
     return tuple(changed), tuple(notices)
 
@@ -72,16 +84,22 @@ def revise(
     settings: TrailerSettings,
     target: Target,
     model: AttentionModel,
+    *,
+    ratio: float,
+    is_directed: bool,
 ) -> list[Proposal]:
     """Each variant keeps the lengths and the words. The shots name the film as `film.path`."""
     frames = [max(round((shot.seconds or MOMENT_SECONDS) * target.fps), 1) for shot in shots]
-    found = gather_footage(film, settings, seconds=float(sum(frames) / target.fps), cues=())
-    judge, bounds = Judge(found.every_take, model, target.fps), film_bounds(film.survey, settings)
+    found = gather_footage(film, settings, seconds=float(sum(frames) / target.fps))
+    judge = Judge(found.every_take, model, target.fps, direction=film.direction, ratio=ratio)
+    bounds = film.bounds(settings)
     brief = Brief(found.takes, found.included, bounds, judge, None, settings, target, 0)
     slots, shown, history = [], _shown(shots, film), History()
+    struck = {*struck, *(_misdirected(shots, shown, film, found.takes) if is_directed else ())}
     for number, end in enumerate(accumulate(frames)):
         place, fixture = number / len(shots), None if number in struck else KEPT
-        slots.append(Slot(end - frames[number], frames[number], place, place, fixture))
+        act = _act_of(shots[number], is_first=number == min(shown, default=0))
+        slots.append(Slot(end - frames[number], frames[number], place, place, fixture, act))
     moments = [included.moment or 0 for included in found.included]
     shots = [
         shot.changed(why=ASKED)
@@ -97,14 +115,61 @@ def revise(
     proposals = []
     for _ in range(settings.variants):
         excerpts, barred = _refill(slots, fixed, list(kept.values()), brief, history)
-        revised = (
+        revised = [
             old
             if slot.fixture is KEPT
-            else shot_of(film, brief, slot, excerpts, n).changed(text=old.text, caption=old.caption)
+            else _in_place_of(old, shot_of(film, brief, slot, excerpts, n))
             for n, (old, slot) in enumerate(zip(shots, slots, strict=True))
-        )
-        proposals.append(Proposal(tuple(revised), dropped(film, brief, barred)))
+        ]
+        heard = _with_room_for_new_lines(revised, shots)
+        proposals.append(Proposal(tuple(heard), dropped(film, brief, barred)))
     return proposals
+
+
+def _act_of(shot: Shot, *, is_first: bool) -> Act:
+    if shot.scene == BUTTON:
+        return "button"
+    is_quick = (shot.seconds or MOMENT_SECONDS) < QUICK_SECONDS
+    return "establishing" if is_first else "climax" if is_quick else "set-up"
+
+
+def _misdirected(
+    shots: Sequence[Shot], shown: dict[int, Span], film: Film, takes: Sequence[Take]
+) -> list[int]:
+    """The shots that --less matches, and for --more as many others as there are new matches."""
+    favour = film.direction.favour
+    free = [n for n in shown if shots[n].why != ASKED]
+    unwanted = [n for n in free if favour(shown[n]) <= UNWANTED_FAVOUR]
+    bland = [n for n in free[1:] if abs(favour(shown[n])) < -UNWANTED_FAVOUR and not shots[n].line]
+    matches = [take for take in takes if favour(take.span) >= -UNWANTED_FAVOUR and not flaw(take)]
+    unused = [take for take in matches if not any(overlaps(take.span, s) for s in shown.values())]
+    for take in unused[: round(REDIRECTED_SHARE * len(shown))]:
+        fitting = (
+            n for n in bland if n not in unwanted and shown[n][1] - shown[n][0] <= take.seconds
+        )
+        unwanted += sorted(fitting, key=lambda n: abs(shown[n][0] - take.start))[:1]
+    return unwanted
+
+
+def _in_place_of(old: Shot, new: Shot) -> Shot:
+    """Its words stay. So does its line, which is then heard over the new picture."""
+    line = new.line or (old.line if new.why != ASKED else None)
+    return new.changed(text=old.text, caption=old.caption, line=line)
+
+
+def _with_room_for_new_lines(shots: Sequence[Shot], old: Sequence[Shot]) -> Iterator[Shot]:
+    """An earlier line yields to an included one that it would talk over."""
+    starts = accumulate((shot.seconds or MOMENT_SECONDS for shot in shots), initial=0.0)
+    heard = [
+        (start + shot.line_seconds[0], start + shot.line_seconds[1])
+        for shot, start in zip(shots, starts, strict=False)
+    ]
+    new = [n for n, shot in enumerate(shots) if shot.line and shot.line != old[n].line]
+    for number, shot in enumerate(shots):
+        is_in_the_way = any(
+            overlaps(heard[number], heard[n]) or shot.line == shots[n].line for n in new
+        )
+        yield shot.changed(line=None) if is_in_the_way and number not in new else shot
 
 
 def _shown(shots: Sequence[Shot], film: Film) -> dict[int, Span]:
@@ -149,6 +214,7 @@ def _make_room(
     options = [
         (
             -round(slots[n].frames / target.fps) if fixture.seconds[1] > MOMENT_SECONDS else 0,
+            slots[n].act in ("climax", "button"),
             not overlaps(shown[n], take.span),
             slots[n].fixture is KEPT,
             shots[n].line is not None,

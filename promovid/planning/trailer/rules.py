@@ -9,8 +9,7 @@ import numpy as np
 from promovid.analysis.film.refine import Take
 from promovid.analysis.picture.saliency import divergence
 from promovid.formats.plan import EXCLUDED
-from promovid.planning.trailer.shortlist import free_parts
-from promovid.span import OVERLAP_SLACK, Span, overlaps
+from promovid.span import OVERLAP_SLACK, Span, free_parts, overlaps
 
 MIN_TAKE_SECONDS = 0.6
 # To the model a title over a scene is only about half likely to be text, but so is any frame of a
@@ -29,7 +28,13 @@ UNCUT_DIVERGENCE = 0.04
 # Where more of the takes than this have type on them, it is the film's nature, not its credits.
 CAPTIONED_SHARE = 0.7
 
+# Lips move this long before and after the sound.
+LIPS_SECONDS = 0.1
+# A wide shot needs no character, but more empty ones than this share would be a travelogue.
+MAX_SCENERY_SHARE = 0.2
+
 IN_THE_ENDING = "in the end of the story (--spoiler-guard)"
+TALKING = "someone is seen talking"
 TWIN = "looks like the shot at"
 
 
@@ -39,12 +44,14 @@ class Leniency(IntEnum):
     NONE = 0
     SCENERY = 1
     LOOK_ALIKES = 2
-    CAPTIONS = 3
+    TALK = 3
+    CAPTIONS = 4
 
 
 CONCESSIONS = {
     Leniency.SCENERY: "Few shots show a character clearly, so the trailer uses others too.",
     Leniency.LOOK_ALIKES: "The film has few different shots, so some in the trailer look alike.",
+    Leniency.TALK: "The film has few shots without speech, so some mouths move unheard.",
     Leniency.CAPTIONS: "Most of the film has text on it, so the trailer has too.",
 }
 
@@ -57,6 +64,7 @@ class Bounds:
     spoiler_start: float
     excluded: tuple[Span, ...] = ()
     title: Span | None = None  # the film's own, if it closes the trailer
+    talk: tuple[Span, ...] = ()  # a mouth is shown then only if it is heard
 
     @property
     def barred(self) -> list[Span]:
@@ -75,9 +83,35 @@ class Bounds:
         """The part within bounds, if that holds the moment that was judged; else the whole."""
         for start, end in free_parts(take.span, self.barred):
             if start <= take.moment < end - OVERLAP_SLACK and (start, end) != take.span:
-                later = take.stimuli.times[take.stimuli.times >= start]
-                return replace(take, start=start if start == take.start else later[0], end=end)
+                return _part(take, (start, end))
         return take
+
+    def quiet(self, take: Take, *, near: Span | None = None) -> Take:
+        """Its longest part without talk, or the one most within `near`; else the whole."""
+        if not self.shows_talk(take):
+            return take
+        first, last = near or take.span
+        lips = [(a - LIPS_SECONDS, b + LIPS_SECONDS) for a, b in self._talk_in(take.span)]
+        parts = [_part(take, span) for span in free_parts(take.span, lips)]
+        parts = [part for part in parts if part.seconds >= MIN_TAKE_SECONDS]
+        return max(parts, key=lambda p: min(p.end, last) - max(p.start, first), default=take)
+
+    def shows_talk(self, take: Take) -> bool:
+        return bool(self._talk_in(take.span))
+
+    def has_room_in(self, window: Span) -> bool:
+        parts = free_parts(window, self.barred)
+        return any(end - start >= MIN_TAKE_SECONDS for start, end in parts)
+
+    def _talk_in(self, span: Span) -> list[Span]:
+        return [talk for talk in self.talk if overlaps(span, talk)]
+
+
+def _part(take: Take, span: Span) -> Take:
+    """It starts on one of the take's samples, which are frames."""
+    later = take.stimuli.times[take.stimuli.times >= span[0]]
+    start = take.start if span[0] == take.start else float(min(later, default=span[1]))
+    return replace(take, start=start, end=span[1])
 
 
 def text_limit(takes: Sequence[Take]) -> float:
@@ -104,7 +138,11 @@ def flaw(take: Take, leniency: Leniency = Leniency.NONE) -> str | None:
         return "too dark or too bright"
     if take.condition.sharpness < MIN_SHARPNESS:
         return "blurred"
-    return "no subject" if take.character < MIN_CHARACTER_CHANCE else None
+    return "no subject" if is_empty(take) and not take.is_wide else None
+
+
+def is_empty(take: Take) -> bool:
+    return take.character < MIN_CHARACTER_CHANCE
 
 
 def look_alike(one: Take, other: Take) -> bool:
@@ -126,7 +164,7 @@ def _runs_on(first: Take, second: Take) -> bool:
 
 
 def leniencies(takes: Sequence[Take]) -> Iterator[Leniency]:
-    yield from (Leniency.NONE, Leniency.SCENERY, Leniency.LOOK_ALIKES)
+    yield from (Leniency.NONE, Leniency.SCENERY, Leniency.LOOK_ALIKES, Leniency.TALK)
     if sum(take.lettered for take in takes) > CAPTIONED_SHARE * len(takes):
         yield Leniency.CAPTIONS
 
@@ -146,8 +184,14 @@ def sift(
         rivals = (*taken, *pool) if leniency < Leniency.LOOK_ALIKES else ()
         twin = next((other for other in rivals if look_alike(take, other)), None)
         why = bounds.reason(take.span) or flaw(take, leniency)
+        if not why and leniency < Leniency.TALK and bounds.shows_talk(take):
+            why = TALKING
         if why or twin:
             dropped[take] = why or f"{TWIN} {twin and twin.start:.1f} s"
         else:
             pool.append(take)
-    return pool, dropped
+    if leniency < Leniency.SCENERY:
+        scenery = [take for take in pool if is_empty(take)]
+        room = round(MAX_SCENERY_SHARE / (1 - MAX_SCENERY_SHARE) * (len(pool) - len(scenery)))
+        dropped |= dict.fromkeys(scenery[max(room, 1) :], "one wide without a character too many")
+    return [take for take in pool if take not in dropped], dropped

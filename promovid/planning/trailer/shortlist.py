@@ -8,7 +8,7 @@ import numpy as np
 
 from promovid.analysis.film.survey import Survey
 from promovid.arrays import Floats
-from promovid.span import Span
+from promovid.span import Span, free_parts, overlaps
 
 WINDOW_SECONDS = 4.5
 MIN_WINDOW_SECONDS = 0.7
@@ -16,6 +16,7 @@ MIN_WINDOW_SECONDS = 0.7
 LONG_FILM_SECONDS, SHORT_WINDOW_SECONDS = 1200, 2.5
 # Each window costs about one call of the image models. A minute's trailer uses some 33 shots.
 WINDOWS_A_SECOND, MIN_WINDOWS = 1.1, 36
+ACTION_WINDOW_SECONDS, ACTION_SPACING_SECONDS = 1.2, 4.0
 # Logos and opening credits gather in this share of a film.
 PROLOGUE_SHARE = 0.025
 
@@ -24,6 +25,8 @@ UNSEEN_COST = 0.3
 RUN_UP_COST_A_SECOND = 0.03
 PROLOGUE_COST = 0.6
 CROWDING_COST = 0.5
+# For a window that is talk throughout, whose mouths could not be shown.
+TALK_COST = 1.5
 # Dialogue returns to the same few set-ups, and the rules allow one take of each.
 SAME_SET_UP, SAME_SET_UP_COST = 0.8, 1.0
 
@@ -37,6 +40,7 @@ def shortlist(
     *,
     count: int,
     barred: Sequence[Span] = (),
+    talk: Sequence[Span] = (),
     seconds: float = WINDOW_SECONDS,
     shots: Sequence[Span] | None = None,
 ) -> list[Span]:
@@ -50,7 +54,7 @@ def shortlist(
     if not windows:
         return []
     starts = np.array(windows)[:, 0]
-    merits = _merits(survey, windows)
+    merits = _merits(survey, windows) - TALK_COST * _talk_shares(windows, talk)
     layouts = _layouts(survey, starts)
     repeats = np.zeros(len(windows), bool)
     nearest = np.full(len(windows), math.inf)
@@ -71,6 +75,25 @@ def shortlist(
     return sorted(chosen)
 
 
+def action_windows(survey: Survey, *, count: int, barred: Sequence[Span]) -> list[Span]:
+    """Short windows where the encoder spent most, each from a key frame so as to decode little."""
+    starts = np.union1d(survey.index.keys, survey.spikes)
+    ends = starts + ACTION_WINDOW_SECONDS
+    run_ups = np.array([start - survey.index.key_before(start) for start in starts])
+    merits = np.log(_rates(survey, starts, ends) + 1) - RUN_UP_COST_A_SECOND * run_ups
+    merits -= 2 * PROLOGUE_COST * (starts < PROLOGUE_SHARE * survey.duration)
+    spacing = max(ACTION_SPACING_SECONDS, survey.story_end / (5 * count or 1))
+    chosen: list[Span] = []
+    for place in np.argsort(-merits, kind="stable").tolist():
+        if len(chosen) == count:
+            break
+        window = round(float(starts[place]), 6), round(float(ends[place]), 6)
+        is_apart = all(abs(window[0] - start) >= spacing for start, _ in chosen)
+        if is_apart and not any(overlaps(window, span) for span in barred):
+            chosen.append(window)
+    return sorted(chosen)
+
+
 def _tiles(survey: Survey, shots: Sequence[Span], seconds: float) -> list[Span]:
     """Windows that cover the story without overlap. They start at cuts and probes if they can."""
     probes = np.array([probe.time for probe in survey.probes])
@@ -85,16 +108,16 @@ def _tiles(survey: Survey, shots: Sequence[Span], seconds: float) -> list[Span]:
     return [(start, end) for start, end in windows if end - start >= MIN_WINDOW_SECONDS]
 
 
-def free_parts(span: Span, barred: Sequence[Span]) -> list[Span]:
-    parts = [span]
-    for first, last in barred:
-        sides = ((start, min(end, first), max(start, last), end) for start, end in parts)
-        parts = [part for s in sides for part in (s[:2], s[2:]) if part[1] > part[0]]
-    return parts
-
-
 def longest_free(span: Span, barred: Sequence[Span]) -> float:
     return max((end - start for start, end in free_parts(span, barred)), default=0)
+
+
+def _talk_shares(windows: Sequence[Span], talk: Sequence[Span]) -> Floats:
+    edges = np.r_[0, np.ravel(talk)]
+    spoken = np.r_[0, np.cumsum(np.diff(edges) * (np.arange(len(edges) - 1) % 2))]
+    starts, ends = np.array(windows).T
+    within = np.interp(ends, edges, spoken) - np.interp(starts, edges, spoken)
+    return np.asarray(within / (ends - starts))
 
 
 def _merits(survey: Survey, windows: Sequence[Span]) -> Floats:
@@ -130,7 +153,12 @@ def _picture_merit(survey: Survey, place: int) -> float:
 
 def _activity(survey: Survey, starts: Floats, ends: Floats) -> Floats:
     """0 where the encoder spent least after the first frame (a still), 1 from the median up."""
+    rates = _rates(survey, starts, ends)
+    return np.asarray(np.minimum(rates / max(float(np.median(rates)), 1), 1))
+
+
+def _rates(survey: Survey, starts: Floats, ends: Floats) -> Floats:
+    """The bytes a second after each window's first frame."""
     spent = np.r_[0, np.cumsum(survey.index.sizes, dtype=float)]
     first, last = (np.searchsorted(survey.index.times, edge) for edge in (starts + 0.01, ends))
-    rates = (spent[last] - spent[first]) / (ends - starts)
-    return np.asarray(np.minimum(rates / max(float(np.median(rates)), 1), 1))
+    return np.asarray((spent[last] - spent[first]) / (ends - starts))

@@ -21,11 +21,18 @@ Edge = Callable[[int, int, int], float]
 
 
 def cheapest_path(
-    costs: Floats, edge: Edge, *, distinct: bool = True, candidates: int = CANDIDATES
+    costs: Floats,
+    edge: Edge,
+    *,
+    distinct: bool = True,
+    candidates: int = CANDIDATES,
+    clashes: Floats | None = None,
+    heeding: Flags | None = None,
 ) -> list[int] | None:
     """A shot for each slot, or None. `costs[slot, shot]` is infinite where it cannot go.
 
     Without `distinct`, this is the shortest path through each slot's cheapest `candidates`.
+    `clashes[p, q]` is the cost of shot q at any time after shot p, in the slots `heeding` it.
     """
     slots, shots = costs.shape
     fits = np.isfinite(costs)
@@ -36,6 +43,8 @@ def cheapest_path(
     used = np.zeros((1, shots), bool)
     for slot in range(slots):
         offers = np.tile(costs[slot] + prices, (len(paths), 1))
+        if clashes is not None and heeding is not None and heeding[slot]:
+            offers += clashes[paths[:, heeding[:slot]]].sum(axis=1)
         if distinct:
             offers[used | _needed_later(used, fits[slot + 1 :])] = np.inf
         chosen = np.argsort(offers, axis=1, kind="stable")[:, :candidates]
