@@ -5,10 +5,14 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from promovid import progress
+from promovid import limits, progress
+from promovid.analysis.speech.meaning import meanings
+from promovid.analysis.speech.sampling import hear, promising
+from promovid.analysis.speech.survey import VoiceSurvey, survey_voices
 from promovid.cue import Cue
 from promovid.design.sound import Soundtrack
 from promovid.errors import InputError
+from promovid.files.text import read_text
 from promovid.formats.settings import TrailerSettings
 from promovid.formats.storyboard import Shot
 from promovid.media.audio import Audio
@@ -16,13 +20,18 @@ from promovid.media.subtitles import embedded_subtitles, read_subtitles, why_no_
 from promovid.media.video import Video
 from promovid.planning.trailer.dialogue import Dialogue, why_no_lines
 from promovid.planning.trailer.merits import appraised
+from promovid.planning.trailer.quotable import from_subtitles, from_transcript
 from promovid.planning.trailer.rules import Bounds
-from promovid.planning.trailer.sentences import merged, sentences_in, speech
-from promovid.span import Span
+from promovid.planning.trailer.sentences import merged, speech
+from promovid.span import Span, overlaps
 
 HOUR_SECONDS = 3600
 # A subtitler's credit may follow the film's end. A greater share of the cues cannot.
 STRAY_SHARE, STRAY_CUES = 0.1, 2
+# Whisper hears one window of 30 s for so many seconds of lines that are wanted.
+SECONDS_A_WINDOW, MIN_WINDOWS, MAX_WINDOWS = 4, 5, 12
+# An included sentence may go on after a pause.
+INCLUDE_REACH_SECONDS = 2.0
 
 
 def read_soundtrack(film: Path, settings: TrailerSettings, *, has_sound: bool) -> Soundtrack:
@@ -50,19 +59,66 @@ def read_soundtrack(film: Path, settings: TrailerSettings, *, has_sound: bool) -
 def read_dialogue(
     soundtrack: Soundtrack, settings: TrailerSettings, bounds: Bounds, *, seconds: float
 ) -> Dialogue:
-    """From the subtitles if there are any, and else by listening."""
-    from promovid.analysis.speech.transcript import transcribe
+    """From the subtitles if there are any, and else by listening. `seconds` is as for `spine`."""
+    synopsis, cues = _synopsis(settings), speech(soundtrack.cues)
+    # Only a film that is heard has its words timed. A recording would talk over its lines.
+    is_heard = soundtrack.time_words is not None and not isinstance(settings.voice, Path)
+    if (cues and not is_heard) or not _has_sound(soundtrack.film):
+        return Dialogue(merged(cue[:2] for cue in cues))
+    voices = survey_voices(soundtrack.film, soundtrack.track)
+    if not is_heard:
+        return Dialogue(voices.utterances)
+    if cues:
+        said, lines = from_subtitles(cues, voices)
+    else:
+        said, lines = from_transcript(
+            _listen(soundtrack, voices, settings, bounds, seconds), voices
+        )
+    talk = voices.utterances if said and not cues else filter(voices.is_plain, voices.utterances)
+    candidates = appraised(lines, meanings, story_seconds=bounds.story_end, synopsis=synopsis)
+    return Dialogue(merged([*talk, *(cue[:2] for cue in said)]), said, candidates)
 
-    cues = speech(soundtrack.cues)
-    if not cues and soundtrack.time_words:
-        lines = transcribe(soundtrack.film, track=soundtrack.track)
-        cues = [Cue(line.start, line.end, line.text) for line in lines]
-    talk = merged(cue[:2] for cue in cues)
-    if not soundtrack.time_words or not seconds:
-        return Dialogue(talk)
-    whole = sentences_in(cues)
-    lines_ = [cue for cue in whole if 0.7 <= cue.end - cue.start <= 6]
-    return Dialogue(talk, whole, appraised(lines_, bounds))
+
+def _listen(
+    soundtrack: Soundtrack,
+    voices: VoiceSurvey,
+    settings: TrailerSettings,
+    bounds: Bounds,
+    seconds: float,
+) -> dict[Cue, float]:
+    """What is included is heard apart, so that the rest is still found in the cache."""
+    allowed = [span for span in voices.utterances if not bounds.reason(span)]
+    windows = min(max(round(seconds / SECONDS_A_WINDOW), MIN_WINDOWS), MAX_WINDOWS)
+    chosen = promising(voices, allowed, windows=windows) if seconds else []
+    included: set[Span] = set()
+    for start, end in settings.include:
+        reach = start - INCLUDE_REACH_SECONDS, end + INCLUDE_REACH_SECONDS
+        near = [span for span in voices.utterances if overlaps(span, reach)]
+        included.update(promising(voices, near, windows=1))
+    return {
+        line.cue: line.confidence
+        for spans in (chosen, sorted(included.difference(chosen)))
+        for line in hear(soundtrack.film, soundtrack.track, voices, spans)
+    }
+
+
+def _synopsis(settings: TrailerSettings) -> list[str]:
+    if not (given := settings.synopsis):
+        return []
+    from promovid.voice.sentences import sentences
+
+    text = read_text(given, encoding=settings.encoding) if isinstance(given, Path) else given
+    if len(text) > limits.MAX_SCRIPT_CHARACTERS:
+        raise InputError(
+            f"synopsis: is longer than {limits.MAX_SCRIPT_CHARACTERS} characters. "
+            "Give a paragraph or two."
+        )
+    return sentences(" ".join(text.split()))
+
+
+def _has_sound(film: Path) -> bool:
+    with Video(film, threads=1) as video:
+        return video.has_sound
 
 
 def sound_notices(

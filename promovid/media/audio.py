@@ -100,9 +100,9 @@ class Audio:
         for reader in self._readers:
             reader.close()
 
-    def stretch(self, start: float, count: int) -> Iterator[Floats]:
-        """`count` stereo samples at `RATE`, in blocks; silent where the track has none."""
-        return _first(count, chain(self.blocks(start, RATE), map(_silence, repeat(BLOCK_SAMPLES))))
+    def stretch(self, start: float, count: int, *, rate: int = RATE) -> Iterator[Floats]:
+        """`count` stereo samples, in blocks; silent where the track has none."""
+        return _first(count, chain(self.blocks(start, rate), map(_silence, repeat(BLOCK_SAMPLES))))
 
     def blocks(self, start: float, rate: int) -> Iterator[Floats]:
         """Stereo blocks that follow each other from `start` to the track's end."""
@@ -134,7 +134,7 @@ class _Reader:
     def blocks(self, start: float, rate: int) -> Iterator[tuple[int, Floats]]:
         """Blocks from `start` or earlier, each with the position of its first sample."""
         for (_, time), run in groupby(self._frames(start), key=lambda pair: pair[0]):
-            resampler = av.AudioResampler("fltp", "stereo", rate)
+            resampler = av.AudioResampler("fltp", "stereo", rate, threads=1)
             position, is_early = round(time * rate), True
             for frame in chain(_gathered(frame for _, frame in run), [None]):
                 seconds = frame.samples / frame.sample_rate if frame else 0
@@ -153,6 +153,7 @@ class _Reader:
         container, stream = self._opened_at(start - RUN_UP_SECONDS)
         run: tuple[object, float] = (None, 0.0)
         expected, has_failed = 0.0, False
+        tick = float(stream.time_base or 0)  # a fraction would cost half as much as decoding
         for packet in chain(packets(container, stream), [None]):
             try:
                 frames = stream.codec_context.decode(packet)
@@ -166,8 +167,8 @@ class _Reader:
                     notice_damage(self._path)
                     has_failed = False
                 time = expected
-                if self._origin is not None and frame.pts is not None and stream.time_base:
-                    time = float(frame.pts * stream.time_base) - self._origin
+                if self._origin is not None and frame.pts is not None and tick:
+                    time = frame.pts * tick - self._origin
                 form = (frame.format.name, frame.layout.name, frame.sample_rate)
                 if form != run[0] or abs(time - expected) > GAP_SECONDS:
                     run, expected = (form, time), time

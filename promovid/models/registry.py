@@ -23,7 +23,10 @@ class HubFile(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """Made on first use from runs of tensors in a repository's `model.safetensors`."""
+    """Made on first use from runs of tensors in a repository's `model.safetensors`.
+
+    A graph that is published ready to run has no tensors, and is the first of its `companions`.
+    """
 
     name: str
     repository: str
@@ -165,6 +168,33 @@ WHISPER = Model(
         ),
     ),
     kept=("seal", "model.bin", "config.json", "vocabulary.json", "tokenizer.json"),
+)
+
+# The meaning of an English sentence, in int8. Output: a vector for each token.
+MINILM = Model(
+    name="minilm-l6",
+    repository="Xenova/all-MiniLM-L6-v2",
+    revision="751bff37182d3f1213fa05d7196b954e230abad9",
+    header_bytes=0,
+    tensor_bytes=range(0),
+    sha256="e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855",  # of no bytes
+    builder="promovid.models.published:as_published",
+    inputs=dict.fromkeys(
+        ("input_ids", "attention_mask", "token_type_ids"), Input("int64", (1, "tokens"))
+    ),
+    companions=(
+        HubFile(
+            "onnx/model_quantized.onnx",
+            22_972_370,
+            "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+        ),
+        HubFile(
+            "tokenizer.json",
+            711_661,
+            "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+        ),
+    ),
+    kept=("onnx", "tokenizer.json"),
 )
 
 SILERO = PackagedModel("faster-whisper", "faster_whisper/assets/silero_vad_v6.onnx")

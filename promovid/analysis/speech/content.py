@@ -15,7 +15,8 @@ from promovid.analysis.cache import cached
 from promovid.analysis.music.features import audible_frames
 from promovid.analysis.music.onsets import CURVE_RATE, SAMPLE_RATE, hear
 from promovid.analysis.music.tempo import find_pulse
-from promovid.analysis.speech.voice import STEP, VOICE_RATE, voice_chances
+from promovid.analysis.speech.silero import STEP
+from promovid.analysis.speech.voice import VOICE_RATE, voice_chances
 from promovid.arrays import Flags, Floats
 from promovid.files.digest import file_key
 from promovid.media.audio import mono_excerpts

@@ -5,7 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from promovid.analysis.speech.voice import STEP, VOICE_RATE, fresh_chances, runs
+from promovid.analysis.speech.silero import STEP
+from promovid.analysis.speech.voice import VOICE_RATE, fresh_chances, runs
 from promovid.analysis.speech.whisper import Rough
 from promovid.arrays import Floats
 from promovid.cue import ends_sentence

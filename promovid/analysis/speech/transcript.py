@@ -28,7 +28,7 @@ from promovid.files.digest import file_key
 from promovid.media.audio import Audio
 from promovid.span import Span
 
-VERSION = 1
+VERSION = 2
 DECIMALS = 3
 FIGURE_SECONDS = 1.0
 
@@ -98,7 +98,7 @@ def _transcribe(excerpt: _Excerpt) -> Transcript:
     # Whisper may skip a sentence, above all a repeated one, or fail on a whole window.
     skipped = skipped_windows(chances, excerpt.start, [_reach(word) for word in words])
     words += _words(excerpt, skipped)
-    return Transcript(tuple(map(_line, grouped(sorted(words, key=lambda word: word.start)))))
+    return Transcript(tuple(map(spoken_line, grouped(sorted(words, key=lambda word: word.start)))))
 
 
 def _reach(word: Cue) -> Span:
@@ -111,7 +111,7 @@ def _words(excerpt: _Excerpt, windows: Sequence[Window]) -> list[Cue]:
     words: list[Cue] = []
     for window, samples, hearing in _hearings(excerpt, windows, "Transcribing"):
         if texts := hearing.words():
-            words += map(_cue, _timed(texts, window, samples, hearing), texts)
+            words += timed_words(texts, window, samples, hearing)
     return words
 
 
@@ -178,6 +178,12 @@ def _hearings(
             advance(1)
 
 
+def timed_words(
+    texts: Sequence[str], window: Window, samples: Floats, hearing: Hearing
+) -> list[Cue]:
+    return list(map(_cue, _timed(texts, window, samples, hearing), texts))
+
+
 def _timed(texts: Sequence[str], window: Window, samples: Floats, hearing: Hearing) -> list[Span]:
     spans = [window.in_track(span) for span in refined(hearing.times(texts), samples)]
     return with_their_sentences(spans, texts)
@@ -187,7 +193,7 @@ def _cue(span: Span, text: str) -> Cue:
     return Cue(round(span[0], DECIMALS), round(span[1], DECIMALS), text)
 
 
-def _line(words: Sequence[Cue]) -> SpokenLine:
+def spoken_line(words: Sequence[Cue]) -> SpokenLine:
     """The words come with the space before them, in the languages that have one."""
     text = "".join(word.text for word in words).strip()
     bare = tuple(word._replace(text=word.text.strip()) for word in words)

@@ -21,6 +21,8 @@ SURE_LANGUAGE = 0.7
 UNSPACED_LANGUAGES = {"zh", "yue", "ja", "th", "lo", "my", "km"}
 # Whisper's usual signs of failure: it doubts that there is speech, or doubts its words.
 NO_SPEECH_CHANCE, MIN_LOG_CHANCE = 0.6, -1.0
+# It may doubt that there is speech and still get every word, so words this sure overrule that.
+SURE_LOG_CHANCE = -0.5
 # Nobody talks this fast, so Whisper is caught in a loop. Mere repetition is no sign: ads repeat.
 LOOP_CHARACTERS_PER_SECOND = 35
 # Attention reaches a word's first letter, or a figure, this long after its sound has begun.
@@ -54,12 +56,13 @@ class Hearing:
         self._language = self.sure_language or token.strip("<|>")
         self._tokenizer = Tokenizer(model.hf_tokenizer, True, "transcribe", self._language)
 
-    def words(self) -> list[str]:
+    def words(self, *, beams: int = BEAMS) -> list[str]:
         """Each with its punctuation, and the space before it if it has one. Empty if in doubt."""
-        result = self._decode()
+        result = self._decode(beams)
         tokens = result.sequences_ids[0]
         text = self._tokenizer.decode(tokens)
-        if result.scores[0] < MIN_LOG_CHANCE or result.no_speech_prob > NO_SPEECH_CHANCE:
+        is_doubted = result.no_speech_prob > NO_SPEECH_CHANCE
+        if result.scores[0] < (SURE_LOG_CHANCE if is_doubted else MIN_LOG_CHANCE):
             return []
         if len(tokens) >= MAX_TOKENS or len(text) > LOOP_CHARACTERS_PER_SECOND * self._seconds:
             return []
@@ -69,16 +72,24 @@ class Hearing:
             pieces = [f" {word}" for word in text.split()]
         return _with_punctuation([piece for piece in pieces if not GRUNT.search(piece)])
 
-    def _decode(self) -> Any:
+    def _decode(self, beams: int) -> Any:
         prompt = [*self._tokenizer.sot_sequence, self._tokenizer.no_timestamps]
         return self._model.generate(
             self._encoded,
             [prompt],
-            beam_size=BEAMS,
+            beam_size=beams,
             max_length=2 * MAX_TOKENS,  # CTranslate2 keeps half for a prompt
             return_scores=True,
             return_no_speech_prob=True,
         )[0]
+
+    def log_chances(self, words: Sequence[str]) -> list[float]:
+        """How sure Whisper is of each word's letters. Its punctuation is often a toss-up."""
+        parts = [part for word in words for part in self._spelt(word, None)]
+        tokens = list(chain.from_iterable(parts))[:MAX_TOKENS]
+        chances = np.resize(self._aligned(tokens).text_token_probs, sum(map(len, parts)))
+        logs = np.split(np.log(chances + 1e-9), list(accumulate(map(len, parts))))
+        return [float(each.mean()) for each in logs[1::3]]
 
     def times(self, words: Sequence[str]) -> list[Rough]:
         """Where the decoder attends while it is made to spell the words, letter by letter.
@@ -89,7 +100,10 @@ class Hearing:
         # Something must take the blame for the time before the first word.
         opening = self._tokenizer.encode("...")
         for letters in (1, 2, 3, None):
-            parts = [opening, *chain.from_iterable(self._spelt(word, letters) for word in words)]
+            parts = [
+                opening,
+                *chain.from_iterable(self._spelt(word.lower(), letters) for word in words),
+            ]
             if sum(map(len, parts)) <= MAX_TOKENS:
                 break
         else:
@@ -102,7 +116,7 @@ class Hearing:
     def _spelt(self, word: str, letters: int | None) -> list[list[int]]:
         """The tokens before, of and after a word's letters, taken so many at a time."""
         encode = self._tokenizer.encode
-        before, core, after = WORD_PARTS.fullmatch(word.lower()).groups()  # type: ignore[union-attr]
+        before, core, after = WORD_PARTS.fullmatch(word).groups()  # type: ignore[union-attr]
         if not (letters and core):
             return [[], encode(before + core), encode(after)]
         pieces = [core[0], *(core[at : at + letters] for at in range(1, len(core), letters))]
@@ -110,13 +124,15 @@ class Hearing:
 
     def _token_times(self, tokens: list[int]) -> Floats:
         """When each token starts, and when the last one ends."""
-        frames = 2 * max(int(self._seconds * TICKS_PER_SECOND), 1)
-        (result,) = self._model.align(
-            self._encoded, self._tokenizer.sot_sequence, [tokens], frames, median_filter_width=1
-        )
-        indices, ticks = np.array(result.alignments).T
+        indices, ticks = np.array(self._aligned(tokens).alignments).T
         firsts = np.searchsorted(indices, np.arange(len(tokens) + 1)).clip(max=len(ticks) - 1)
         return np.asarray(ticks[firsts] / TICKS_PER_SECOND)
+
+    def _aligned(self, tokens: list[int]) -> Any:
+        frames = 2 * max(int(self._seconds * TICKS_PER_SECOND), 1)
+        return self._model.align(
+            self._encoded, self._tokenizer.sot_sequence, [tokens], frames, median_filter_width=1
+        )[0]
 
 
 def _rough(word: str, times: Floats) -> Rough:

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from promovid.analysis.speech.voice import STEP, VOICE_RATE, runs
+from promovid.analysis.speech.silero import STEP
+from promovid.analysis.speech.voice import VOICE_RATE, runs
 from promovid.analysis.speech.whisper import WINDOW_SECONDS
 from promovid.arrays import Flags, Floats
 from promovid.span import Span
@@ -17,6 +18,7 @@ from promovid.span import Span
 SURE_CHANCE, LASTING_CHANCE = 0.5, 0.2
 # The detector misses soft starts and ends, so a third of a second is kept on each side.
 MARGIN_STEPS = 10
+MARGIN_SECONDS = MARGIN_STEPS * STEP / VOICE_RATE
 WINDOW_STEPS = WINDOW_SECONDS * VOICE_RATE // STEP
 # Unbroken talk is cut where a voice is least likely over this many steps: not inside a word.
 LULL_STEPS = 5
@@ -47,6 +49,14 @@ class Window:
 
 def voiced_windows(chances: Floats, origin: float) -> list[Window]:
     return _packed(_voiced(chances), chances, origin, WINDOW_STEPS)
+
+
+def windows_round(utterances: Sequence[slice], chances: Floats) -> list[Window]:
+    """For some of a track's utterances, given in steps from its start."""
+    kept = np.zeros(len(chances), bool)
+    for steps in utterances:
+        kept[max(steps.start - MARGIN_STEPS, 0) : steps.stop + MARGIN_STEPS] = True
+    return _packed(kept, chances, 0, WINDOW_STEPS)
 
 
 def skipped_windows(chances: Floats, origin: float, words: Sequence[Span]) -> list[Window]:

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from promovid.analysis.film.refine import Take
 from promovid.arrays import Floats
@@ -25,6 +25,7 @@ ROOM_SECONDS = 0.7
 FIRST_PLACE, LAST_PLACE = 0.08, 0.68
 
 Role = Literal["premise", "stakes", "closing"]
+ROLES: tuple[Role, ...] = get_args(Role)
 
 # A story needs its three parts, so they may overrun the time that was asked for by this share.
 STORY_LINES, OVERRUN_SHARE = 3, 0.15
@@ -77,9 +78,8 @@ def spine(dialogue: Dialogue, *, seconds: float, bounds: Bounds, variant: int) -
     for _ in range(variant + 1):
         chosen = _choose(allowed, seconds, used)
         used += chosen
-    order = list(Role.__args__)  # type: ignore[attr-defined]
     lines = [Spoken(line.cue, role) for line, role in chosen.items()]
-    return sorted(lines, key=lambda line: (order.index(line.role), line.cue))
+    return sorted(lines, key=lambda line: (ROLES.index(line.role), line.cue))
 
 
 def line_at(dialogue: Dialogue, span: Span) -> Cue | None:

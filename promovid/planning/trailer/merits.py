@@ -1,20 +1,81 @@
-"""How well each line would serve as a trailer's premise, its stakes or its close."""
+"""How well each line would serve as a trailer's premise, its stakes or its close.
 
-from collections.abc import Sequence
+The weights are a prior. They are not fitted to any editor's choices.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import chain
 
 import numpy as np
 
-from promovid.cue import Cue
-from promovid.planning.trailer.dialogue import Candidate
-from promovid.planning.trailer.rules import Bounds
+from promovid.analysis.speech.meaning import is_english, spellings
+from promovid.arrays import Floats
+from promovid.planning.trailer.dialogue import ROLES, Candidate
+from promovid.planning.trailer.line_examples import EXAMPLES
+from promovid.planning.trailer.quotable import Quotable
+
+Embed = Callable[[Sequence[str]], Floats]
+
+RIDGE = 1.0
+# By role: the best length in bytes of UTF-8, which evens out scripts, and the best place in the
+# story. Twice or half the length, and the whole story's distance, cost so much.
+BEST_BYTES, LENGTH_COST = np.array([55, 38, 17]), 0.15
+BEST_PLACE, PLACE_COST = np.array([0, 0.6, 0.8]), np.array([0.5, 0.15, 0.15])
+# Where the meaning cannot be read, a cry or a question stands for it.
+UNREAD_MERIT, CRY_MERIT = 0.25, np.array([0, 0.15, 0.15])
+CLARITY_WEIGHT, USUAL_CLARITY = 0.6, 0.75
+# For each standard deviation by which a line is nearer the film's other lines, or the synopsis.
+CENTRALITY_WEIGHT = np.array([0.06, 0.04, 0])
+SYNOPSIS_WEIGHT = np.array([0.3, 0.3, 0.12])
+MIN_SPREAD = 0.05  # of cosines; less is noise
+_CRIES = re.compile("[!?\uff01\uff1f\u061f]")
 
 
-def appraised(lines: Sequence[Cue], bounds: Bounds) -> list[Candidate]:
-    texts = sorted({line.text for line in lines})
-    found = []
-    for line in lines:
-        words, place = min(len(line.text.split()) / 10, 1), line.start / bounds.story_end
-        meaning = (np.arange(len(texts)) == texts.index(line.text)).astype(np.float32)
-        merits = {"premise": words - place, "stakes": words, "closing": place - words}
-        found.append(Candidate(line, merits, meaning))  # type: ignore[arg-type]
-    return found
+def appraised(
+    lines: Sequence[Quotable], embed: Embed, *, story_seconds: float, synopsis: Sequence[str] = ()
+) -> list[Candidate]:
+    """`embed` reads English, and is not called for another language. `synopsis` is sentences."""
+    if not lines:
+        return []
+    texts = [line.cue.text for line in lines]
+    if is_english(texts):
+        vectors = embed(texts)
+        merits = _role_merits(vectors, embed)
+    else:
+        embed, vectors = spellings, spellings(texts)
+        merits = UNREAD_MERIT + np.outer([bool(_CRIES.search(text)) for text in texts], CRY_MERIT)
+    merits += [_form_merits(line, story_seconds) for line in lines]
+    merits += np.outer(_standard(vectors @ vectors.mean(axis=0)), CENTRALITY_WEIGHT)
+    if synopsis:
+        merits += np.outer(_standard((vectors @ embed(synopsis).T).max(axis=1)), SYNOPSIS_WEIGHT)
+    return [
+        Candidate(line.cue, dict(zip(ROLES, row, strict=True)), vector)
+        for line, row, vector in zip(lines, merits.tolist(), vectors, strict=True)
+    ]
+
+
+def _role_merits(vectors: Floats, embed: Embed) -> Floats:
+    """How much more a line is like each role's examples than like filler, by ridge regression.
+
+    The nearest example would match a line's subject. A regression finds what a role's have in common.
+    """
+    kinds = [EXAMPLES[kind] for kind in (*ROLES, "filler")]
+    examples = embed(list(chain.from_iterable(kinds)))
+    labels = np.eye(len(kinds)).repeat(list(map(len, kinds)), axis=0)
+    centre = examples.mean(axis=0)
+    spread = examples - centre
+    weights = spread.T @ np.linalg.solve(spread @ spread.T + RIDGE * np.eye(len(spread)), labels)
+    shares = (vectors - centre) @ weights + 1 / len(kinds)
+    return np.asarray(shares[:, :-1] - shares[:, -1:])
+
+
+def _form_merits(line: Quotable, story_seconds: float) -> Floats:
+    misfit = np.abs(np.log2(len(line.cue.text.encode()) / BEST_BYTES))
+    distance = np.abs(min(line.cue.start / story_seconds, 1) - BEST_PLACE)
+    clarity = CLARITY_WEIGHT * (line.clarity - USUAL_CLARITY)
+    return np.asarray(clarity - LENGTH_COST * misfit - PLACE_COST * distance)
+
+
+def _standard(values: Floats) -> Floats:
+    return np.asarray((values - values.mean()) / max(float(values.std()), MIN_SPREAD))

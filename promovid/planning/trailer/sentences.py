@@ -45,9 +45,12 @@ def speech(cues: Sequence[Cue]) -> list[Cue]:
     return said
 
 
-def sentences_in(said: Sequence[Cue]) -> list[Cue]:
-    """The whole sentences, in order. One that runs over several cues becomes one cue."""
-    ended, has_capitals = _endings(said)
+def sentences_in(said: Sequence[Cue], *, has_stops: bool = False) -> list[Cue]:
+    """The whole sentences, in order. One that runs over several cues becomes one cue.
+
+    `has_stops` says that full stops are written, which is otherwise judged from the cues.
+    """
+    ended, has_capitals = _endings(said, has_stops=has_stops)
     found, first = [], 0
     for place, cue in enumerate(said):
         following = said[place + 1] if place + 1 < len(said) else None
@@ -78,14 +81,14 @@ def whole_sentences(said: Sequence[Cue]) -> set[Cue]:
     }
 
 
-def _endings(said: Sequence[Cue]) -> tuple[list[bool], bool]:
+def _endings(said: Sequence[Cue], *, has_stops: bool = False) -> tuple[list[bool], bool]:
     """Whether each cue ends a sentence, and whether sentences start with capitals.
 
     Chinese, Japanese and Thai subtitles, and many typed by hand, have no full stops.
     """
     statements = [cue.text for cue in said if not _ASKS_OR_CRIES.search(cue.text)]
     stops = sum(bool(_FULL_STOP.search(text)) for text in statements)
-    has_stops = stops >= sum(not _GOES_ON.search(text) for text in statements) / 2
+    has_stops |= stops >= sum(not _GOES_ON.search(text) for text in statements) / 2
     has_capitals = has_stops or 2 * sum(_starts_small(cue) for cue in said) <= len(said)
     is_captioned = len(said) >= MIN_CAPTIONS and 2 * sum(c.text.isupper() for c in said) > len(said)
 
