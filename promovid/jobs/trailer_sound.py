@@ -29,7 +29,7 @@ HOUR_SECONDS = 3600
 # A subtitler's credit may follow the film's end. A greater share of the cues cannot.
 STRAY_SHARE, STRAY_CUES = 0.1, 2
 # Whisper hears one window of 30 s for so many seconds of lines that are wanted.
-SECONDS_A_WINDOW, MIN_WINDOWS, MAX_WINDOWS = 4, 5, 12
+SECONDS_A_WINDOW, MIN_WINDOWS, MAX_WINDOWS = 5, 4, 12
 # An included sentence may go on after a pause.
 INCLUDE_REACH_SECONDS = 2.0
 

@@ -134,7 +134,7 @@ class _Reader:
     def blocks(self, start: float, rate: int) -> Iterator[tuple[int, Floats]]:
         """Blocks from `start` or earlier, each with the position of its first sample."""
         for (_, time), run in groupby(self._frames(start), key=lambda pair: pair[0]):
-            resampler = av.AudioResampler("fltp", "stereo", rate, threads=1)
+            resampler = av.AudioResampler("fltp", "stereo", rate)
             position, is_early = round(time * rate), True
             for frame in chain(_gathered(frame for _, frame in run), [None]):
                 seconds = frame.samples / frame.sample_rate if frame else 0

@@ -25,6 +25,8 @@ SILENCE_POWER = 1e-10
 SURE_CHANCE, LASTING_CHANCE = 0.6, 0.3
 # The detector runs on through a short pause, but the level falls this far under that nearby.
 PAUSE_DB, NEAR_STEPS = 28, 31
+# Over a background it falls less, and then the detector must waver too.
+DIP_DB, WAVERING_CHANCE = 14, 0.85
 # A shorter silence may be the closure of a p, t or k, and a shorter voice is a click.
 MIN_PAUSE_STEPS = MIN_VOICE_STEPS = 3
 # An utterance holds its breaths. A long one is parted at its longest pause.
@@ -50,7 +52,8 @@ class VoiceSurvey:
             return []
         padded = np.pad(self.levels_db, NEAR_STEPS, mode="edge")
         loudest = sliding_window_view(padded, 2 * NEAR_STEPS + 1).max(axis=1)
-        heard = (self.chances > LASTING_CHANCE) & (self.levels_db > loudest - PAUSE_DB)
+        fall_db = np.where(self.chances < WAVERING_CHANCE, DIP_DB, PAUSE_DB)
+        heard = (self.chances > LASTING_CHANCE) & (self.levels_db > loudest - fall_db)
         for first, stop in runs(~heard):
             heard[first:stop] = first > 0 and stop - first < MIN_PAUSE_STEPS
         return [
@@ -62,7 +65,7 @@ class VoiceSurvey:
     @cached_property
     def utterances(self) -> list[Span]:
         """What is said between longer pauses. None in a film where no voice is plainly speech."""
-        found = list(_utterances(self.voiced))
+        found = list(utterances_of(self.voiced))
         return found if any(map(self.is_plain, found)) else []
 
     def is_plain(self, span: Span) -> bool:
@@ -109,7 +112,8 @@ def _survey(path: Path, track: str | None) -> VoiceSurvey:
     return VoiceSurvey(chances, 10 * np.log10(np.concatenate(powers) + SILENCE_POWER))
 
 
-def _utterances(voiced: list[Span]) -> Iterator[Span]:
+def utterances_of(voiced: list[Span]) -> Iterator[Span]:
+    """In order: the voiced stretches, joined across their breaths."""
     left = [voiced] if voiced else []
     while left:
         group = left.pop()

@@ -20,7 +20,7 @@ Embed = Callable[[Sequence[str]], Floats]
 RIDGE = 1.0
 # By role: the best length in bytes of UTF-8, which evens out scripts, and the best place in the
 # story. Twice or half the length, and the whole story's distance, cost so much.
-BEST_BYTES, LENGTH_COST = np.array([55, 38, 17]), 0.15
+BEST_BYTES, LENGTH_COST = np.array([55, 38, 17]), np.array([0.2, 0.15, 0.3])
 BEST_PLACE, PLACE_COST = np.array([0, 0.6, 0.8]), np.array([0.5, 0.15, 0.15])
 # Where the meaning cannot be read, a cry or a question stands for it.
 UNREAD_MERIT, CRY_MERIT = 0.25, np.array([0, 0.15, 0.15])
@@ -58,7 +58,7 @@ def appraised(
 def _role_merits(vectors: Floats, embed: Embed) -> Floats:
     """How much more a line is like each role's examples than like filler, by ridge regression.
 
-    The nearest example would match a line's subject. A regression finds what a role's have in common.
+    The nearest example would match a line's subject. This finds what a role's examples share.
     """
     kinds = [EXAMPLES[kind] for kind in (*ROLES, "filler")]
     examples = embed(list(chain.from_iterable(kinds)))

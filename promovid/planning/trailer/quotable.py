@@ -24,12 +24,14 @@ FULL_PAUSE_SECONDS = 0.4
 FASTEST_PACE = 30
 # Songs, moans and the words that Whisper invents for them are slower than this.
 SLOWEST_PACE = 7
-MIN_CONFIDENCE, MIN_CHANCE, MIN_CONTRAST_DB = 0.4, 0.8, 5
+MIN_CONFIDENCE, MIN_CHANCE, MIN_CONTRAST_DB = 0.5, 0.85, 5
 # The clarity of a subtitle whose voice was not found, and the share left if another touches it.
 UNHEARD_CLARITY, CROWDED_SHARE, ROOM_SECONDS = 0.4, 0.25, 0.15
 # Whisper learnt these from videos' ends, and gives a broken sentence a full stop like any other.
 _INVENTED = re.compile(r"(?i)\b(for watching|subscribe|next video)\b")
 _BROKEN_OFF = re.compile(r"(?i)(\b(the|an|and|but|or|if|because|my|your|um|uh)\W*|\.\.\.)$")
+# A few words that only lead up to a sentence, such as "For a hundred years."
+_LEAD_IN = re.compile(r"(For|If|When|Until|Unless|After|Before|Without|In)( [\w']+){1,3}\.")
 
 
 class Quotable(NamedTuple):
@@ -78,6 +80,7 @@ def _is_spoken(cue: Cue, voices: VoiceSurvey) -> bool:
         _pace(cue) >= SLOWEST_PACE
         and voices.chance(cue[:2]) >= MIN_CHANCE
         and voices.contrast_db(cue[:2]) >= MIN_CONTRAST_DB
+        and not _LEAD_IN.fullmatch(cue.text)
         and not (_INVENTED.search(cue.text) or _BROKEN_OFF.search(cue.text))
     )
 
