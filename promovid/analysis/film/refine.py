@@ -38,7 +38,7 @@ from promovid.media.sampling import map_spans
 from promovid.media.video import TIME_SLACK, Frame, Video
 from promovid.span import Span
 
-VERSION = 5
+VERSION = 6
 # One sample in this many is also kept large, for the models and to look for type.
 LARGE_EVERY = 4
 # A shot that loses this much of its contrast is blank for a time, or fades slower than a window.
@@ -47,6 +47,7 @@ FADED_SHARE = 0.6
 GHOST_SECONDS = 0.17
 # Above this width a shot shows whole figures with room round them, or only a place.
 WIDE = 0.22
+MIN_CHARACTER_CHANCE = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -229,10 +230,11 @@ def _take(span: Span, samples: Sequence[_Sample]) -> Take | None:
     large = large or [(own[0].time, own[0].small)]
     moment, picture = min(large, key=lambda pair: abs(pair[0] - sum(span) / 2))
     seen, perceived = frame_condition(picture), perceive([picture])[0]
-    others = (other for _, other in (*large[:-1:2], large[-1]) if other is not picture)
-    lined = [perceived] * bool(seen.lines) + perceive(
-        [other for other in others if _has_type(other)]
-    )
+    others = [other for _, other in (*large[:-1:2], large[-1]) if other is not picture]
+    lined = [perceived] * bool(seen.lines) + perceive([p for p in others if _has_type(p)])
+    # A title fades in and out over scenery, in letters too large to be found as a line.
+    is_scenery = perceived.character < MIN_CHARACTER_CHANCE
+    judged = [perceived, *perceive([*others[:1], *others[1:][-1:]] * is_scenery)]
     return Take(
         start=float(span[0]),
         end=float(span[1]),
@@ -244,7 +246,7 @@ def _take(span: Span, samples: Sequence[_Sample]) -> Take | None:
         subjects=find_subjects(picture, perceived),
         aesthetics=perceived.aesthetics,
         arousal=perceived.arousal,
-        text=0 if is_in_scene(perceived.meaning) else perceived.text,
+        text=max(0 if is_in_scene(own.meaning) else own.text for own in judged),
         character=perceived.character,
         stimuli=stimuli(np.array([s.time for s in own]), [s.small for s in own], perceived.dino),
     )

@@ -36,9 +36,11 @@ DIRECTION_WEIGHT, CROP_WEIGHT = 3.0, 2.5
 NEIGHBOUR_LIKENESS, NEIGHBOUR_WEIGHT = 0.45, 2.5
 # An effect shown before its cause: anywhere within one scene, which is taken to last this long or
 # this share of a short film; and from one shot to the next, whatever their scenes.
-SCENE_SECONDS, SCENE_SHARE, REVERSAL_COST, BACKWARD_COST = 25.0, 0.12, 2.0, 0.4
+SCENE_SECONDS, SCENE_SHARE, REVERSAL_COST, BACKWARD_COST = 25.0, 0.12, 2.0, 0.6
+# Beyond this share of the story, a shot that is out of its place costs more and more.
+FAR_APART = 0.25
 # A shot that comes this soon after another in the film answers it.
-REACTION_SECONDS, REACTION_REWARD = 3.0, 0.7
+REACTION_SECONDS, REACTION_REWARD = 3.0, 1.3
 # Two wide shots in a row, or two close ones, are duller than a change of scale.
 SAME_SCALE_COST = 0.25
 # A flash of action lies this near the frame that was judged, so that it shows the same subject.
@@ -68,8 +70,9 @@ WANTS: dict[Act, Wants] = {
     "cold open": Wants(energy=0, action=2.5),
     "set-up": Wants(order=3),
     "turn": Wants(order=3),
-    "climax": Wants(order=1, energy=0, action=2.5, width=-0.3),
-    "button": Wants(energy=0, width=-1, expression=2.5),
+    "climax": Wants(order=0.7, character=1.3, energy=0, action=2.5, width=-0.6),
+    "peak": Wants(order=0.3, character=2, energy=0, action=1.5, width=-2, expression=2),
+    "button": Wants(character=2, energy=0, width=-2, expression=3.5),
 }
 
 
@@ -155,7 +158,8 @@ class Judge:
         for row, slot in enumerate(slots):
             for column, take in enumerate(takes):
                 if fits(take, slot.frames, self._fps):
-                    astray = WANTS[slot.act].order * abs(places[column] - slot.place)
+                    apart = abs(places[column] - slot.place)
+                    astray = WANTS[slot.act].order * apart * (1 + apart / FAR_APART)
                     costs[row, column] = self._cost(self.excerpt(take, slot.frames), slot) + astray
         return costs
 
@@ -168,7 +172,7 @@ class Judge:
             + NEIGHBOUR_WEIGHT * max(likeness - NEIGHBOUR_LIKENESS, 0)
             + SAME_SCALE_COST * (before.take.is_wide == after.take.is_wide)
             + BACKWARD_COST * (after.start < before.start)
-            - REACTION_REWARD * _answers(after, before) * after.take.character
+            - REACTION_REWARD * self._reaction(after, before)
         )
 
     def reversals(self, earlier: Sequence[Take], later: Sequence[Take]) -> Floats:
@@ -190,7 +194,7 @@ class Judge:
         wish = self._direction.why(take.span)
         merits = {
             wish or "": wish,
-            "answers the shot before": before and _answers(excerpt, before),
+            "answers the shot before": before and self._reaction(excerpt, before) > 0.5,
             "a wide shot": take.is_wide,
             "a recurring character": self._cast[take] > 0.5 and take.character > 0.5,
             "among the best-looking shots": self._beauty[take] > 0.7,
@@ -213,6 +217,11 @@ class Judge:
             - wants.expression * self._expression[take]
         )
 
+    def _reaction(self, after: Excerpt, before: Excerpt) -> float:
+        """From 0 to 1, how surely a character answers an action."""
+        follows = -OVERLAP_SLACK <= after.take.start - before.take.end <= REACTION_SECONDS
+        return follows * self.intensity(before) * after.take.character
+
     def _dullness(self, excerpt: Excerpt) -> float:
         stillness = max(1 - excerpt.stimuli.motion / STILL_MOTION, 0)
         return self._loss_cost(excerpt, None) + STILL_COST * stillness
@@ -224,10 +233,6 @@ class Judge:
 
 def fits(take: Take, frames: int, fps: Fraction) -> bool:
     return frames <= (take.seconds + OVERLAP_SLACK / 2) * fps
-
-
-def _answers(after: Excerpt, before: Excerpt) -> bool:
-    return -OVERLAP_SLACK <= after.take.start - before.take.end <= REACTION_SECONDS
 
 
 def _recurrence(takes: Sequence[Take]) -> Floats:

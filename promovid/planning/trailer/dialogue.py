@@ -11,7 +11,7 @@ from promovid.arrays import Floats
 from promovid.cue import LEAD_SECONDS, TAIL_SECONDS, Cue
 from promovid.planning.trailer.rules import Bounds, Leniency, flaw, look_alike
 from promovid.planning.trailer.sentences import speech, whole_sentences
-from promovid.planning.trailer.slots import Fixture
+from promovid.planning.trailer.fixtures import Fixture
 from promovid.span import Span, overlaps
 
 SECONDS_A_LINE = 15  # of trailer

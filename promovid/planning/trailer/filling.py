@@ -67,9 +67,11 @@ def fill(
         return judge.cut_cost(excerpt(row - 1, before), excerpt(row, after))
 
     wide, clashes = np.array([take.is_wide for take in pool]), judge.reversals(pool, pool)
+    # A wide shot takes time to read, so none is sought for the flurry.
+    is_long = np.array([slots[number].act in ("set-up", "turn") for number in free])
     price, step, best = 0.0, WIDE_PRICE_STEP, None
     for _ in range(WIDE_TRIES):
-        path = cheapest_path(costs + price * wide, edge, clashes=clashes, heeding=in_story)
+        path = cheapest_path(costs + price * np.outer(is_long, wide), edge, clashes=clashes, heeding=in_story)
         if path is None:
             break
         share = np.mean([*wide[path], *(known.take.is_wide for known in fixed.values())])

@@ -6,7 +6,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from promovid.analysis.film.refine import Take
+from promovid.analysis.film.refine import MIN_CHARACTER_CHANCE, Take
 from promovid.analysis.picture.saliency import divergence
 from promovid.formats.plan import EXCLUDED
 from promovid.span import OVERLAP_SLACK, Span, free_parts, overlaps
@@ -15,7 +15,6 @@ MIN_TAKE_SECONDS = 0.6
 # To the model a title over a scene is only about half likely to be text, but so is any frame of a
 # flat cartoon. So a take has text when the odds are this many times those usual in its film.
 TEXT_ODDS, MIN_TEXT_CHANCE, MAX_TEXT_CHANCE = 12, 0.2, 0.9
-MIN_CHARACTER_CHANCE = 0.5
 MIN_SHARPNESS = 0.5
 MIN_EXPOSURE = 0.1
 # The DINOv2 cosine at which two takes read as the same set-up.

@@ -12,7 +12,7 @@ from promovid.cue import LEAD_SECONDS, TAIL_SECONDS
 from promovid.planning.rhythm.montage import Timeline
 from promovid.planning.trailer.fixtures import Fixture
 
-Act = Literal["establishing", "cold open", "set-up", "turn", "climax", "button"]
+Act = Literal["establishing", "cold open", "set-up", "turn", "climax", "peak", "button"]
 
 # A remnant shorter than this joins its neighbour.
 MIN_REMNANT_SECONDS = 0.5
@@ -130,6 +130,7 @@ class Slotting:
             drive = (float(np.interp(middle, middles, energy)) + middle / self.title_frame) / 2
             act: Act = "turn" if middle > TURN_SHARE * self._story_end else "set-up"
             act = opening if slot is first else "climax" if middle > self._story_end else act
+            act = "peak" if slot is self.slots[-1] and act == "climax" else act
             place = (number + 0.5) / len(self.slots)
             slots.append(replace(slot, place=place, drive=drive, act=act))
         return slots
