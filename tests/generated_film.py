@@ -8,7 +8,7 @@ import numpy as np
 
 from promovid import make_plans
 from promovid.analysis.film import focus, refine, survey
-from promovid.analysis.picture.perception import DinoFeatures, ModelFeatures
+from promovid.analysis.picture.perception import DinoFeatures, ModelFeatures, examples, unit
 from promovid.media.video import Video
 from tests import generated_video as made
 
@@ -61,7 +61,7 @@ def texts(plan):
 
 
 def spans(plan):
-    shots = (clip for clip in plan.clips if clip.source and clip.scene == "film")
+    shots = (clip for clip in plan.clips if clip.scene in ("film", "button"))
     return [(clip.source_start, clip.source_start + plan.seconds(clip.frames)) for clip in shots]
 
 
@@ -71,6 +71,12 @@ def shot_numbers(plan):
         next(n for n, (a, b) in enumerate(SHOTS) if a - 0.002 <= start and end <= b + 0.002)
         for start, end in spans(plan)
     ]
+
+
+def meaning(*, is_wide):
+    """Of a picture in which any type is laid over the scene."""
+    scale = examples("width")["high" if is_wide else "low"]
+    return unit(scale.mean(axis=0) + examples("sign")["low"].mean(axis=0))
 
 
 def cheap_models(patch, cache_folder):
@@ -84,7 +90,7 @@ def cheap_models(patch, cache_folder):
         counts["perceive"] += len(pictures)
         scores = {"aesthetics": 0.5, "arousal": 0.5, "text": 0, "detail": 0, "person": 0}
         return [
-            ModelFeatures(seen, np.zeros(768), character=1, **scores)
+            ModelFeatures(seen, meaning(is_wide=seen.embedding[0] > 0), character=1, **scores)
             for seen in dino_features(pictures)
         ]
 
@@ -97,7 +103,6 @@ def cheap_models(patch, cache_folder):
     patch.setattr(refine, "perceive", perceive)
     patch.setattr(survey, "perceive", perceive)
     patch.setattr(focus, "dino_features", dino_features)
-    patch.setattr(focus, "perceive", perceive)
     patch.setattr(Video, "_decode", decode)
     return counts
 

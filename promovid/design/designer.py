@@ -9,7 +9,7 @@ from typing import NamedTuple, cast
 
 from promovid.analysis.music.features import MusicFeatures
 from promovid.design import motion
-from promovid.design.captions import band_height, captions_of
+from promovid.design.captions import band_height, captions_of, draws_captions, is_for_feeds
 from promovid.design.effects import effects_of
 from promovid.design.music import scored
 from promovid.design.narration import Voice, narrated, voice_sounds
@@ -85,17 +85,19 @@ def design(
     )
     speech = _speech(timing.bookings, materials, fps)
     has_words = any(sound.words for sounds in speech for sound in sounds)
-    if settings.burn_captions and has_words:
-        target = replace(target, caption_height=band_height(look))
+    for_feeds = is_for_feeds(settings, target)
+    if draws_captions(settings, target) and has_words:
+        target = replace(target, caption_height=band_height(look, for_feeds=for_feeds))
     elif settings.burn_captions:
         notices.append("Nothing is said, so there are no captions to draw.")
     typesetter = Typesetter(look, target, materials.palette, materials.font)
+    staged = materials.stager.stage(timing.bookings, typesetter)
     plan = Plan(
         version=VERSION,
         fps=target.fps,
         width=target.width,
         height=target.height,
-        clips=tuple(_clips(timing, settings, typesetter, materials.stager, speech)),
+        clips=tuple(_clips(timing, settings, typesetter, staged, speech)),
         platform=target.platform and target.platform.name,
     )
     if materials.track and materials.music:
@@ -109,7 +111,8 @@ def design(
         if settings.effects == "on" and not materials.music.silent:
             plan = _with(plan, "sounds", effects_of(plan, look.sound))
     if target.caption_height:
-        plan = _with(plan, "layers", captions_of(plan, typesetter))
+        faces = [staged[b].faces if b in staged else () for b in timing.bookings]
+        plan = _with(plan, "layers", captions_of(plan, typesetter, faces, for_feeds=for_feeds))
     return Designed(plan, [*notices, *timing.notices, *unshown(timing.bookings, brand)])
 
 
@@ -143,11 +146,14 @@ def _saving(settings: PromoSettings) -> str | None:
 
 
 def _clips(
-    timing: Timing, settings: Settings, typesetter: Typesetter, stager: Stager, sounds: list[Sounds]
+    timing: Timing,
+    settings: Settings,
+    typesetter: Typesetter,
+    staged: dict[Booking, Staged],
+    sounds: list[Sounds],
 ) -> list[Clip]:
     bookings, fps, accent = timing.bookings, float(typesetter.target.fps), typesetter.palette.accent
     look = typesetter.look
-    staged = stager.stage(bookings, typesetter)
     stages = [staged.get(booking) or Staged((), accent, ground=accent) for booking in bookings]
     spare = [_spare_frames(*pair, fps) for pair in zip(bookings, timing.leeways, strict=True)]
     wanted = _wanted_joins(stages, settings, look, fps)

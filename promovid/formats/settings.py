@@ -320,7 +320,7 @@ class Settings(Strict):
     script: Annotated[Script | None, _voice("TEXT|FILE.txt")] = None
     """What the voice says. Without it, a named voice says the video's own words."""
     burn_captions: Annotated[Choice[bool], _voice()] = False
-    """Draw what is said, a few words at a time."""
+    """Draw what is said, a few words at a time. A tall or square trailer does unless told not."""
 
     look: Annotated[LookChoice, _brand("NAME|FILE")] = "plain"
     """The layouts, type and colours: a bundled look or your own."""

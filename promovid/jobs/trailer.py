@@ -13,6 +13,7 @@ from promovid.analysis.film.focus import find_focus
 from promovid.analysis.film.refine import refine, shots_around
 from promovid.analysis.film.shots import find_shots
 from promovid.analysis.film.survey import survey_film
+from promovid.design.captions import draws_captions
 from promovid.design.designer import Designed, Materials, design
 from promovid.design.film import FilmFile, FilmStager
 from promovid.design.palette import film_palette
@@ -62,7 +63,7 @@ class TrailerProduction(Production[TrailerSettings]):
             self._tag, self._has_sound = video.tags.get("title"), video.has_sound
         rate = max(rate / math.ceil(rate / limits.MAX_FPS), Fraction(1)).limit_denominator(1001)
         # By default the film's own picture, at most 1080p, and its rate.
-        self.targets = targets(request, size=size, fps=parse_rate(rate), short_side=min(size))
+        self.targets = targets(request, size=size, fps=parse_rate(rate))
         check_glyphs([settings.title, settings.cta, *settings.cards, *settings.quotes], self.font)
         self._narrowest = min(target.ratio for target in self.targets)
         self._survey = cache(survey_film)
@@ -119,10 +120,12 @@ class TrailerProduction(Production[TrailerSettings]):
         target: Target,
         timed_as: Plan | None,
     ) -> Designed:
-        survey, soundtrack = self._survey(self.source), self._soundtrack(settings)
+        survey = self._survey(self.source)
         if not (settings.size or settings.aspect or settings.platform):
             width, height = _default_frame(survey.size, survey.content)
             target = replace(target, width=width, height=height)
+        captioned = {"burn_captions": draws_captions(settings, target)}
+        soundtrack = self._soundtrack(settings.model_copy(update=captioned))
         stager = FilmStager(
             self._film_files(shots),
             {self.source: film_bounds(survey, settings).barred},

@@ -70,7 +70,8 @@ def download(model: Model) -> Download:
         raise wrong_checksum(model.repository, SETUP)
     tensors: dict[str, Floats] = {}
     for run, body in zip(runs, bodies, strict=True):
-        tensors |= _unpack(header, body, run.start - model.header_bytes)
+        if run:  # a graph that is published ready to run has none
+            tensors |= _unpack(header, body, run.start - model.header_bytes)
     return Download(tensors, dict(zip((file.name for file in model.companions), rest, strict=True)))
 
 

@@ -52,18 +52,18 @@ class Target(Length):
 
 
 def targets[S: Settings](
-    request: Request[S], *, size: tuple[int, int], fps: Fraction, short_side: int = SHORT_SIDE
+    request: Request[S], *, size: tuple[int, int], fps: Fraction
 ) -> list[Target]:
     """One target for each platform and aspect asked for.
 
-    `size` and `fps` apply when nothing is asked for, and `short_side` when only an aspect is.
+    `size` and `fps` apply when nothing is asked for.
     A platform overrides presets and promovid.yaml; an option that breaks its rules is an error.
     """
     settings = request.settings
     found = []
     platforms: list[Platform | None] = [find_platform(name) for name in settings.platform]
     for platform in platforms or [None]:
-        frames = _frames(request, platform, size, SHORT_SIDE if platform else short_side)
+        frames = _frames(request, platform, size)
         rate = _rate(request, platform, fps)
         for aspect, (width, height) in frames.items():
             varying = [platform.name] if platform and len(settings.platform) > 1 else []
@@ -76,10 +76,10 @@ def targets[S: Settings](
 
 
 def _frames[S: Settings](
-    request: Request[S], platform: Platform | None, default: tuple[int, int], short_side: int
+    request: Request[S], platform: Platform | None, default: tuple[int, int]
 ) -> dict[Aspect, tuple[int, int]]:
     size, aspects = request.settings.size, request.settings.aspect
-    frames = {aspect: _frame(aspect, short_side) for aspect in aspects}
+    frames = {aspect: _frame(aspect) for aspect in aspects}
     if size:
         for aspect in aspects:
             if abs(size[0] / size[1] / aspect.ratio - 1) > ASPECT_TOLERANCE:
@@ -93,11 +93,11 @@ def _frames[S: Settings](
         for aspect, frame in frames.items()
         if _allows(platform, platform.frame_rules(*frame), is_option)
     }
-    return allowed or {platform.aspect: _frame(platform.aspect, short_side)}
+    return allowed or {platform.aspect: _frame(platform.aspect)}
 
 
-def _frame(aspect: Aspect, short_side: int) -> tuple[int, int]:
-    scale = min(short_side / min(aspect), limits.MAX_OUTPUT_SIDE / max(aspect))
+def _frame(aspect: Aspect) -> tuple[int, int]:
+    scale = min(SHORT_SIDE / min(aspect), limits.MAX_OUTPUT_SIDE / max(aspect))
     return 2 * round(aspect.width * scale / 2), 2 * round(aspect.height * scale / 2)
 
 

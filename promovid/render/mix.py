@@ -97,7 +97,7 @@ def _stretch(
 
 def _blocks(sound: Sound, start: float, count: int) -> Iterator[Floats]:
     if sound.source:
-        with audio.Audio(sound.source, sound.track) as track:
+        with audio.Audio(sound.source, sound.track, dialogue=sound.role == "speech") as track:
             yield from track.stretch(start, count)
     elif sound.voice and sound.text:
         from promovid.voice.speaker import speak

@@ -96,6 +96,7 @@ EVERY_SETTING = {
     "trailer": {
         **{"kind": "trailer", "cards": ["a"], "exclude": ["12.5-20"], "include": ["0", "60-100"]},
         **{"quotes": ["Fine -- A paper"], "more": ["a chase"], "less": ["1:07"], "synopsis": "Up"},
+        **{"flurry": 0.2, "opening": "action", "ending": "slate", "dialogue_share": 0.5},
         **{"title_at": "1-2", "spoiler_guard": 0.2, "opening_shot_seconds": 2, "audio_track": "1"},
         **{"climax_shot_seconds": 1, "film_audio": "off", "subtitles": "none"},
         **{"attention": "a.json"},
