@@ -70,7 +70,7 @@ def rendered_cuts(plan: Plan) -> np.ndarray:
 def random_times(film: Path, plan: Plan, settings: TrailerSettings, seed: int) -> list[float]:
     survey, rng = survey_film(film), np.random.default_rng(seed)
     known = Film(film, survey, partial(refine, film, survey), lambda: find_shots(film).shots)
-    takes = gather_footage(known, settings, seconds=settings.target_seconds, cues=()).takes
+    takes = gather_footage(known, settings, seconds=settings.target_seconds).takes
     bounds = film_bounds(survey, settings)
     pool = sift([takes[n] for n in rng.permutation(len(takes))], bounds, Leniency.NONE)[0]
     times = []
@@ -102,7 +102,7 @@ def main() -> None:
     parser.add_argument("--render", action="store_true")
     arguments = parser.parse_args()
     film, settings = arguments.film, gather(arguments.film, "trailer", {}).settings
-    print("| Track | Seconds | Shots | Mean s | SD s | Furthest from a beat, frames | Faults |")
+    print("| Track | Seconds | Shots | Mean s | SD s | Furthest from a beat or half beat, frames | Faults |")
     print("|---|---|---|---|---|---|---|")
     for seed, track in enumerate(arguments.tracks):
         (plan,) = make_plans(film, music=track)
@@ -110,7 +110,10 @@ def main() -> None:
         spans = np.array(spans_of(plan))
         cuts = np.array([plan.seconds(cut) for cut in plan.cuts[1:-1]])
         cuts = cuts_in_track(plan, rendered_cuts(plan) if arguments.render else cuts)
-        off = abs(cuts[:, None] - analyse_music(track).beats).min(axis=1).max() * float(plan.fps)
+        beats = analyse_music(track).beats
+        marks = np.r_[beats, (beats[1:] + beats[:-1]) / 2]
+        played = cuts[: [clip.scene for clip in plan.clips].index("title")]
+        off = abs(played[:, None] - marks).min(axis=1).max() * float(plan.fps)
         found = faults(plan, arguments, settings.spoiler_guard)
         broken = ", ".join(f"{name}: {count}" for name, count in found.items() if count) or "none"
         lengths = np.diff(spans)
