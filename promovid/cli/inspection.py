@@ -91,6 +91,14 @@ def segment(
 @with_settings("promo", "trailer", use="score")
 def score(
     source: Annotated[Path, typer.Argument(metavar="FOLDER|FILE|PLAN.json")],
+    find: Annotated[
+        str | None,
+        typer.Option(
+            metavar="TEXT|TIME",
+            description="List instead the shots that match a description in English, or that "
+            "show the character who is seen at a time, best first.",
+        ),
+    ] = None,
     json: Json = False,
     quiet: Quiet = False,
     *,
@@ -99,11 +107,13 @@ def score(
     """Show each item's features and why a plan takes or drops it, or a plan's score.
 
     Example: promovid score ./dress --preset clothing
+
+    Example: promovid score film.mkv --find "a chase"
     """
-    from promovid.api import score as find
+    from promovid.api import score as assess
 
     console.start(quiet=quiet)
-    found = find(source, **settings)
+    found = assess(source, find=find, **settings)
     if json:
         console.print_json(found)
         return

@@ -13,6 +13,7 @@ from promovid.formats.plan import Clip, Plan
 from promovid.formats.plan_file import load_plan
 from promovid.formats.preset import gather
 from promovid.formats.settings import PromoSettings
+from promovid.jobs.find import find_matches
 from promovid.jobs.models import load_curve, with_taste
 from promovid.jobs.promo import PromoProduction
 from promovid.jobs.scores import Scored, Scores
@@ -25,8 +26,10 @@ from promovid.planning.wundt import WundtCurve, storyline_score
 MAX_RATED_SHOTS = 120
 
 
-def score(source: Path | str, **settings: object) -> Scores:
+def score(source: Path | str, *, find: str | float | None = None, **settings: object) -> Scores:
     path = Path(source)
+    if find is not None:
+        return Scores(find_matches(path, str(find), settings))
     kind = kind_of(path)
     if kind == "trailer":
         from promovid.jobs.trailer_score import score_film

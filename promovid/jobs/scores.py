@@ -16,6 +16,10 @@ class Scored:
     dissimilarity: float | None = None
     topic: int | None = None
     loss: float | None = None
+    match: float | None = None
+    """In a search: from 0.5 up it matches. It compares the items of one search only."""
+    moment: float | None = None
+    """In a search: the time in the shot that matches best."""
     chosen: bool | None = None
     why: str | None = None
 

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from promovid import progress
-from promovid.analysis.cache import cached
+from promovid.analysis import cache
 from promovid.analysis.film.frame_condition import PICTURE_SIDE, frame_condition, inside
 from promovid.analysis.film.shots import find_shots
 from promovid.analysis.film.survey import Survey
@@ -34,18 +34,24 @@ BLOCK_MOMENTS = 128
 
 
 @dataclass(frozen=True)
-class FilmIndex:
+class PictureIndex:
+    """What a search compares, with a row for each picture."""
+
+    meanings: Floats  # (n, 768) SigLIP's vectors
+    motion: Floats  # (n,)
+    lettered: Flags  # (n,): a title card or credits
+
+
+@dataclass(frozen=True)
+class FilmIndex(PictureIndex):
     """A row for each moment, in order of time. Blank pictures have none."""
 
     times: Floats  # (n,)
     stretches: Floats  # (n, 2): the part of its shot that a moment stands for
     shots: Floats  # (n, 2)
-    meanings: Floats  # (n, 768) SigLIP's vectors
-    motion: Floats  # (n,)
-    lettered: Flags  # (n,): a title card or credits
 
-    def __len__(self) -> int:
-        return len(self.times)
+    def covering(self, time: float) -> Flags:
+        return (self.stretches[:, 0] <= time) & (time < self.stretches[:, 1])
 
 
 @dataclass(frozen=True)
@@ -72,10 +78,16 @@ def index_film(path: Path, survey: Survey) -> FilmIndex:
         times=np.array([glimpses[row][0] for row in seen]),
         stretches=stretches,
         shots=shots,
-        meanings=np.array([moment.meaning for moment in moments], np.float32),
+        meanings=np.array([moment.meaning for moment in moments], np.float32).reshape(-1, 768),
         motion=np.array([moment.motion for moment in moments]),
         lettered=np.array([moment.lettered for moment in moments], bool),
     )
+
+
+def moment_at(path: Path, survey: Survey, time: float) -> Moment | None:
+    """The frame on screen at a time, unless it is blank."""
+    start = float(survey.index.times[max(survey.index.times.searchsorted(time, "right") - 1, 0)])
+    return _read_block(path, survey, ((start, start + MOTION_SECONDS),), lambda _: None)[0]
 
 
 def _stretches(shot: Span, survey: Survey) -> list[Span]:
@@ -95,16 +107,13 @@ def _glimpse(stretch: Span, keys: Floats) -> Span:
 
 
 def _read_moments(path: Path, survey: Survey, glimpses: Sequence[Span]) -> list[Moment | None]:
-    key = file_key(path), VERSION, PERCEPTION_VERSION, survey.content
-    found: list[Moment | None] = []
     with progress.task("Indexing the film", len(glimpses)) as advance:
-        for block in batched(glimpses, BLOCK_MOMENTS, strict=False):
-            found += _read_block(path, survey, block, key, advance)
-    return found
+        blocks = batched(glimpses, BLOCK_MOMENTS, strict=False)
+        return [moment for block in blocks for moment in _read_block(path, survey, block, advance)]
 
 
 def _read_block(
-    path: Path, survey: Survey, block: Sequence[Span], key: object, advance: progress.Advance
+    path: Path, survey: Survey, block: tuple[Span, ...], advance: progress.Advance
 ) -> tuple[Moment | None, ...]:
     def look(video: Video, _: Span, frames: Iterator[Frame]) -> Moment | None:
         advance(1)
@@ -112,10 +121,13 @@ def _read_block(
         ends = (video.convert.rgb(frame.image, size) for frame in shown[:1] + shown[-1:])
         return _moment(*(inside(picture, survey.content) for picture in ends)) if shown else None
 
-    def read() -> _Moments:
-        return _Moments(tuple(map_spans(path, survey.index, block, look)))
-
-    return cached(_Moments, (key, block), read).moments
+    key = file_key(path), VERSION, PERCEPTION_VERSION, survey.content, block
+    if found := cache.load(_Moments, key):
+        advance(len(block))
+    else:
+        found = _Moments(tuple(map_spans(path, survey.index, block, look)))
+        cache.store(key, found)
+    return found.moments
 
 
 def _moment(picture: Pixels, later: Pixels) -> Moment | None:

@@ -11,8 +11,9 @@ from promovid.arrays import Floats
 from promovid.span import Span, overlaps
 
 WINDOW_SECONDS = 4.5
-# Favour is 0 up to the first of these matches, so that most of a film has none, and 1 from the last.
-DOUBTFUL, PLAIN = 0.3, 0.7
+# A wish's pull rises from 0 to 1 between these matches, so that most of a film has none. A `less`
+# starts lower: to pass over a good shot costs little, and to show the unwanted thing is a fault.
+MORE_MATCHES, LESS_MATCHES = (0.35, 0.65), (0.2, 0.5)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,8 +42,8 @@ class Direction:
         Where it matches both, the `less` wins: a chase with the rabbit in it is still the rabbit.
         """
         liked, disliked = (
-            max((self._pull(wish, span) for wish in wishes), default=0.0)
-            for wishes in (self.more, self.less)
+            max((self._pull(wish, span, rise) for wish in wishes), default=0.0)
+            for wishes, rise in ((self.more, MORE_MATCHES), (self.less, LESS_MATCHES))
         )
         return liked * (1 - disliked) - disliked
 
@@ -56,9 +57,10 @@ class Direction:
         """The `more` that the footage matches best, if it is favoured."""
         if self.favour(span) < MATCH:
             return None
-        return f"matches {max(self.more, key=lambda wish: self._pull(wish, span)).subject}"
+        best = max(self.more, key=lambda wish: self._pull(wish, span, (0, 1)))
+        return f"matches {best.subject}"
 
-    def _pull(self, wish: Wish, span: Span) -> float:
+    def _pull(self, wish: Wish, span: Span, rise: tuple[float, float]) -> float:
         """The mean over the stretches that the span covers. A moment counts as a frame or so."""
         start, end = span[0], max(span[1], span[0] + 0.01)
         first = int(np.searchsorted(self.stretches[:, 1], start, "right"))
@@ -66,7 +68,7 @@ class Direction:
         seconds = np.diff(self.stretches[rows].clip(start, end)).ravel()
         if not seconds.any():
             return 0.0
-        pulls = np.interp(wish.matches[rows], (DOUBTFUL, PLAIN), (0, 1))
+        pulls = np.interp(wish.matches[rows], rise, (0, 1))
         return float(np.average(pulls, weights=seconds))
 
     def _windows(self, wish: Wish, taken: list[Span]) -> Iterator[Span]:
