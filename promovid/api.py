@@ -80,13 +80,18 @@ def make_video(
     return plan_job(revalidated(plan), settings, output=output, name="video").run(force=force)[0]
 
 
-def score(source: PathLike, **settings: Unpack[EitherOptions]) -> Scores:
-    """The features of a folder's items or a film's shots, or the score of a plan."""
+def score(
+    source: PathLike, *, find: str | float | None = None, **settings: Unpack[EitherOptions]
+) -> Scores:
+    """The features of a folder's items or a film's shots, or the score of a plan.
+
+    With `find`, only those that match a description or the character at a time, best first.
+    """
     from promovid.jobs import score as job
 
     uses = {"trailer": "score FILM", "plan": "score PLAN"}
     check_use(settings, uses.get(kind_of(Path(source)), "score"))
-    return job.score(source, **settings)
+    return job.score(source, find=find, **settings)
 
 
 def _job(

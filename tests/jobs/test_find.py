@@ -12,6 +12,7 @@ from promovid.formats.preset import gather
 from promovid.jobs import query
 from promovid.jobs.score import score
 from promovid.jobs.trailer_direction import check_direction, read_direction
+from tests.commands import promovid
 from tests.generated_film import cheap_models
 from tests.generated_video import blank, scene, write_video
 from tests.planted_meanings import plant_words, planted
@@ -68,6 +69,11 @@ def test_whole_shots_are_listed_best_first(film, wanted):
     matched = [(item.start, item.end) for item in items if item.match >= matching.MATCH]
     assert matched == [(3, 6), (9, 15)] and 12 < items[1].moment < 15
     assert [item.match for item in items] == sorted((item.match for item in items), reverse=True)
+
+
+def test_the_command_prints_the_matches(film):
+    best, *_ = promovid("score", film, "--find", "red", "--json").json["items"]
+    assert (best["start"], best["end"]) == (3, 6) and best["match"] > matching.MATCH
 
 
 def test_a_second_search_looks_at_no_picture(film, looks):
