@@ -23,7 +23,7 @@ HOLD_SECONDS = 0.3
 BAND_EMS, GAP_SHARE = 2.1, 0.15
 # A tall or square trailer is watched on a phone, often without sound. Its captions are this much
 # larger and have fewer letters, and an outline sets them off, since a plate would hide the film.
-FEED_SCALE, FEED_LETTERS, FEED_STROKE = 1.4, 16, 0.075
+FEED_SCALE, FEED_LETTERS, FEED_STROKE = 1.7, 16, 0.07
 FEED_SHADOW = Shadow(opacity=0.6, blur=0.16, y=0.06)
 # Where their middle may lie, best first, as shares of the frame's height: in the lower third, at
 # the foot, between stacked pictures, or at the top. A square frame has them at the foot first.

@@ -65,12 +65,15 @@ def figure_chances(dino: DinoFeatures) -> Floats:
 
 
 def faces_in(patches: Floats, edge: float, peak: float) -> list[Face]:
-    """The regions in which the patches' scores are over `edge`, if they reach `peak`."""
+    """The regions in which the patches' scores are over `edge`, if they reach `peak`.
+
+    A sure face spills onto the hands and neck beside it, so each ends at half its own top.
+    """
     scores = np.asarray(cv2.resize(patches, (FINE_GRID, FINE_GRID)))
     labels = pieces(scores > edge)
     parts = (part for n in range(labels.max()) for part in _parted(labels == n + 1, scores))
-    found = (Face(mask_box(part), float(scores[part].max())) for part in parts)
-    return [face for face in found if face.sureness >= peak]
+    tops = ((part, float(scores[part].max())) for part in parts)
+    return [Face(mask_box(part & (scores > top / 2)), top) for part, top in tops if top >= peak]
 
 
 def tracks_of(looks: Sequence[Sequence[Face]]) -> list[Track]:

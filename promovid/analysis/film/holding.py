@@ -19,7 +19,7 @@ STEPS = 96
 WIDTHS = (1, 0.8, 4 / 3, 16 / 9, 2.4)
 WIDTH_COST = 0.55  # for each factor of e
 # The worths below are priors, in units of all the attention.
-LEAD_WORTH, CENTRED_WORTH, HALVED_COST = 3.0, 0.5, 2.0
+LEAD_WORTH, CENTRED_WORTH, HALVED_COST = 6.0, 0.5, 2.0
 ATTENTION_BESIDE_FACES = 0.3
 # Without a face, a crop widens only for a large, distinct subject: it must gain this much more
 # attention than it would of a picture that draws the eye evenly.
@@ -27,7 +27,7 @@ FACELESS_WIDTHS, DISTINCT_GAIN, EVEN_ATTENTION = (1, 16 / 9), 0.075, 0.8
 # A face has lost all its worth, or is as bad as halved, once this share of it is over the edge.
 SPOILT_SHARE = 0.3
 # A crop may shave a close-up's cheek, but a distant face's place is only known to this margin.
-FACE_CORE, FACE_MARGIN = 0.85, 0.015
+FACE_CORE, FACE_MARGIN = 0.95, 0.015
 # A crop moves only for this gain, and leaves a straight line only for as much again.
 MOVE_GAIN = 0.05
 # In widths of the crop a second. Attention that moves faster has jumped to another subject.
@@ -126,7 +126,7 @@ def _worth(sight: Sight, centres: Floats, width: float) -> Floats:
     if sight.leads:
         middle = (np.min(sight.leads) + np.max(sight.leads)) / 2
         lost = np.mean([1 - _inside(span, centres, width) for span in sight.leads], axis=0)
-        worth = ATTENTION_BESIDE_FACES * worth - LEAD_WORTH * np.sqrt(lost)
+        worth = ATTENTION_BESIDE_FACES * worth - LEAD_WORTH * lost
         worth -= CENTRED_WORTH * np.minimum((2 * (centres - middle) / width) ** 2, 1)
     for span, matters in sight.others:
         worth -= HALVED_COST * matters * _halved(span, centres, width)

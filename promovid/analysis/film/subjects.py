@@ -23,7 +23,7 @@ from promovid.arrays import Floats, Pixels
 from promovid.geometry import WHOLE, Box
 from promovid.span import Span
 
-SUBJECTS_VERSION = 2  # part of cache keys
+SUBJECTS_VERSION = 3  # part of cache keys
 BACKGROUND_WEIGHT = 0.25
 # Below 1, which tames the few background patches on which attention piles up.
 ATTENTION_POWER = 0.75
