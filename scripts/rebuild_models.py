@@ -35,11 +35,12 @@ def rebuild_attention(gaze: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("gaze", type=Path, help="the data of Xu et al. 2017, as `fit` reads it")
-    parser.add_argument("--attention-only", action="store_true", help="leave the prompts' vectors")
+    parser.add_argument("--attention-only", action="store_true", help="leave the other vectors")
     options = parser.parse_args()
     if not options.attention_only:
-        from scripts import make_prompt_vectors
+        from scripts import make_face_vectors, make_prompt_vectors
 
+        make_face_vectors.main()
         make_prompt_vectors.main()
     rebuild_attention(options.gaze)
 

@@ -39,6 +39,19 @@ def test_options_reach_their_settings(tmp_path):
     }
 
 
+@pytest.mark.parametrize("flags", [[], ["--burn-captions"], ["--no-burn-captions"]])
+def test_captions_can_be_asked_for_refused_or_left_to_the_frame(flags):
+    app, given = typer.Typer(), {}
+
+    @app.command(cls=Command)
+    @with_settings("trailer")
+    def command(*, settings):
+        given.update(settings)
+
+    app(flags, standalone_mode=False)
+    assert given == ({"burn_captions": flags == ["--burn-captions"]} if flags else {})
+
+
 def test_help_shows_a_job_s_own_options_and_defaults():
     trailer, both = (" ".join(promovid(name, "-h").out.split()) for name in ("trailer", "plan"))
     assert "The film's sound: --film-audio off|dialogue|mix" in trailer

@@ -21,6 +21,8 @@ WIDTH_COST = 0.55  # for each factor of e
 # The worths below are priors, in units of all the attention.
 LEAD_WORTH, CENTRED_WORTH, HALVED_COST = 6.0, 0.5, 2.0
 ATTENTION_BESIDE_FACES = 0.3
+# Of an edge through a peak of attention apart from the leads, which may be a face that was missed.
+BYSTANDER_COST = 0.15
 # Without a face, a crop widens only for a large, distinct subject: it must gain this much more
 # attention than it would of a picture that draws the eye evenly.
 FACELESS_WIDTHS, DISTINCT_GAIN, EVEN_ATTENTION = (1, 16 / 9), 0.075, 0.8
@@ -128,9 +130,20 @@ def _worth(sight: Sight, centres: Floats, width: float) -> Floats:
         lost = np.mean([1 - _inside(span, centres, width) for span in sight.leads], axis=0)
         worth = ATTENTION_BESIDE_FACES * worth - LEAD_WORTH * lost
         worth -= CENTRED_WORTH * np.minimum((2 * (centres - middle) / width) ** 2, 1)
+        worth -= BYSTANDER_COST * _bystanders(sight, centres, width)
     for span, matters in sight.others:
         worth -= HALVED_COST * matters * _halved(span, centres, width)
     return worth
+
+
+def _bystanders(sight: Sight, centres: Floats, width: float) -> Floats:
+    """The attention on a crop's two edges, beyond its mean and in units of that."""
+    count = len(sight.attention)
+    cells, excess = (np.arange(count) + 0.5) / count, np.clip(count * sight.attention - 1, 0, 2)
+    for low, high in sight.leads:  # a figure's shoulders are twice as wide as its face
+        excess[abs(cells - (low + high) / 2) < high - low] = 0
+    edges = centres - width / 2, centres + width / 2
+    return np.asarray(np.interp(edges, cells, excess, left=0, right=0).sum(axis=0))
 
 
 def _halved(span: Span, centres: Floats, width: float) -> Floats:
