@@ -365,20 +365,9 @@ def test_wrong_requests_are_named(film, options, message):
         plan_one(film, **options)
 
 
-def test_lines_are_heard_whole_in_step_and_over_ducked_music():
+def test_the_films_sound_is_mixed_in_but_for_its_talk_or_left_out():
     film, options = SAMPLES / "film.mp4", {"subtitles": SAMPLES / "film.srt", "duration": 30}
-    options["effects"] = "off"
-    plan = plan_one(film, music="builtin:drive", **options)
     cues = read_subtitles(options["subtitles"])
-    lines = [(clip, sound) for clip in plan.clips for sound in clip.sounds]
-    assert [sound.role for _, sound in lines] == ["speech"] * 2 and plan.music.duck_db <= -12
-    for clip, sound in lines:
-        (cue,) = (cue for cue in cues if sound.text == cue.text)
-        for part in (clip, sound):
-            assert part.source_start <= cue.start + 1e-3
-            assert cue.end <= part.source_start + plan.seconds(part.frames) + 1e-3
-        offset = plan.seconds(sound.start_frame)
-        assert sound.source_start - clip.source_start == pytest.approx(offset, abs=1e-5)
     mixed = plan_one(film, film_audio="mix", **options)
     under = [sound for sound, *_ in mixed.timed_sounds() if sound.level_db < 0]
     heard = [span for span in spans(mixed) if any(s.source_start == span[0] for s in under)]

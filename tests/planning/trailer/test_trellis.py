@@ -47,3 +47,14 @@ def test_the_opening_leaves_the_climax_its_best_shots():
 
 def test_too_few_shots_give_no_path():
     assert cheapest_path(np.ones((3, 2)), lambda *_: 0) is None
+
+
+def test_a_clash_counts_between_shots_that_are_not_neighbours():
+    costs = np.array([[0.1, 0, 9], [9, 9, 0], [0, 0.1, 9]])
+    clashes = np.zeros((3, 3))
+    clashes[1, 0] = 1
+    paths = [
+        cheapest_path(costs, lambda *_: 0, clashes=clashes, heeding=np.array(heeding))
+        for heeding in ([True] * 3, [True, True, False])
+    ]
+    assert paths == [[0, 2, 1], [1, 2, 0]]
