@@ -131,7 +131,7 @@ def test_cuts_fall_on_beats_and_cards_too(film, tmp_path):
     track = generated_music.band(40, bpm=100)
     track.write(tmp_path / "theme.wav")
     cards = ["ONE ROAD", "No way back"]
-    plan = plan_one(film, music=tmp_path / "theme.wav", duration=18, fps=25, cards=cards)
+    plan = plan_one(film, music=tmp_path / "theme.wav", duration=18, fps=25, cards=cards, flurry=0)
     cuts = cuts_in_track(plan)
     assert plan.frames == 450
     assert abs(cuts[:, None] - track.beats).min(axis=1).max() < 1 / 25
@@ -176,10 +176,11 @@ def test_a_revision_changes_only_what_it_must(film, tmp_path):
 def test_the_films_own_title_closes_the_trailer(film):
     start, end = SHOTS[8]
     plan = plan_one(film, title_at=f"{start}-{end}", cta="Out now")
-    last = plan.clips[-1]
+    *_, last, slate = plan.clips
     assert start <= last.source_start <= end - plan.seconds(last.frames) + 1e-6
     assert 8 not in shot_numbers(plan)
-    assert [text.text for text in texts(plan)] == ["Out now"]
+    assert not last.texts and "Out now" in [text.text for text in slate.texts]
+    assert plan_one(film, title_at=f"{start}-{end}").clips[-1].scene == "own title"
 
 
 def test_the_title_card_takes_the_brand(film):
@@ -287,7 +288,7 @@ def test_the_subject_rule_yields_whatever_the_music(
 
 def test_a_set_length_loses_rules_before_its_pace(film, monkeypatch, caplog):
     empty_shots(monkeypatch, 3)
-    frames = [clip.frames for clip in plan_one(film, duration=20).clips[:-1]]
+    frames = [clip.frames for clip in plan_one(film, duration=20, flurry=0).clips[:-1]]
     assert frames[0] > 2 * frames[-1]
     (notice,) = caplog.messages
     assert "Few shots show a character" in notice
@@ -295,7 +296,7 @@ def test_a_set_length_loses_rules_before_its_pace(film, monkeypatch, caplog):
 
 def test_a_lost_pace_gets_a_notice(film, monkeypatch, caplog):
     empty_shots(monkeypatch, 3)
-    assert plan_one(film, duration=22).duration == 22
+    assert plan_one(film, duration=22, ending="title").duration == 22
     assert "holds each for longer" in caplog.text
 
 
@@ -305,7 +306,7 @@ def test_a_lost_pace_gets_a_notice(film, monkeypatch, caplog):
         (0, {}, "#ffffff"),
         (255, {}, None),
         (255, {"colour": "#ffffff"}, "#16171a"),
-        (255, {"title_at": "{}-{}".format(*SHOTS[8])}, "#16171a"),
+        (255, {"title_at": "{}-{}".format(*SHOTS[8]), "ending": "title"}, "#16171a"),
     ],
 )
 def test_a_logo_that_would_be_lost_gets_a_plate(film, tmp_path, ink, options, plate):

@@ -4,6 +4,7 @@ import shutil
 from itertools import pairwise
 from pathlib import Path
 
+import numpy as np
 import pytest
 import yaml
 from hypothesis import HealthCheck, given, settings
@@ -56,7 +57,10 @@ def planned(story, **options):
 
 def frames_off_beat(plan, track):
     cuts = cuts_in_track(plan)
-    return abs(cuts[:, None] - TRACKS[track].beats).min(axis=1).max() * plan.fps
+    beats, title = TRACKS[track].beats, [clip.scene for clip in plan.clips].index("title")
+    off, off_half = (abs(cuts[:, None] - at).min(axis=1) for at in (beats, beats + np.diff(beats[:2]) / 2))
+    is_quick = np.array([plan.seconds(clip.frames) < 0.75 for clip in plan.clips[:-1]])
+    return np.where(is_quick, np.minimum(off, off_half), off)[:title].max() * plan.fps
 
 
 @pytest.mark.parametrize(
@@ -111,11 +115,11 @@ def test_cards_and_lines_stay_with_their_shots_in_any_order(data):
     assert revalidated(plan) == plan and len(plan.clips) == len(shots)
     for clip, shot in zip(plan.clips, shots, strict=True):
         assert [text.text for text in clip.texts] == ([shot["card"]] if "card" in shot else [])
-        assert [sound.text for sound in clip.sounds] == (
+        assert [sound.text for sound in clip.sounds if sound.role == "speech"] == (
             [shot["line"]["text"]] if "line" in shot else []
         )
         assert clip.source_start == shot.get("start", 0)
-    assert len(plan.timed_sounds()) == 2
+    assert len(plan.speech()) >= 3
 
 
 def test_a_line_runs_over_the_next_shots_and_is_not_cut_off():

@@ -210,7 +210,7 @@ def _timelines(
     most = takes + sum(bool(fixture.take or fixture.card) for fixture in brief.fixtures) + 1
     if pace_loss == PaceLoss.KEPT:
         yield (wanted := timeline())
-        if most >= MIN_PACE_SHARE * len(wanted.slots):
+        if most >= MIN_PACE_SHARE * (1 - settings.flurry / 2) * len(wanted.slots):
             # A button and the recutting for lines may need a shot or two more.
             counts = range(min(most, len(wanted.slots) - 1), max(most - 3, 1), -1)
             yield from (timeline(max_slots=count) for count in counts)
