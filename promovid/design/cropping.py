@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from promovid.analysis.film.faces import HEAD_SURENESS, Track, boxes_of, prominence
+from promovid.analysis.film.faces import HEAD_SURENESS, Track, boxes_of, is_present, prominence
 from promovid.analysis.film.focus import Focus
-from promovid.analysis.film.holding import WIDTHS, hold, spoilt
+from promovid.analysis.film.holding import FACELESS_WIDTHS, LEAST_WIDENING, WIDTHS, hold, spoilt
 from promovid.analysis.film.speaker import speaker
 from promovid.analysis.film.subjects import Cropping, sights_of
 from promovid.arrays import Floats, Ints
@@ -19,9 +19,9 @@ from promovid.geometry import WHOLE, Box
 BRIEF_SECONDS = 0.5
 # Each part of a shot that is cut in two lasts this long.
 PART_SECONDS = 0.8
-# A face is in a shot if it is found in this share of the looks. Beside the most prominent, it
-# makes a two-shot with the second share of that prominence, and may be the speaker with the third.
-PRESENT_SHARE, PARTNER_SHARE, SPEAKER_SHARE = 0.5, 0.45, 0.25
+# Beside the most prominent face, another makes a two-shot with the first share of that prominence,
+# and may be the speaker with the second.
+PARTNER_SHARE, SPEAKER_SHARE = 0.45, 0.25
 # A staging is given up for the next if it is this spoilt, on average.
 MAX_SPOILT = 0.2
 # A crop that is less tall than the picture has its face this far down.
@@ -88,7 +88,13 @@ class Cropper:
                 yield from self._two_shots(lead, partners[0], is_talking=bool(talker))
             if not (talker or is_brief):
                 yield [self._view([lead, *partners])]
-        yield [self._view([lead] if lead else [])]
+        yield [self._view([lead]) if lead else self._view([], widths=self._faceless_widths())]
+
+    def _faceless_widths(self) -> Sequence[float]:
+        is_narrow = self._cropping.axis == 0 and self.ratio * LEAST_WIDENING <= 1
+        if self.focus.needs_square and is_narrow and self.may_fill:
+            return [1 / self.ratio]
+        return FACELESS_WIDTHS
 
     def _two_shots(self, lead: Track, partner: Track, *, is_talking: bool) -> Iterator[list[View]]:
         """A speaker is held to the line's end. If it is not known who speaks, both stay in view."""
@@ -176,7 +182,7 @@ class Cropper:
         return [
             track
             for track in self._faces(PARTNER_SHARE)
-            if track != lead and _is_present([*map(all, zip(track, lead, strict=True))])
+            if track != lead and is_present([*map(all, zip(track, lead, strict=True))])
         ]
 
     def _faces(self, share: float) -> list[Track]:
@@ -194,7 +200,7 @@ class Cropper:
 
     @cached_property
     def _present(self) -> list[Track]:
-        return [track for track in self._tracks if _is_present(track)]
+        return [track for track in self._tracks if is_present(track)]
 
     @cached_property
     def _cropping(self) -> Cropping:
@@ -208,7 +214,3 @@ class Cropper:
     @property
     def _look_frames(self) -> Floats:
         return self._step * np.arange(len(self.focus.looks))
-
-
-def _is_present(sightings: Sequence[object]) -> bool:
-    return sum(map(bool, sightings)) >= PRESENT_SHARE * len(sightings)

@@ -89,6 +89,12 @@ def test_a_wide_face_gets_a_wider_crop_unless_bars_are_banned():
     assert WHOLE.contains(bare.crop_at(0))
 
 
+@pytest.mark.parametrize("shape", [TALL, 1])
+def test_a_faceless_shot_is_as_wide_as_it_needs_to_be_recognised(shape):
+    (view,) = Cropper(Focus((look(),) * 2, needs_square=shape == 1), TALL, 24, FPS).views()
+    assert RATIO * view.crop_at(0).width == pytest.approx(shape)
+
+
 def test_a_face_is_followed_there_and_back_but_not_as_it_sways():
     places = [0.3, 0.4, 0.5, 0.6, 0.5, 0.4, 0.3]
     (view,) = views([look(face(x)) for x in places])

@@ -30,6 +30,8 @@ FACE_SALIENCE, FACE_FIGURE = 0.35, 0.7
 WAIST_SHARE = 0.6
 # From one look to the next a face moves at most its own size and this share of the picture.
 MAX_STEP = 0.08
+# A face is in a shot if it is found in this share of the looks.
+PRESENT_SHARE = 0.5
 
 
 @dataclass(frozen=True)
@@ -92,6 +94,10 @@ def tracks_of(looks: Sequence[Sequence[Face]]) -> list[Track]:
 
 def prominence(track: Track) -> float:
     return sum(face.prominence for face in track if face) / len(track)
+
+
+def is_present(sightings: Sequence[object]) -> bool:
+    return sum(map(bool, sightings)) >= PRESENT_SHARE * len(sightings)
 
 
 def boxes_of(track: Track) -> list[Box]:

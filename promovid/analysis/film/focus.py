@@ -10,12 +10,13 @@ import numpy as np
 
 from promovid import progress
 from promovid.analysis import cache
-from promovid.analysis.film.faces import Track, boxes_of, tracks_of
+from promovid.analysis.film.faces import Track, boxes_of, is_present, tracks_of
 from promovid.analysis.film.frame_condition import PICTURE_SIDE, inside
+from promovid.analysis.film.holding import Sight, hold
 from promovid.analysis.film.speaker import mouth_movement
 from promovid.analysis.film.subjects import SUBJECTS_VERSION, Subjects, subjects_of
 from promovid.analysis.film.survey import Survey
-from promovid.analysis.picture.perception import PERCEPTION_VERSION, dino_features
+from promovid.analysis.picture.perception import PERCEPTION_VERSION, DinoFeatures, dino_features
 from promovid.arrays import Pixels
 from promovid.files.digest import file_key
 from promovid.geometry import Box
@@ -23,11 +24,14 @@ from promovid.media.sampling import map_spans
 from promovid.media.video import Frame, Video
 from promovid.span import Span
 
-VERSION = 6
+VERSION = 8
 # Each look costs one call of DINOv2.
 LOOK_SECONDS, MOST_LOOKS = 0.5, 16
 # Lips open and close about five times a second, and a distant face needs all its pixels.
 TALK_FPS, TALK_SIDE, MOST_TALK_PICTURES = 12, 1280, 60
+# A slice of an engine or a robot is no longer one. A shot without a face is tried in an upright
+# crop, which should keep this cosine with the whole picture.
+UPRIGHT, LIKENESS = 9 / 16, 0.58
 
 
 class Watch(NamedTuple):
@@ -41,6 +45,7 @@ class Watch(NamedTuple):
 class Focus:
     looks: tuple[Subjects, ...]  # two or more, evenly from the first frame to the last
     mouths: tuple[float, ...] = ()  # for each track, how its mouth moves while someone is heard
+    needs_square: bool = False  # whether an upright crop loses what a faceless shot is of
 
     @property
     def tracks(self) -> list[Track]:
@@ -56,9 +61,13 @@ def find_focus(path: Path, survey: Survey, watches: Sequence[Watch]) -> dict[Wat
     def examine(video: Video, span: Span, frames: Iterator[Frame]) -> None:
         own = [watch for watch in missing if watch.span == span]
         pictures, lumas = _read(video, own, frames, survey.content)
-        looks = tuple(subjects_of(picture, dino_features([picture])[0]) for picture in pictures)
+        seen = [dino_features([picture])[0] for picture in pictures]
+        looks = tuple(map(subjects_of, pictures, seen))
+        tracks = Focus(looks).tracks
+        is_faceless = bool(looks) and not any(map(is_present, tracks))
+        needs_square = is_faceless and _upright_likeness(pictures, seen, looks) < LIKENESS
         for watch in own if looks else ():
-            found[watch] = Focus(looks, _mouths(Focus(looks).tracks, watch, lumas[watch]))
+            found[watch] = Focus(looks, _mouths(tracks, watch, lumas[watch]), needs_square)
             cache.store((common, watch), found[watch])
         advance(len(own))
 
@@ -93,6 +102,19 @@ def _read(
     if last:
         pictures += [picture(last, PICTURE_SIDE)] * (count - len(pictures))
     return pictures, lumas
+
+
+def _upright_likeness(
+    pictures: Sequence[Pixels], seen: Sequence[DinoFeatures], looks: Sequence[Subjects]
+) -> float:
+    """Judged on the first, the middle and the last look, in a crop that holds still."""
+    sights = [Sight(look.attention.sum(axis=0)) for look in looks]
+    judged, columns = sorted({0, len(looks) // 2, len(looks) - 1}), pictures[0].shape[1]
+    held = hold(sights, UPRIGHT / looks[0].ratio, 0, (1,))
+    left = round((held.centres[0] - held.width / 2) * columns)
+    crops = (pictures[n][:, left : left + max(round(held.width * columns), 1)] for n in judged)
+    embeddings = (dino_features([crop])[0].embedding for crop in crops)
+    return float(np.mean([seen[n].embedding @ e for n, e in zip(judged, embeddings, strict=True)]))
 
 
 def _mouths(tracks: Sequence[Track], watch: Watch, lumas: dict[float, Pixels]) -> tuple[float, ...]:

@@ -16,7 +16,8 @@ from promovid.span import Span
 STEPS = 96
 # In widths of the crop that fills the frame. A tighter crop shuts out a neighbour's face. A wider
 # one needs fill, and the first is wide enough that its bands look meant.
-WIDTHS = (1, 0.8, 4 / 3, 16 / 9, 2.4)
+LEAST_WIDENING = 4 / 3
+WIDTHS = (1, 0.8, LEAST_WIDENING, 16 / 9, 2.4)
 WIDTH_COST = 0.55  # for each factor of e
 # The worths below are priors, in units of all the attention.
 LEAD_WORTH, CENTRED_WORTH, HALVED_COST = 6.0, 0.5, 2.0
@@ -64,8 +65,7 @@ def hold(sights: Sequence[Sight], share: float, step: float, widths: Sequence[fl
             return held.worth - WIDTH_COST * abs(math.log(held.width / share))
         return held.worth - EVEN_ATTENTION * held.width - DISTINCT_GAIN * (held.width > share)
 
-    factors = [factor for factor in widths if has_lead or factor in FACELESS_WIDTHS]
-    return max((_held(sights, min(share * f, 1), step) for f in factors), key=net_worth)
+    return max((_held(sights, min(share * f, 1), step) for f in widths), key=net_worth)
 
 
 def attention_held(attention: Floats, centres: Floats, width: float) -> Floats:
@@ -87,6 +87,9 @@ def spoilt(sight: Sight, centres: Floats, width: float) -> Floats:
 def _held(sights: Sequence[Sight], width: float, step: float) -> Hold:
     centres = np.linspace(width / 2, 1 - width / 2, STEPS)
     worths = np.array([_worth(sight, centres, width) for sight in sights])
+    # Bystanders move a crop, but are not worth any fill.
+    asides = BYSTANDER_COST * np.array([_bystanders(sight, centres, width) for sight in sights])
+    worths -= asides
     looks = np.arange(len(sights))
     routes = [np.full(len(sights), worths.sum(axis=0).argmax())]
     if step and len(sights) > 1:
@@ -100,7 +103,8 @@ def _held(sights: Sequence[Sight], width: float, step: float) -> Hold:
     places = centres[routes[best]]
     if best == 1:  # without the steps of the grid
         places = np.linspace(places[0], places[-1], len(places))
-    return Hold(width, tuple(places.tolist()), float(gains[best]), winds=best == 2)
+    worth = float(gains[best] + asides[looks, routes[best]].mean())
+    return Hold(width, tuple(places.tolist()), worth, winds=best == 2)
 
 
 def _straight(worths: Floats, is_allowed: Floats) -> Ints:
@@ -130,7 +134,6 @@ def _worth(sight: Sight, centres: Floats, width: float) -> Floats:
         lost = np.mean([1 - _inside(span, centres, width) for span in sight.leads], axis=0)
         worth = ATTENTION_BESIDE_FACES * worth - LEAD_WORTH * lost
         worth -= CENTRED_WORTH * np.minimum((2 * (centres - middle) / width) ** 2, 1)
-        worth -= BYSTANDER_COST * _bystanders(sight, centres, width)
     for span, matters in sight.others:
         worth -= HALVED_COST * matters * _halved(span, centres, width)
     return worth
@@ -138,6 +141,8 @@ def _worth(sight: Sight, centres: Floats, width: float) -> Floats:
 
 def _bystanders(sight: Sight, centres: Floats, width: float) -> Floats:
     """The attention on a crop's two edges, beyond its mean and in units of that."""
+    if not sight.leads:
+        return np.zeros(len(centres))
     count = len(sight.attention)
     cells, excess = (np.arange(count) + 0.5) / count, np.clip(count * sight.attention - 1, 0, 2)
     for low, high in sight.leads:  # a figure's shoulders are twice as wide as its face

@@ -14,7 +14,14 @@ from promovid.analysis.film.faces import (
     find_faces,
     tracks_of,
 )
-from promovid.analysis.film.holding import WIDTHS, Sight, attention_held, hold, spoilt
+from promovid.analysis.film.holding import (
+    FACELESS_WIDTHS,
+    WIDTHS,
+    Sight,
+    attention_held,
+    hold,
+    spoilt,
+)
 from promovid.analysis.picture.backdrop import mask_box, padded
 from promovid.analysis.picture.evidence import core_of, nearness, salience
 from promovid.analysis.picture.perception import PATCH_GRID, DinoFeatures, ModelFeatures
@@ -83,7 +90,7 @@ def crop_merit(subjects: Subjects, ratio: float) -> float:
         return 1.0
     tracks = tracks_of([subjects.faces])
     (sight,) = sights_of([subjects], cropping, tracks, tracks[:1])
-    held = hold([sight], cropping.share, 0, WIDTHS)
+    held = hold([sight], cropping.share, 0, WIDTHS if tracks else FACELESS_WIDTHS)
     centres = np.array(held.centres)
     attended = attention_held(sight.attention, centres, held.width)[0] / ENOUGH_ATTENTION
     merit = (FACELESS_MERIT + CHARACTER_MERIT * subjects.character) * min(attended, 1)
