@@ -24,9 +24,9 @@ from promovid.media.sampling import map_spans
 from promovid.media.video import Frame, Video
 from promovid.span import Span
 
-VERSION = 9
-# Each look costs one call of DINOv2.
-LOOK_SECONDS, MOST_LOOKS = 0.5, 16
+VERSION = 10
+# Each look costs one call of DINOv2. With fewer than three, one false face would lead a shot.
+LOOK_SECONDS, LEAST_LOOKS, MOST_LOOKS = 0.5, 3, 16
 # Lips open and close about five times a second, and a distant face needs all its pixels.
 TALK_FPS, TALK_SIDE, MOST_TALK_PICTURES = 12, 1280, 60
 # A slice of an engine or a robot is no longer one. A shot without a face is tried in an upright
@@ -86,7 +86,7 @@ def _read(
         return inside(video.convert.rgb(frame.image, video.size_within(side)), content)
 
     start, end = watches[0].span
-    count = int(np.clip(round((end - start) / LOOK_SECONDS) + 1, 2, MOST_LOOKS))
+    count = int(np.clip(round((end - start) / LOOK_SECONDS) + 1, LEAST_LOOKS, MOST_LOOKS))
     times, step = np.linspace(start, end, count)[:-1], max(round(video.fps / TALK_FPS), 1)
     pictures, last = list[Pixels](), None
     lumas: dict[Watch, dict[float, Pixels]] = {watch: {} for watch in watches}
