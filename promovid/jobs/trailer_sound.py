@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import nullcontext, suppress
 from functools import partial
 from pathlib import Path
 
@@ -18,11 +19,16 @@ from promovid.formats.storyboard import Shot
 from promovid.media.audio import Audio
 from promovid.media.subtitles import embedded_subtitles, read_subtitles, why_no_track
 from promovid.media.video import Video
-from promovid.planning.trailer.dialogue import Dialogue, why_no_lines
+from promovid.planning.trailer.dialogue import Dialogue, heard_span
 from promovid.planning.trailer.merits import appraised
-from promovid.planning.trailer.quotable import from_subtitles, from_transcript
+from promovid.planning.trailer.quotable import (
+    MAX_LINE_SECONDS,
+    MIN_LINE_SECONDS,
+    from_subtitles,
+    from_transcript,
+)
 from promovid.planning.trailer.rules import Bounds
-from promovid.planning.trailer.sentences import merged, speech
+from promovid.planning.trailer.sentences import merged, sentences_in, speech
 from promovid.span import Span, overlaps
 
 HOUR_SECONDS = 3600
@@ -47,11 +53,13 @@ def read_soundtrack(film: Path, settings: TrailerSettings, *, has_sound: bool) -
             cues = read_subtitles(
                 settings.subtitles, encoding=settings.encoding, fps=float(video.fps)
             )
-            cues = _in_film_time(cues, settings.subtitles, video) if cues else []
+            # Where nothing is heard, a wrong file does no harm.
+            with nullcontext() if is_heard else suppress(InputError):
+                cues = _in_film_time(cues, settings.subtitles, video) if cues else []
+    elif settings.subtitles is None:
+        cues = embedded_subtitles(film, settings.audio_track)
     if not is_heard:
         return Soundtrack(film, settings.audio_track, cues=cues)
-    if settings.subtitles is None:
-        cues = embedded_subtitles(film, settings.audio_track)
     timer = partial(_time_words, film, settings)
     return Soundtrack(film, settings.audio_track, settings.film_audio == "mix", cues, timer)
 
@@ -74,9 +82,13 @@ def read_dialogue(
         said, lines = from_transcript(
             _listen(soundtrack, voices, settings, bounds, seconds), voices
         )
-    talk = voices.utterances if said and not cues else filter(voices.is_plain, voices.utterances)
-    candidates = appraised(lines, meanings, story_seconds=bounds.story_end, synopsis=synopsis)
-    return Dialogue(merged([*talk, *(cue[:2] for cue in said)]), said, candidates)
+    # Without words to bear it out, a doubtful voice is taken for a laugh or a cry.
+    heard_talk = [u for u in voices.utterances if (said and not cues) or voices.is_plain(u)]
+    talk = merged([*heard_talk, *(cue[:2] for cue in said)])
+    candidates = appraised(
+        lines, meanings, talk=talk, story_seconds=bounds.story_end, synopsis=synopsis
+    )
+    return Dialogue(talk, said, candidates)
 
 
 def _listen(
@@ -128,28 +140,59 @@ def sound_notices(
     shots: Sequence[Shot],
     *,
     has_sound: bool,
-    dialogue: Dialogue | None = None,
+    dialogue: Dialogue,
 ) -> list[str]:
-    """Why a film with speech got no line. Pass what `read_dialogue` gave as `dialogue`."""
+    """Why the trailer has no line. `dialogue` is what `read_dialogue` gave.
+
+    Nothing is said of a film without speech or subtitles, unless its sound was asked for.
+    """
     is_given = isinstance(settings.subtitles, Path)
-    asked = is_given or "film_audio" in settings.model_fields_set
+    asked = is_given or bool(settings.model_fields_set & {"film_audio", "synopsis"})
     if (
         settings.film_audio == "off"
         or isinstance(settings.voice, Path)
         or any(shot.line for shot in shots)
     ):
         return []
-    if not has_sound or (settings.music == "none" and not asked):
+    if not has_sound:
         return ["The film has no sound, so the trailer has none of it."] if asked else []
-    if soundtrack.cues:
-        return [f"The trailer has no dialogue: {why_no_lines(soundtrack.cues, bounds)}"]
-    if is_given:
-        return [f"The trailer has no dialogue: the cues of {settings.subtitles} are empty."]
-    if settings.subtitles is None and (cause := why_no_track(soundtrack.film)):
-        return [f"The trailer has no dialogue: {cause}. Give a text file with --subtitles."]
-    if asked and not soundtrack.is_mixed:
-        return ["The trailer has no dialogue: that takes --subtitles, or a text track."]
-    return []
+    if not soundtrack.time_words:
+        return []
+    if soundtrack.cues or dialogue.talk:
+        cause = _why_no_line(dialogue, soundtrack.cues, bounds)
+    elif is_given:
+        cause = f"the cues of {settings.subtitles} are empty, and no speech was heard."
+    elif settings.subtitles is None and (track := why_no_track(soundtrack.film)):
+        cause = f"{track}, and no speech was heard. Give a text file with --subtitles."
+    elif asked and not soundtrack.is_mixed:
+        cause = "no speech was heard in the film. If it has some, give --subtitles."
+    else:
+        return []
+    return [f"The trailer has no dialogue: {cause}"]
+
+
+def _why_no_line(dialogue: Dialogue, cues: Sequence[Cue], bounds: Bounds) -> str:
+    """The first rule that nothing passes."""
+    said = speech(cues)
+    if cues and all(re.search("[\u266a\u266b]|^#", cue.text) for cue in said):
+        return "the subtitles hold only songs and sounds."
+    spans = [heard_span(line.cue) for line in dialogue.candidates] or dialogue.talk
+    if all(map(bounds.reason, spans)):
+        check = "Check the subtitles' times, or lower" if cues else "Lower"
+        return (
+            "every usable line lies in the credits, the ending or an excluded range. "
+            f"{check} --spoiler-guard."
+        )
+    if dialogue.candidates:
+        return "there is no room for a line. Fewer cards or a longer --duration may help."
+    if not cues:
+        return "voices were heard, but no whole sentence clearly. Give --subtitles."
+    if not sentences_in(said):
+        return "no subtitle is a whole sentence by one speaker."
+    return (
+        f"no whole sentence lasts from {MIN_LINE_SECONDS:g} to {MAX_LINE_SECONDS:g} s "
+        "between two pauses."
+    )
 
 
 def _time_words(film: Path, settings: TrailerSettings, span: Span, text: str | None) -> list[Cue]:

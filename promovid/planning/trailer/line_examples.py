@@ -141,7 +141,11 @@ Copy that, level three is at sixty percent.
 I'll be right back.
 It doesn't matter.
 We should get some milk on the way.
-Is it this way or that way?"""
+Is it this way or that way?
+Hold on a moment.
+Forget it.
+Hurry up, move!
+We need more chairs and some tape."""
 
 EXAMPLES = {
     "premise": PREMISE.splitlines(),

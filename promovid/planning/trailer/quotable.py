@@ -20,13 +20,15 @@ BREATH_SECONDS, MAX_PAIR_SECONDS = 0.45, 4.0
 SUBTITLE_REACH_SECONDS, WORD_REACH_SECONDS = 0.7, 0.25
 # Up to this length, a longer pause is likelier to be the one between two sentences.
 FULL_PAUSE_SECONDS = 0.4
+# A line keeps this much of its pauses, where a soft first or last sound may lie.
+SOFT_EDGE_SECONDS = 0.06
 # In letters a second. A voice too short for its words was partly missed by the detector.
 FASTEST_PACE = 30
 # Songs, moans and the words that Whisper invents for them are slower than this.
 SLOWEST_PACE = 7
 MIN_CONFIDENCE, MIN_CHANCE, MIN_CONTRAST_DB = 0.5, 0.85, 5
 # The clarity of a subtitle whose voice was not found, and the share left if another touches it.
-UNHEARD_CLARITY, CROWDED_SHARE, ROOM_SECONDS = 0.4, 0.25, 0.15
+UNHEARD_CLARITY, CROWDED_SHARE, ROOM_SECONDS = 0.4, 0.6, 0.15
 # Whisper learnt these from videos' ends, and gives a broken sentence a full stop like any other.
 _INVENTED = re.compile(r"(?i)\b(for watching|subscribe|next video)\b")
 _BROKEN_OFF = re.compile(r"(?i)(\b(the|an|and|but|or|if|because|my|your|um|uh)\W*|\.\.\.)$")
@@ -52,11 +54,8 @@ def from_subtitles(cues: Sequence[Cue], voices: VoiceSurvey) -> Speech:
     whole, lines = sentences_in(fitted), []
     starts, ends = sorted(cue.start for cue in fitted), sorted(cue.end for cue in fitted)
     for cue in _lines_of(whole, voices.voiced):
-        near = bisect_left(starts, cue.end + ROOM_SECONDS) - bisect_right(
-            ends, cue.start - ROOM_SECONDS
-        )
-        within = bisect_left(starts, cue.end) - bisect_left(starts, cue.start)
-        unheard = UNHEARD_CLARITY * (CROWDED_SHARE if near > within else 1)
+        is_crowded = _any_within(ends, cue.start) or _any_within(starts, cue.end)
+        unheard = UNHEARD_CLARITY * (CROWDED_SHARE if is_crowded else 1)
         lines.append(Quotable(cue, max(voices.clarity(cue[:2]), unheard)))
     return Speech(_with_the_rest(whole, fitted), lines)
 
@@ -75,9 +74,13 @@ def from_transcript(confidences: Mapping[Cue, float], voices: VoiceSurvey) -> Sp
     return Speech(_with_the_rest(whole, list(sure)), lines)
 
 
+def _any_within(times: Sequence[float], time: float) -> bool:
+    return bisect_left(times, time - ROOM_SECONDS) < bisect_right(times, time + ROOM_SECONDS)
+
+
 def _is_spoken(cue: Cue, voices: VoiceSurvey) -> bool:
     return (
-        _pace(cue) >= SLOWEST_PACE
+        pace(cue) >= SLOWEST_PACE
         and voices.chance(cue[:2]) >= MIN_CHANCE
         and voices.contrast_db(cue[:2]) >= MIN_CONTRAST_DB
         and not _LEAD_IN.fullmatch(cue.text)
@@ -89,7 +92,7 @@ def _lines_of(sentences: Sequence[Cue], voiced: Sequence[Span]) -> list[Cue]:
     """Sentences that stand alone, and pairs of one breath where one of the two does not."""
 
     def stands(cue: Cue) -> bool:
-        is_chopped = _is_in_a_voice(cue.start, voiced) or _is_in_a_voice(cue.end, voiced)
+        is_chopped = _is_inside(cue.start, voiced) or _is_inside(cue.end, voiced)
         return MIN_LINE_SECONDS <= cue.end - cue.start <= MAX_LINE_SECONDS and not is_chopped
 
     pairs = [
@@ -108,9 +111,17 @@ def _fitted(cue: Cue, voiced: Sequence[Span], reach: float) -> Cue | None:
     near = [(0.0, -math.inf), *voiced[max(first - 1, 0) : stop + 1], (math.inf, 0.0)]
     pauses = [(before[1], after[0]) for before, after in pairwise(near)]
     start, end = (_likeliest(pauses, time, reach) for time in cue[:2])
-    fitted = Cue(start[1] if start else cue.start, end[0] if end else cue.end, cue.text)
+    fitted = Cue(
+        round(start[1] - _soft_edge(start), 3) if start else cue.start,
+        round(end[0] + _soft_edge(end), 3) if end else cue.end,
+        cue.text,
+    )
     is_sound = max(fitted.start, cue.start) < min(fitted.end, cue.end)
-    return fitted if is_sound and _pace(fitted) <= FASTEST_PACE else None
+    return fitted if is_sound and pace(fitted) <= FASTEST_PACE else None
+
+
+def _soft_edge(pause: Span) -> float:
+    return min(SOFT_EDGE_SECONDS, (pause[1] - pause[0]) / 4, pause[1])
 
 
 def _likeliest(pauses: Sequence[Span], time: float, reach: float) -> Span | None:
@@ -123,17 +134,17 @@ def _likeliest(pauses: Sequence[Span], time: float, reach: float) -> Span | None
     return min((pause for pause in pauses if distance(pause) <= reach), key=doubt, default=None)
 
 
-def _is_in_a_voice(time: float, voiced: Sequence[Span]) -> bool:
-    after = bisect_left(voiced, time, key=lambda span: span[0])
-    return after > 0 and time < voiced[after - 1][1]
+def _is_inside(time: float, spans: Sequence[Span]) -> bool:
+    after = bisect_left(spans, time, key=lambda span: span[0])
+    return after > 0 and time < spans[after - 1][1]
 
 
-def _pace(cue: Cue) -> float:
+def pace(cue: Cue) -> float:
     """A Chinese, Japanese or Korean character is a syllable, and so counts as three letters."""
     letters = sum(3 if east_asian_width(letter) == "W" else 1 for letter in cue.text)
-    return letters / (cue.end - cue.start)
+    return letters / (cue.end - cue.start) if cue.end > cue.start else math.inf
 
 
 def _with_the_rest(whole: Sequence[Cue], cues: Sequence[Cue]) -> list[Cue]:
     spans = sorted(cue[:2] for cue in whole)
-    return sorted([*whole, *(c for c in cues if not _is_in_a_voice((c.start + c.end) / 2, spans))])
+    return sorted([*whole, *(c for c in cues if not _is_inside((c.start + c.end) / 2, spans))])

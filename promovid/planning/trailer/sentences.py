@@ -1,4 +1,4 @@
-"""Which subtitles are whole sentences, by the conventions of the file that they are in."""
+"""The whole sentences in subtitles, by the conventions of the file that they are in."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from promovid.cue import Cue, spaced
 from promovid.span import Span
 
-MIN_CHARACTERS = 10  # of UTF-8, so that a Chinese word weighs about as much as an English one
 # No sentence is carried over a longer pause.
 BREAK_SECONDS = 1.0
 # Where no full stops are written, a pause must stand for one. A breath is shorter than this.
@@ -54,11 +53,18 @@ def sentences_in(said: Sequence[Cue], *, has_stops: bool = False) -> list[Cue]:
     found, first = [], 0
     for place, cue in enumerate(said):
         following = said[place + 1] if place + 1 < len(said) else None
-        if ended[place] or not following or following.start - cue.end >= BREAK_SECONDS:
+        if ended[place] or not following or _breaks_off(cue, following):
             parts, first = said[first : place + 1], place + 1
             if ended[place] and not (has_capitals and _starts_small(parts[0])):
                 found += _joined(parts)
     return found
+
+
+def _breaks_off(cue: Cue, following: Cue) -> bool:
+    """After a long pause, or after dots where the next cue starts anew with a capital."""
+    is_new = following.text[0].isupper() and not re.match(r"I\b", following.text)
+    trails = bool(re.search(rf"({_DOTS}|[-\u2014])$", cue.text))
+    return following.start - cue.end >= BREAK_SECONDS or (trails and is_new)
 
 
 def _joined(parts: Sequence[Cue]) -> list[Cue]:
@@ -70,18 +76,7 @@ def _joined(parts: Sequence[Cue]) -> list[Cue]:
     return [Cue(parts[0].start, parts[-1].end, spaced(" ".join(texts).split()))]
 
 
-def whole_sentences(said: Sequence[Cue]) -> set[Cue]:
-    ended, has_capitals = _endings(said)
-    return {
-        cue
-        for place, cue in enumerate(said)
-        if not place or ended[place - 1] or cue.start - said[place - 1].end >= BREAK_SECONDS
-        if ended[place] and not (has_capitals and _starts_small(cue))
-        if len(cue.text.encode()) >= MIN_CHARACTERS and not _NOT_A_LINE.search(cue.text)
-    }
-
-
-def _endings(said: Sequence[Cue], *, has_stops: bool = False) -> tuple[list[bool], bool]:
+def _endings(said: Sequence[Cue], *, has_stops: bool) -> tuple[list[bool], bool]:
     """Whether each cue ends a sentence, and whether sentences start with capitals.
 
     Chinese, Japanese and Thai subtitles, and many typed by hand, have no full stops.
