@@ -19,7 +19,7 @@ from promovid.formats.storyboard import Shot
 from promovid.media.audio import Audio
 from promovid.media.subtitles import embedded_subtitles, read_subtitles, why_no_track
 from promovid.media.video import Video
-from promovid.planning.trailer.dialogue import Dialogue, heard_span
+from promovid.planning.trailer.dialogue import Dialogue, heard_span, merged
 from promovid.planning.trailer.merits import appraised
 from promovid.planning.trailer.quotable import (
     MAX_LINE_SECONDS,
@@ -28,7 +28,7 @@ from promovid.planning.trailer.quotable import (
     from_transcript,
 )
 from promovid.planning.trailer.rules import Bounds
-from promovid.planning.trailer.sentences import merged, sentences_in, speech
+from promovid.planning.trailer.sentences import sentences_in, speech
 from promovid.span import Span, overlaps
 
 HOUR_SECONDS = 3600

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple, get_args
@@ -15,9 +15,10 @@ from promovid.span import Span, overlaps
 Role = Literal["premise", "stakes", "closing"]
 ROLES: tuple[Role, ...] = get_args(Role)
 
-# A story needs its three parts, so they may overrun the time that was asked for by this share.
-STORY_LINES, OVERRUN_SHARE = 3, 0.15
-STORY_SECONDS = 9.0  # with this much, there are three lines however long they are
+# The lines may miss the time that was asked for by this share.
+OVERRUN_SHARE = 0.15
+# Given this long, a story has its three parts even if the film has only long lines.
+STORY_LINES, STORY_SECONDS = 3, 9.0
 MAX_CLOSING_SECONDS = 2.0
 # The cosine at which two lines say the same. Below it, likeness only costs merit.
 SAME_MEANING, LIKENESS_COST = 0.75, 0.5
@@ -92,11 +93,23 @@ def heard_span(cue: Cue) -> Span:
     return max(cue.start - LEAD_SECONDS, 0), cue.end + TAIL_SECONDS
 
 
+def merged(spans: Iterable[Span]) -> list[Span]:
+    """In order, with those that touch made one."""
+    found: list[Span] = []
+    for start, end in sorted(spans):
+        if found and start <= found[-1][1]:
+            found[-1] = found[-1][0], max(end, found[-1][1])
+        else:
+            found.append((start, end))
+    return found
+
+
 def _choose(
     allowed: Sequence[Candidate], seconds: float, used: Sequence[Candidate]
 ) -> dict[Candidate, Role]:
     """The story's three parts first, each leaving room for the rest, and then further stakes."""
     chosen: dict[Candidate, Role] = {}
+    most = seconds * (1 + OVERRUN_SHARE)
 
     def fresh(room: float) -> list[Candidate]:
         room -= sum(line.seconds for line in chosen)
@@ -110,17 +123,17 @@ def _choose(
             chosen[max(offered, key=lambda line: worth(line, role))] = role
         return bool(offered)
 
-    def least(count: int) -> float:
-        return sum(sorted(line.seconds for line in fresh(math.inf))[:count])
+    def shortest(count: int) -> list[Candidate]:
+        return sorted(fresh(math.inf), key=lambda line: line.seconds)[:count]
 
-    most = seconds * (1 + OVERRUN_SHARE)
-    if seconds >= STORY_SECONDS:
-        most = max(most, least(STORY_LINES))
-    take("premise", fresh(most - least(2)) or fresh(most))
-    if len(fresh(math.inf)) >= 2 and (fitting := fresh(most - least(1))):
-        short = [line for line in fitting if line.seconds <= MAX_CLOSING_SECONDS]
-        take("closing", short or [min(fitting, key=lambda line: line.seconds)])
-    take("stakes", fresh(most))
+    def fitting(still_to_come: int) -> list[Candidate]:
+        spared = sum(line.seconds for line in shortest(still_to_come))
+        return fresh(most - spared) or (shortest(1) if seconds >= STORY_SECONDS else fresh(most))
+
+    take("premise", fitting(2))
+    if len(shortest(2)) == 2:
+        take("closing", [c for c in fitting(1) if c.seconds <= MAX_CLOSING_SECONDS] or fitting(1))
+    take("stakes", fitting(0))
     while sum(line.seconds for line in chosen) < seconds * (1 - OVERRUN_SHARE):
         if not take("stakes", [c for c in fresh(most) if c.merits["stakes"] >= MIN_MERIT]):
             break

@@ -18,6 +18,8 @@ MIN_LINE_SECONDS, MAX_LINE_SECONDS = 0.6, 6.0
 BREATH_SECONDS, MAX_PAIR_SECONDS = 0.45, 4.0
 # How far from its pause a subtitle's edge may be, and a word's that Whisper timed.
 SUBTITLE_REACH_SECONDS, WORD_REACH_SECONDS = 0.7, 0.25
+# Nearer its background, a voice loses words to the detector, so a line is not tightened to it.
+CLEAR_EDGE_DB = 10
 # Up to this length, a longer pause is likelier to be the one between two sentences.
 FULL_PAUSE_SECONDS = 0.4
 # A line keeps this much of its pauses, where a soft first or last sound may lie.
@@ -26,7 +28,9 @@ SOFT_EDGE_SECONDS = 0.06
 FASTEST_PACE = 30
 # Songs, moans and the words that Whisper invents for them are slower than this.
 SLOWEST_PACE = 7
+# A line passes all three. With less confidence than the last, words do not count as said at all.
 MIN_CONFIDENCE, MIN_CHANCE, MIN_CONTRAST_DB = 0.5, 0.85, 5
+GUESS_CONFIDENCE = 0.3
 # The clarity of a subtitle whose voice was not found, and the share left if another touches it.
 UNHEARD_CLARITY, CROWDED_SHARE, ROOM_SECONDS = 0.4, 0.6, 0.15
 # Whisper learnt these from videos' ends, and gives a broken sentence a full stop like any other.
@@ -50,7 +54,7 @@ class Speech(NamedTuple):
 
 def from_subtitles(cues: Sequence[Cue], voices: VoiceSurvey) -> Speech:
     """A subtitle is trusted, so it stays a line where the detector finds no voice for it."""
-    fitted = [_fitted(cue, voices.voiced, SUBTITLE_REACH_SECONDS) or cue for cue in cues]
+    fitted = [_fitted(cue, voices, SUBTITLE_REACH_SECONDS) or cue for cue in cues]
     whole, lines = sentences_in(fitted), []
     starts, ends = sorted(cue.start for cue in fitted), sorted(cue.end for cue in fitted)
     for cue in _lines_of(whole, voices.voiced):
@@ -63,8 +67,9 @@ def from_subtitles(cues: Sequence[Cue], voices: VoiceSurvey) -> Speech:
 def from_transcript(confidences: Mapping[Cue, float], voices: VoiceSurvey) -> Speech:
     """Whisper is not trusted: a line must also sound like speech, and like its words."""
     sure = {
-        _fitted(cue, voices.voiced, WORD_REACH_SECONDS) or cue: confidence
+        _fitted(cue, voices, WORD_REACH_SECONDS) or cue: confidence
         for cue, confidence in sorted(confidences.items())
+        if confidence >= GUESS_CONFIDENCE
     }
     whole, lines = sentences_in(list(sure), has_stops=True), []
     for cue in _lines_of(whole, voices.voiced):
@@ -104,13 +109,18 @@ def _lines_of(sentences: Sequence[Cue], voiced: Sequence[Span]) -> list[Cue]:
     return sorted(filter(stands, [*sentences, *pairs]))
 
 
-def _fitted(cue: Cue, voiced: Sequence[Span], reach: float) -> Cue | None:
+def _fitted(cue: Cue, voices: VoiceSurvey, reach: float) -> Cue | None:
     """With each edge moved to the likeliest pause in reach, or left where there is none."""
+    voiced = voices.voiced
     first = bisect_right(voiced, cue.start - reach, key=lambda span: span[1])
     stop = bisect_left(voiced, cue.end + reach, key=lambda span: span[0])
     near = [(0.0, -math.inf), *voiced[max(first - 1, 0) : stop + 1], (math.inf, 0.0)]
     pauses = [(before[1], after[0]) for before, after in pairwise(near)]
-    start, end = (_likeliest(pauses, time, reach) for time in cue[:2])
+    is_clear = voices.contrast_db(cue[:2]) >= CLEAR_EDGE_DB
+    start, end = (
+        _likeliest(pauses, time, reach) if is_clear or _is_inside(time, voiced) else None
+        for time in cue[:2]
+    )
     fitted = Cue(
         round(start[1] - _soft_edge(start), 3) if start else cue.start,
         round(end[0] + _soft_edge(end), 3) if end else cue.end,

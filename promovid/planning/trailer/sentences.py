@@ -1,10 +1,9 @@
 """The whole sentences in subtitles, by the conventions of the file that they are in."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from promovid.cue import Cue, spaced
-from promovid.span import Span
 
 # No sentence is carried over a longer pause.
 BREAK_SECONDS = 1.0
@@ -103,14 +102,3 @@ def _starts_small(cue: Cue) -> bool:
     """Georgian has only what Unicode calls small letters."""
     first = cue.text.lstrip("-\u2013\u2014\"' ")[:1]
     return first.islower() and first.title() != first
-
-
-def merged(spans: Iterable[Span], gap: float = 0) -> list[Span]:
-    """In order, with those that are at most `gap` apart made one."""
-    found: list[Span] = []
-    for start, end in sorted(spans):
-        if found and start - found[-1][1] <= gap:
-            found[-1] = found[-1][0], max(end, found[-1][1])
-        else:
-            found.append((start, end))
-    return found

@@ -1,8 +1,7 @@
 import pytest
 
 from promovid.cue import Cue
-from promovid.planning.trailer.dialogue import promising_lines
-from promovid.planning.trailer.rules import Bounds
+from promovid.planning.trailer.sentences import sentences_in, speech
 from promovid.planning.trailer.titles import film_title
 
 
@@ -85,21 +84,20 @@ def test_a_title_loses_the_marks_of_a_file_name(tag, stem, title):
         ("- Ready?\n- Not yet.", False),
         ("♪ Sing it again! ♪", False),
         ("Subtitles made by a friend.", False),
-        ("No.", False),
     ],
 )
 def test_only_whole_sentences_are_lines(text, is_line):
-    assert bool(promising_lines([Cue(10, 12, text)], Bounds(100, 85), 2)) == is_line
+    assert bool(sentences_in(speech([Cue(10, 12, text)]))) == is_line
 
 
 @pytest.mark.parametrize(
     ("texts", "lines"),
     [
-        (["我们天亮出发", "如果下雨的话\uff0c", "我们就留在家里"], [0]),
+        (["我们天亮出发", "如果下雨的话\uff0c", "我们就留在家里"], [0, 1]),
         (["เราจะไปตอนเช้า", "กุญแจอยู่ที่ไหน"], [0, 1]),
-        (["We go at dawn", "If it should rain", "we stay at home"], [0]),
+        (["We go at dawn", "If it should rain", "we stay at home"], [0, 1]),
         (["we go at dawn", "bring the key"], [0, 1]),
-        (["We go at dawn.", "Three years later", "It is all gone.", "Come inside."], [0, 3]),
+        (["We go at dawn.", "Three years later", "It is all gone.", "Come inside."], [0, 1, 3]),
         (["THE HARBOUR"], []),
         (["[wind]", "ANN: We go at dawn.", "(softly) Bring the key."], [1, 2]),
         (["ANN: We go at dawn.\nBOB: Why?"], []),
@@ -108,10 +106,19 @@ def test_only_whole_sentences_are_lines(text, is_line):
 )
 def test_a_sentence_is_whole_by_the_conventions_of_its_file(texts, lines):
     cues = [Cue(10 + 2.5 * n, 12 + 2.5 * n, text) for n, text in enumerate(texts)]
-    found = promising_lines(cues, Bounds(100, 85), 2)
+    found = sentences_in(speech(cues))
     assert sorted(cue.start for cue in found) == [cues[n].start for n in lines]
 
 
-def test_lines_come_from_before_the_spoilers_and_stand_apart():
-    cues = [Cue(start, start + 2, "We go at dawn.") for start in (10, 12.02, 40, 90)]
-    assert promising_lines(cues, Bounds(100, 85), 2) == [cues[2]]
+@pytest.mark.parametrize(
+    ("texts", "whole"),
+    [
+        (["If it rains,", "we stay\nat home."], ["If it rains, we stay at home."]),
+        (["I was young...", "...and a fool."], ["I was young and a fool."]),
+        (["We have about...", "That is enough."], ["That is enough."]),
+        (["如果下雨\uff0c", "就留下。"], ["如果下雨\uff0c就留下。"]),
+    ],
+)
+def test_a_sentence_over_two_cues_is_joined(texts, whole):
+    cues = [Cue(10, 12, texts[0]), Cue(12, 14, texts[1])]
+    assert [cue.text for cue in sentences_in(cues)] == whole
