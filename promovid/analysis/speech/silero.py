@@ -44,7 +44,7 @@ def chances_of(stretches: Floats) -> Floats:
 
 
 def _sigmoid(x: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(0.5 * x)
+    return np.asarray(0.5 + 0.5 * np.tanh(0.5 * x))
 
 
 def _gate_inputs(samples: Floats, weights: _Weights) -> Floats:
