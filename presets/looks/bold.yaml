@@ -1,4 +1,5 @@
 description: Poster capitals and the product cut out, on strong flat colour; quick and loud
+job: promo
 
 hues: {first: 55, turn: 185}
 tones:

@@ -1,4 +1,5 @@
 description: A magazine's page; serif type with an italic turn, arched windows, warm paper; unhurried
+job: promo
 
 colours: {mark: "#f0c9a0"}
 hues: {first: 50, turn: 0}

@@ -131,19 +131,24 @@ scenes:
       rows: [{shows: text, style: film text}, {shows: caption, style: film text}]
     button: *film
     quote:
+      push: 0.04
       rows:
         - {shows: card, box: [0.06, 0.2, 0.94, 0.58], anchor: bottom}
         - {shows: by, box: [0.1, 0.62, 0.9, 0.78], anchor: top, delay: 0.3}
     slate:
+      push: 0.02
       rows:
         - {shows: card, style: film title, box: [0.15, 0.3, 0.85, 0.48], anchor: bottom}
         - {shows: cta, style: film text, box: [0.1, 0.52, 0.9, 0.66], anchor: top, delay: 0.2}
         - {shows: logo, style: film logo, box: [0.35, 0.72, 0.65, 0.86], delay: 0.2}
     card:
+      push: 0.04
       rows: [{shows: card, box: [0.06, 0.25, 0.94, 0.75]}]
     logo:
+      push: 0.04
       rows: [{shows: logo, style: film logo, box: [0.2, 0.35, 0.8, 0.65]}]
     title:
+      push: 0.04
       picture: whole
       rows:
         - shows: card

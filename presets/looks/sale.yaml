@@ -1,4 +1,5 @@
 description: The offer first; heavy capitals, red and yellow, stickers, hard hits on the beat
+job: promo
 
 tones:
   red: {colour: "#c50716", brand: colour}

@@ -1,4 +1,5 @@
 description: Like a post; pictures that fill the frame, under captions like an app's own
+job: promo
 
 hues: {first: 20, turn: 70}
 tones:

@@ -1,4 +1,5 @@
 description: A launch in the dark; the product in a glow of its own colour, precise type, callouts
+job: promo
 
 colours: {mark: "#8fd8ff"}
 hues: {first: 255, turn: 0}

@@ -49,6 +49,8 @@ class Booking:
     wordings: tuple[Wording, ...]
     running: tuple[Wording, ...] = ()
     """What it shows if it has no wordings. These take no time to read."""
+    scenery: Shot | None = None
+    """For a trailer's card: the shot of the film that may show faintly behind it."""
     speech: tuple[Speech, ...] = ()
     voiced: Span | None = None
     """When that starts, and when the next may, in seconds from the shot's start."""
@@ -108,7 +110,7 @@ def book(shots: Sequence[Shot], kind: Kind, look: Look, brand: Brand) -> list[Bo
             tuple(_wordings(shot, rows, look, brand)) for rows in (scene.rows, scene.running)
         )
         bookings.append(Booking(shot, name, scene, own, running))
-    return _with_early_offer(bookings, look, brand) if kind == "promo" else bookings
+    return _with_early_offer(bookings, look, brand) if kind == "promo" else _with_scenery(bookings)
 
 
 def unshown(bookings: Sequence[Booking], brand: Brand) -> list[str]:
@@ -129,6 +131,20 @@ def _with_early_offer(bookings: list[Booking], look: Look, brand: Brand) -> list
     offer = _wordings(first.shot, look.scenes["promo"][storyboard.OFFER].rows, look, brand)
     told = (wording for wording in offer if wording.row.shows in heart)
     return [replace(first, wordings=(*first.wordings, *told)), *bookings[1:]]
+
+
+def _with_scenery(bookings: list[Booking]) -> list[Booking]:
+    """A card foreshadows the next shot. The title and the slate go back to where the film began."""
+    shots = {n: b.shot for n, b in enumerate(bookings) if b.shot.source and not b.is_title}
+
+    def scenery(number: int, booking: Booking) -> Shot | None:
+        is_closing = booking.is_title or booking.scene_name == storyboard.SLATE
+        later = [shot for n, shot in shots.items() if n > number and not is_closing]
+        return next(iter(later or shots.values()), None)
+
+    return [
+        b if b.shot.source else replace(b, scenery=scenery(n, b)) for n, b in enumerate(bookings)
+    ]
 
 
 def _check_attribution(shot: Shot) -> None:

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from promovid.design.motion import keys
+from promovid.design.cards.dresser import Dresser
+from promovid.design.motion import keys, pushed
 from promovid.design.palette import Palette
 from promovid.design.scenes import Booking, Wording
-from promovid.formats.layers import Align, Anchor, Picture, Text
+from promovid.formats.layers import Align, Anchor, Layer, Picture, Text
 from promovid.formats.look import Look
 from promovid.geometry import Box
 from promovid.lettering import count_lines
@@ -54,13 +55,16 @@ class Typesetter:
         *,
         handles: tuple[int, int],
         stays: bool,
-    ) -> list[Text | Picture]:
+    ) -> list[Layer]:
         """`area` is for the block, and `ground` the one colour behind the words, if there is one.
 
         Words keep clear of the transitions' `handles`. Those that `stay` do not leave.
         """
+        if dressing := self.look.dressings.get(booking.scene.dressing or ""):
+            setting = self.look, self.target, self.palette, self.font
+            return Dresser(*setting, booking, dressing, ground, stays).layers()
         fps, frames = float(self.target.fps), booking.frames - sum(handles)
-        found = []
+        found: list[Layer] = []
         for wording, layer, delay in self._set(booking, area, ground):
             late = min(round(delay * fps), int(frames * MAX_DELAY_SHARE))
             enter, leave = wording.style.enter, None if stays else wording.style.leave
@@ -68,7 +72,10 @@ class Typesetter:
             timed = {
                 "start_frame": handles[0] + late,
                 "frames": max(frames - late, 1) if handles[1] else None,
-                "keys": keys(*motions, frames=frames - late, target=self.target),
+                "keys": (
+                    *keys(*motions, frames=frames - late, target=self.target),
+                    *pushed(booking, None, start=handles[0] + late, fps=fps),
+                ),
                 "motion": enter,
                 "confined": True,  # its box is clear of the product, and in the safe area
                 "stepped": True,

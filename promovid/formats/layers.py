@@ -83,6 +83,8 @@ class Key(Strict):
     opacity: Share | None = None
     reveal: Share | None = None
     """How much of it shows, from its edge `reveal_from`; of a line, from its first point."""
+    push: Annotated[float, Field(ge=0, le=MAX_SCALE)] | None = None
+    """Its scale about the frame's middle, as if a camera moved. No stagger delays it."""
     easing: Easing = "linear"
     """The pace at which the values come to this key."""
 
@@ -150,7 +152,7 @@ class BaseLayer(Strict):
 
     @property
     def is_resampled(self) -> bool:
-        return any(key.rotation or key.scale not in (None, 1) for key in self.keys)
+        return any(key.rotation or {key.scale, key.push} - {None, 1} for key in self.keys)
 
     @model_validator(mode="after")
     def _suits_its_kind(self) -> Self:
@@ -275,9 +277,35 @@ class Text(BaseLayer):
     tiled: bool = False
     """Whether it is repeated at `size` in staggered rows that fill the box, as a pattern."""
     struck: bool = False
+    quoted: bool = False
+    """Whether it is set in quotation marks, unless it has its own."""
+    sheen: Colour | None = None
+    """The colour into which each line's letters shade towards their foot."""
     stroke: Stroke | None = None
     emphasis: Emphasis | None = None
     stagger: Stagger | None = None
+
+
+class Grade(Strict):
+    """How a picture becomes a ground for words."""
+
+    colour: Colour
+    """What its lightest part becomes; or its darkest, if this is darker than the ground."""
+    blur: Annotated[float, Field(ge=0.002, le=0.3)] = 0.04
+    """As a fraction of the shorter side."""
+    saturation: Share = 1
+    """How much it keeps of the picture's own colour."""
+    vignette: Share = 0
+    """How far it sinks into the ground towards the corners."""
+    push: Share = 0
+    """How much it grows through the clip."""
+
+
+class Wash(Grade):
+    """One frame of a video, or a photo, that fills a shape. It is no shot of the clip."""
+
+    source: File
+    at: Seconds = 0
 
 
 class Shape(BaseLayer):
@@ -285,6 +313,8 @@ class Shape(BaseLayer):
 
     kind: Literal["shape"] = "shape"
     colour: Colour
+    wash: Wash | None = None
+    """A picture that shows faintly in that colour."""
     line: tuple[tuple[Share, Share], ...] = ()
     """Points to join, as fractions of the box."""
     line_width: Annotated[float, Field(gt=0, le=1)] = 0.004

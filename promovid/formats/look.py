@@ -12,6 +12,7 @@ from promovid.errors import InputError, did_you_mean
 from promovid.files.documents import read_yaml
 from promovid.files.names import find_path
 from promovid.files.validation import Strict, validated
+from promovid.formats.dressings import Dressing
 from promovid.formats.layers import (
     MAX_SCALE,
     Anchor,
@@ -62,6 +63,8 @@ class Motion(Strict):
     """The edge from which it is uncovered."""
     clipped: bool = False
     """Whether words come from behind their own edge. `x` and `y` are then in ems."""
+    shake: Annotated[float, Field(ge=0, le=0.1)] = 0
+    """How far it is jolted as it lands. Not for scenes with layouts."""
 
 
 class Style(Moves):
@@ -77,7 +80,7 @@ class Style(Moves):
     """What sets the words off where they do not stand on one colour."""
     leave: str | None = None
 
-    # The rest is for scenes with layouts.
+    # The rest is for scenes with layouts or a dressing.
     least: Extent | None = None
     """The size below which it shrinks only as a last resort. By default the look's least."""
     lines: Annotated[int, Field(ge=1, le=20)] = 3
@@ -98,6 +101,11 @@ class Style(Moves):
     sticker: Literal["ellipse", "burst"] | None = None
     """A short text stands on this form beside the product, if there is room."""
     tilt: Annotated[float, Field(ge=-45, le=45)] = 0
+    quoted: bool = False
+    glow: Shadow | None = None
+    """A shadow of any colour, in ems."""
+    sheen: Colour | None = None
+    """With a dressing: the colour into which letters shade towards their foot."""
 
 
 class SceneRow(Strict):
@@ -133,10 +141,19 @@ class Scene(Strict):
     """Whether a line leads from its words to the shot's focus. It needs layouts."""
     layouts: Many[str] = ()
     """To choose among, the best liked first. Without any, the picture itself is the ground."""
+    dressing: str | None = None
+    """For a trailer's scene: what stands behind its rows, and how much room they have."""
+    push: Annotated[float, Field(ge=0, le=0.5)] = 0
+    """How much its words grow through the shot. Not with layouts."""
 
     @model_validator(mode="after")
     def _has_no_idle_box(self) -> Self:
-        if self.layouts and any(row.box or row.tall_box for row in self.rows):
+        has_box = any(row.box or row.tall_box for row in self.rows)
+        if self.dressing and has_box:
+            raise ValueError(
+                "a dressing places the rows itself. Remove 'box', or give 'dressing: null'"
+            )
+        if self.layouts and has_box:
             raise ValueError(
                 "layouts place the rows themselves. Remove 'box', or give 'layouts: []'"
             )
@@ -177,6 +194,8 @@ class Colours(Strict):
 
 class Look(Strict):
     description: str = ""
+    job: Kind | None = None
+    """The one that it was designed for. The other has the plain look's scenes."""
     colours: Colours
     spacing: Spacing
     shadow: Shadow
@@ -191,6 +210,7 @@ class Look(Strict):
     motions: dict[str, Motion]
     styles: dict[str, Style]
     layouts: dict[str, Layout] = Field(default={})
+    dressings: dict[str, Dressing] = Field(default={})
     scenes: dict[Kind, dict[SceneName, Scene]]
     sound: Scoring
 
@@ -200,13 +220,15 @@ class Look(Strict):
         return bool(self.scenes["promo"][CLAIM].layouts)
 
     def named(self) -> dict[str, list[str]]:
-        """The names by which its parts refer to styles, motions, layouts, schemes and tones."""
+        """The names by which its parts refer to styles, motions, layouts and the like."""
         layouts, styles = self.layouts.values(), self.styles.values()
         scenes = [scene for own in self.scenes.values() for scene in own.values()]
         rows = (row for scene in scenes for row in (*scene.rows, *scene.running))
         swaps = (name for layout in layouts for pair in layout.styles.items() for name in pair)
         movers: list[Moves] = [*styles, *layouts, *(d for one in layouts for d in one.decor)]
-        moves = (name for mover in movers for name in (mover.enter, mover.drift, mover.beat))
+        moves = [name for mover in movers for name in (mover.enter, mover.drift, mover.beat)]
+        for one in self.dressings.values():
+            moves += [one.beat, *(name for lit in one.lights for name in (lit.enter, lit.drift))]
         paints = (
             (s.ground, s.ink, s.emphasis, s.plate, s.flood, *s.shape) for s in self.schemes.values()
         )
@@ -214,6 +236,7 @@ class Look(Strict):
             "style": [*(row.style or row.shows for row in rows), *swaps, SPEECH],
             "motion": [name for name in (*moves, *(style.leave for style in styles)) if name],
             "layout": [name for scene in scenes for name in scene.layouts],
+            "dressing": [scene.dressing for scene in scenes if scene.dressing],
             "scheme": [name for layout in layouts for name in layout.schemes],
             "tone": [name for own in paints for name in own if name],
         }
@@ -238,6 +261,8 @@ class Look(Strict):
                 )
         if any(scene.layouts for scene in self.scenes["trailer"].values()):
             raise ValueError("layouts are for a promo's scenes. Remove them from the trailer's")
+        if any(scene.dressing for scene in self.scenes["promo"].values()):
+            raise ValueError("a dressing is for a trailer's scenes. Remove it from the promo's")
         return self
 
 

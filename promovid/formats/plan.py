@@ -30,6 +30,7 @@ from promovid.formats.layers import (
     Layer,
     Picture,
     Region,
+    Shape,
     Share,
     Text,
 )
@@ -354,7 +355,8 @@ class Plan(Strict):
         passages = [self.music, *self.music.passages] if self.music else []
         parts = [part for clip in self.clips for part in (*clip.layers, *clip.sounds)]
         stresses = [text.emphasis for clip in self.clips for text in clip.texts if text.emphasis]
-        values = (value for part in (*parts, *stresses, *passages) for _, value in part)
+        washes = [part.wash for part in parts if isinstance(part, Shape) and part.wash]
+        values = (value for part in (*parts, *stresses, *washes, *passages) for _, value in part)
         return list(dict.fromkeys(value for value in values if isinstance(value, Path)))
 
     def left_out(self) -> list[Path]:

@@ -10,6 +10,7 @@ import numpy as np
 import uharfbuzz as hb
 from PIL import Image, ImageChops
 
+from promovid.arrays import Floats
 from promovid.geometry import Box
 from promovid.lettering.placing import Measure, Patch, SetGlyph, whole_pixels
 from promovid.lettering.shaping import mapped
@@ -18,6 +19,8 @@ from promovid.values import to_rgb
 
 # A stroke is measured on letters enlarged to at least this em, where pixels do not show.
 STROKE_EM, MAX_STROKE_FINENESS = 400, 4
+# Round letters stand a little higher than flat capitals, as a share of those.
+OVERSHOOT = 0.05
 
 
 def draw(measure: Measure, zoom: float, part: int | None) -> Image.Image:
@@ -51,12 +54,37 @@ def _letters(measure: Measure, glyphs: list[SetGlyph], zoom: float) -> list[Imag
         is_stressed = first <= placed.glyph.character < last
         return face.has_color_paint or face.has_color_layers, stress if is_stressed else text.colour
 
+    def inked(colour: str, alpha: Image.Image) -> Image.Image:
+        if text.sheen and colour == text.colour:
+            return _shaded(colour, text.sheen, _depths(measure, zoom), alpha)
+        return tinted(colour, alpha)
+
     return [
         _painted(alike, size, zoom, colour)
         if is_coloured
-        else tinted(colour, _inked(alike, size, zoom))
+        else inked(colour, _inked(alike, size, zoom))
         for (is_coloured, colour), alike in groupby(sorted(glyphs, key=paint_of), paint_of)
     ]
+
+
+def _depths(measure: Measure, zoom: float) -> Floats:
+    """For each row of pixels, how far it lies from the top of its line's capitals to their foot."""
+    cap = measure.fit.column.shaper.cap_height
+    rows = (np.arange(measure.zoomed_size(zoom)[1]) + 0.5) / zoom
+    depths = np.zeros(len(rows))
+    for y, em in sorted({(placed.y, placed.em) for placed in measure.glyphs}):
+        own = 1 + (rows - y) / (cap * em)
+        depths = np.where(own > -OVERSHOOT, own, depths)
+    return depths.clip(0, 1)
+
+
+def _shaded(top: str, foot: str, depths: Floats, alpha: Image.Image) -> Image.Image:
+    """The upper part of each letter keeps its colour, as metal does under a light."""
+    shares = depths[:, None, None] ** 2
+    column = np.rint((1 - shares) * to_rgb(top) + shares * to_rgb(foot)).astype(np.uint8)
+    image = Image.fromarray(column).resize(alpha.size, Image.Resampling.NEAREST)
+    image.putalpha(alpha)
+    return image
 
 
 def tinted(colour: str, alpha: Image.Image) -> Image.Image:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from promovid.formats.layers import Text
 from promovid.lettering.breaking import Letters, balanced, filled
 from promovid.lettering.column import ABOVE, BELOW, Column
+from promovid.lettering.quoting import quoted
 from promovid.lettering.shaping import Shaper, shaper_of
 from promovid.lettering.words import capitalised
 from promovid.media.fonts import drawable, fonts_for, has_letters
@@ -53,6 +54,8 @@ def fit(text: Text, box: tuple[int, int], short_side: int) -> Fitting:
     words = drawable(text.text).strip()
     if text.capitals and text.role != "code":
         words = capitalised(words)
+    if text.quoted:
+        words = quoted(words)
     if text.leading is None and not any(getattr(text, key) for key in DISPLAY_KEYS):
         return _fit_plain(text, words, box, short_side)
     if text.tiled:

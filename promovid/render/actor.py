@@ -27,6 +27,8 @@ class Mark(NamedTuple):
     """Its own part of the artwork, about whose middle it grows and turns."""
     window: Rect
     """Where it can be seen."""
+    middle: tuple[float, float]
+    """The frame's."""
 
     def matrix(self, pose: Pose) -> Floats:
         """From the artwork's pixels to the frame's."""
@@ -34,7 +36,8 @@ class Mark(NamedTuple):
         cos, sin = pose.scale * math.cos(angle), pose.scale * math.sin(angle)
         turn = np.array([[cos, -sin], [sin, cos]])
         shift = pivot + pose[:2] + turn @ (self.art[:2] - pivot)
-        return np.column_stack([turn * np.divide(self.art.size, self.art_size), shift])
+        shift += (pose.push - 1) * (shift - self.middle)
+        return np.column_stack([pose.push * turn * np.divide(self.art.size, self.art_size), shift])
 
 
 class Actor:

@@ -24,6 +24,7 @@ from promovid.render.motion import AT_REST, Animation, Pose
 from promovid.render.pictures import open_picture
 from promovid.render.plate import MAX_OVERSAMPLING, MAX_PLATE_SCALE
 from promovid.render.sprite import Sprite, Stencil
+from promovid.render.wash import Washed
 
 # A glow that thins out over this many pixels has no detail, and is prepared this much coarser.
 MIN_GLOW_PIXELS, GLOW_COARSENESS = 48, 4
@@ -76,7 +77,7 @@ class OpenLayer:
             return [pose]
         poses = [self._motion.at(frame, n * layer.stagger.frames) for n in range(len(self._parts))]
         x, y = (0, 0) if layer.clipped else (pose.x, pose.y)
-        return [pose] if set(poses) == {Pose(x, y, opacity=pose.opacity)} else poses
+        return [pose] if set(poses) == {Pose(x, y, opacity=pose.opacity, push=pose.push)} else poses
 
     def _artwork(
         self, background: str, is_lowest: bool, first: Moment, files: ExitStack
@@ -86,7 +87,9 @@ class OpenLayer:
             return Graphic.of_text(layer, box.size, min(self._frame.size), self._zoom)
         size = box.zoomed_size(self._zoom)
         if layer.kind == "shape":
-            return Flat(layer.colour, size)
+            return (
+                Washed(layer.wash, layer.colour, size) if layer.wash else Flat(layer.colour, size)
+            )
         if layer.logo:
             return Graphic.of_logo(layer, box.size, self._zoom)
         # Where only the background can lie beneath, it serves as a backdrop, which is quicker.
@@ -136,7 +139,7 @@ class OpenLayer:
             rest = rest.intersection(self._rect) if layer.kind == "text" else rest
             window = window.intersection(rest)
         in_art = own.relative_to(Box(*self._rect)).within(Box(0, 0, *size))
-        mark = Mark(size, self._rect, own, window)
+        mark = Mark(size, self._rect, own, window, Box(*self._frame).centre)
         return Actor(partial(self._painted, art, in_art), mark, first, moves=self._art.moves)
 
     @property
@@ -182,6 +185,7 @@ def _zoom(layer: Layer, box: Rect, size: Size) -> float:
     if not layer.is_resampled:
         return 1
     largest = max((key.scale for key in layer.keys if key.scale), default=1)
+    largest *= max((key.push for key in layer.keys if key.push), default=1)
     is_live = layer.kind == "picture" and (
         layer.crop_end or layer.path or not is_still(layer.source)
     )
@@ -192,7 +196,7 @@ def _zoom(layer: Layer, box: Rect, size: Size) -> float:
 
 
 def _is_glow(layer: Layer, box: Rect) -> bool:
-    if layer.kind != "shape" or layer.mask or layer.line:
+    if layer.kind != "shape" or layer.mask or layer.line or layer.wash:
         return False
     depth = min((fade.depth for fade in layer.fades), default=0) * min(box.size) / 2
     return depth >= MIN_GLOW_PIXELS and any(fade.edge == "round" for fade in layer.fades)

@@ -38,6 +38,7 @@ class Pose(NamedTuple):
     rotation: float = 0
     opacity: float = 1
     reveal: float = 1
+    push: float = 1
 
 
 AT_REST = Pose()
@@ -51,7 +52,8 @@ class Animation:
     def __init__(self, layer: Layer, clip_frames: int, size: Size, room: Box) -> None:
         self._layer, self._size = layer, size
         self._end = clip_frames if layer.frames is None else layer.start_frame + layer.frames
-        self._bounds = {"scale": (0, math.inf), "opacity": (0.0, 1.0), "reveal": (0.0, 1.0)}
+        self._bounds = {"opacity": (0.0, 1.0), "reveal": (0.0, 1.0)}
+        self._bounds |= dict.fromkeys(("scale", "push"), (0, math.inf))
         if layer.confined:
             self._bounds |= {"x": (room.left, room.right), "y": (room.top, room.bottom)}
         self._tracks: dict[float, dict[str, Keyed]] = {}
@@ -73,10 +75,11 @@ class Animation:
             self._layer.keys, key=lambda k: k.frame + (self._end if k.from_end else first)
         )
         for key in reversed(keys):
-            frame = key.frame + (self._end if key.from_end else start)
             for axis, name in enumerate(Pose._fields):
                 if (value := getattr(key, name)) is None:
                     continue
+                origin = self._end if key.from_end else first if name == "push" else start
+                frame = key.frame + origin
                 value = self._bounded(
                     name, value * self._size[axis] if name in ("x", "y") else value
                 )

@@ -16,6 +16,7 @@ from promovid.files.atomic import write_output
 from promovid.formats.plan import Plan
 from promovid.formats.plan_file import plan_digest
 from promovid.formats.platforms import find_platform, least_kbps
+from promovid.formats.storyboard import OWN_TITLE, SLATE, TITLE
 from promovid.media.container import open_container
 from promovid.media.provenance import SIGNATURE, photo_signature
 from promovid.render import aac, encoders
@@ -81,12 +82,22 @@ def tuning_for(plan: Plan, quality: str) -> encoders.Tuning:
 
 
 def render_poster(plan: Plan, path: Path, *, replace: bool) -> None:
-    """A JPEG of the last shot once its words are in: the end card, or the title."""
-    clip = plan.clips[-1]
-    frame = plan.cuts[-2] + (clip.frames - clip.fade_out) * 3 // 4
-    (picture,) = pictures_at(plan, [frame])
+    (picture,) = pictures_at(plan, [poster_frame(plan)])
     with write_output(path, replace=replace) as partial:
         Image.fromarray(picture).save(partial, "JPEG", quality=92, **photo_signature())
+
+
+def poster_frame(plan: Plan) -> int:
+    """The last shot that names a film, or else the last of all, once its words are in."""
+    titles = (
+        number
+        for number, clip in enumerate(plan.clips)
+        if clip.scene == OWN_TITLE
+        or (clip.scene in (TITLE, SLATE) and any(text.role == "card" for text in clip.texts))
+    )
+    index = max(titles, default=len(plan.clips) - 1)
+    clip = plan.clips[index]
+    return plan.cuts[index] + (clip.frames - clip.fade_out) * 3 // 4
 
 
 def _encode(

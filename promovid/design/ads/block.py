@@ -129,6 +129,8 @@ class BlockSetter:
             most_lines=style.lines,
             stacked=style.stacked and not style.button,
             struck=style.struck,
+            quoted=style.quoted,
+            shadow=style.glow,
             emphasis=Emphasis(font=None if self._font else style.emphasis_font)
             if style.two_tone and not style.button
             else None,
