@@ -34,13 +34,13 @@ styles:
     lines: 1
     capitals_tracking: 0.26
     leading: 0.5
-    sheen: "#cdb888"
+    sheen: "#dcc690"
     glow: {colour: "#ffe2b0", opacity: 0.4, blur: 0.14}
     stagger: null
     enter: settle
     leave: null
-  slate title: {<<: *capitals, size: 0.1, capitals_tracking: 0.26, leading: 0.5, sheen: "#cdb888", stagger: null}
-  quote: {<<: *capitals, size: 0.078, lines: 4, least: 0.058, capitals_tracking: 0.12, leading: 0.6, quoted: true}
+  slate title: {<<: *capitals, size: 0.1, capitals_tracking: 0.26, leading: 0.5, sheen: "#dcc690", stagger: null}
+  quote: {<<: *capitals, size: 0.078, lines: 4, least: 0.058, capitals_tracking: 0.12, leading: 0.6}
   trailer line: &line {<<: *capitals, size: 0.05, least: 0.04, lines: 2, capitals_tracking: 0.24, leading: 0.6, glow: null, stagger: null}
   trailer accent: {<<: *line, paint: emphasis}
   over film: {<<: *line, size: 0.056, least: 0.045, lines: 3, capitals_tracking: 0.2}
@@ -49,7 +49,7 @@ styles:
 
 dressings:
   card:
-    wash: &wash {colour: "#304660", blur: 0.035, saturation: 0.7, vignette: 1, push: 0.16}
+    wash: &wash {colour: "#304660", blur: 0.035, saturation: 0.5, vignette: 1, push: 0.16}
     width: 1.5
   quote:
     wash: *wash
@@ -95,7 +95,7 @@ scenes:
     quote:
       dressing: quote
       push: 0.05
-      rows: [{shows: card, style: quote}, *by, *text, *caption]
+      rows: [{shows: card, style: quote, quoted: true}, *by, *text, *caption]
     title:
       dressing: title
       push: 0.07

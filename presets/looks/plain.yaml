@@ -133,7 +133,7 @@ scenes:
     quote:
       push: 0.04
       rows:
-        - {shows: card, box: [0.06, 0.2, 0.94, 0.58], anchor: bottom}
+        - {shows: card, quoted: true, box: [0.06, 0.2, 0.94, 0.58], anchor: bottom}
         - {shows: by, box: [0.1, 0.62, 0.9, 0.78], anchor: top, delay: 0.3}
     slate:
       push: 0.02

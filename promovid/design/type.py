@@ -168,6 +168,7 @@ class Typesetter:
             plate=plate,
             shadow=shadow,
             struck=style.struck,
+            quoted=wording.row.quoted,
         )
 
     def _measured(

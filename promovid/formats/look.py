@@ -101,7 +101,6 @@ class Style(Moves):
     sticker: Literal["ellipse", "burst"] | None = None
     """A short text stands on this form beside the product, if there is room."""
     tilt: Annotated[float, Field(ge=-45, le=45)] = 0
-    quoted: bool = False
     glow: Shadow | None = None
     """A shadow of any colour, in ems."""
     sheen: Colour | None = None
@@ -120,6 +119,8 @@ class SceneRow(Strict):
     """It shares a line with the row before, if that shows one of these and both fit."""
     style: str | None = None
     """By default the style named like what it shows."""
+    quoted: bool = False
+    """Whether its words are set in quotation marks, unless they have their own."""
     box: RowBox | None = None
     """As fractions of the safe area."""
     tall_box: RowBox | None = None

@@ -26,6 +26,8 @@ BAR_LEVEL, MIN_LIT_SHARE = 20, 0.3
 MIN_RANGE = 40
 # The percentiles of luma that become the two colours, so that one lamp does not set the scale.
 LEVELS = (2, 99.5)
+# Even its blacks have this share of the wash's colour, so that a night scene still gives a glow.
+AMBIENT = 0.15
 # Colour is dimmed less than light, or a dark wash would be grey; but never beyond this chroma.
 CHROMA_GAIN, MAX_CHROMA = 2.0, 14
 # The distance from the middle, in half frames, at which a vignette is deepest.
@@ -89,11 +91,12 @@ def _graded(planes: list[Floats], wash: Wash, ground: Yuv) -> list[Floats]:
     lit = ((luma - low) / spread).clip(0, 1)
     light = _vignette(luma.shape, wash.vignette)
     # On a pale ground it is the shadows that show, or the picture would be a negative.
-    share = (lit if colour[0] >= ground[0] else 1 - lit) * light
+    shown = lit if colour[0] >= ground[0] else 1 - lit
+    share = (AMBIENT + (1 - AMBIENT) * shown) * light
     y, u, v = (start + (end - start) * share for start, end in zip(ground, colour, strict=True))
     gain = wash.saturation * CHROMA_GAIN * abs(colour[0] - ground[0]) / spread
     # Colour in what is nearly black would be a stain.
-    own = [gain * (plane - BLACK[1]) * np.sqrt(share) * light for plane in planes[1:]]
+    own = [gain * (plane - BLACK[1]) * np.sqrt(shown * light) * light for plane in planes[1:]]
     kept = MAX_CHROMA / max(float(np.hypot(*own).max()), MAX_CHROMA)
     return [y, u + kept * own[0], v + kept * own[1]]
 

@@ -129,7 +129,7 @@ class BlockSetter:
             most_lines=style.lines,
             stacked=style.stacked and not style.button,
             struck=style.struck,
-            quoted=style.quoted,
+            quoted=row.quoted,
             shadow=style.glow,
             emphasis=Emphasis(font=None if self._font else style.emphasis_font)
             if style.two_tone and not style.button

@@ -29,6 +29,8 @@ LINE_SECONDS = 0.3
 SCRIM_DEPTH = 0.4
 # A soft light over the whole frame is this much larger, so that it reaches the corners.
 BLOOM_SCALE = 1.4
+# A shorter card has no such light, so that a run of cards stays under three flashes a second.
+MIN_FLASHED_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
@@ -106,6 +108,8 @@ class Dresser:
     def _place_of(self, light: Light) -> Box | None:
         rows, frame = self._rows.rows, self._sheet.frame
         if light.at == "frame":
+            if self.booking.frames < MIN_FLASHED_SECONDS * self.target.fps:
+                return None
             return frame.scaled(BLOOM_SCALE) if light.soft else frame
         if light.at == "between" and not rows[1:]:
             return None

@@ -14,9 +14,9 @@ BLACK, WHITE = "#000000", "#ffffff"
 # Under words on a picture. It leaves white words their contrast even on a white sky.
 SCRIM_OPACITY = 0.62
 # On the user's own colour, a wash goes at most this far towards black or white.
-OWN_COLOUR_WASH = 0.3
-# Below this contrast with white, a ground is pale or middling, and a wash darkens it.
-DARK_GROUND_CONTRAST = 12
+OWN_COLOUR_WASH = 0.35
+# It goes away from the words' colour, unless the ground has less contrast than this with that end.
+MIN_WASH_ROOM = 1.6
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,9 @@ class CardInks:
             return None
         wanted = self.wanted
         if self.has_own_ground:
-            end = WHITE if contrast(ground, WHITE) >= DARK_GROUND_CONTRAST else BLACK
+            away = max(BLACK, WHITE, key=lambda end: contrast(end, self.ink))
+            has_room = contrast(away, ground) >= MIN_WASH_ROOM
+            end = away if has_room else WHITE if away == BLACK else BLACK
             wanted = wanted.changed(colour=mixed(ground, end, OWN_COLOUR_WASH), saturation=0)
         least = min(WORDS_CONTRAST, contrast(self.ink, ground))
         tried = (mixed(ground, wanted.colour, share) for share in np.linspace(1, 0, 11).tolist())
@@ -71,10 +73,10 @@ class CardInks:
         return shadow if self.is_as_designed else shadow.changed(opacity=0)
 
     def logo_plate(self, logo: Path) -> str | None:
-        plates = (self.palette.logo_plate(logo, under) for under in self._grounds)
-        return (
-            next(filter(None, plates), None) if self.ground else self.palette.logo_plate(logo, None)
-        )
+        """A plate is an eyesore, so a logo is judged on a wash's middle tone, not its extreme."""
+        ground = self.ground
+        middle = mixed(ground, self.wash.colour, 0.5) if ground and self.wash else ground
+        return self.palette.logo_plate(logo, ground) or self.palette.logo_plate(logo, middle)
 
     def on(self, plate: str) -> str:
         """For words on a plate."""
