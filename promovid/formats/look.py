@@ -312,7 +312,7 @@ def _load(path: Path, children: list[Path]) -> tuple[Look, list[Path]]:
     for kind, used in look.named().items() if base else ():
         inherited = base[f"{kind}s"]
         for name in sorted(getattr(look, f"{kind}s").keys() - {*used, *inherited}):
-            hint = did_you_mean(name, inherited)
+            hint = did_you_mean(name, inherited) if inherited else "Use it, or check 'extends'."
             raise InputError(f"{path}: nothing uses the {kind} '{name}'. {hint}")
     return look, [*files, path]
 

@@ -14,7 +14,7 @@ from promovid.design.cards.rows import ink_box, set_rows
 from promovid.design.palette import Palette
 from promovid.design.scenes import Booking
 from promovid.formats.dressings import Dressing, Light
-from promovid.formats.layers import Fade, Key, Layer, Picture, Shape, Text, Wash
+from promovid.formats.layers import MIN_BOX_SIDE, Fade, Key, Layer, Picture, Shape, Text, Wash
 from promovid.formats.look import Look, Motion
 from promovid.geometry import Box
 from promovid.planning.target import Target
@@ -29,6 +29,8 @@ LINE_SECONDS = 0.3
 SCRIM_DEPTH = 0.4
 # A soft light over the whole frame is this much larger, so that it reaches the corners.
 BLOOM_SCALE = 1.4
+# Of the frame's side. A plan holds no thinner box, once it is rounded.
+MIN_LIGHT_SHARE = 2 * MIN_BOX_SIDE
 # A shorter card has no such light, so that a run of cards stays under three flashes a second.
 MIN_FLASHED_SECONDS = 0.5
 
@@ -116,8 +118,10 @@ class Dresser:
         first = ink_box(rows[0])
         gap = ink_box(rows[1]).top - first.bottom if rows[1:] else self.dressing.gap
         y = first.top - gap / 2 if light.at == "above" else first.bottom + gap / 2
-        height = max(light.height, 2 / self.target.short_side)
-        return Box.around(frame.centre[0], y, min(light.width, 2 * frame.width), height)
+        width = min(max(light.width, MIN_LIGHT_SHARE * frame.width), 2 * frame.width)
+        return Box.around(
+            frame.centre[0], y, width, max(light.height, MIN_LIGHT_SHARE * frame.height)
+        )
 
     def _row(self, number: int, row: SetRow) -> Layer:
         box, timed = self._sheet.fractions(row.box), self._timed(number, row)

@@ -16,7 +16,7 @@ from promovid.lettering.shaping import bounds
 # Sizes are meant for this frame. A wider one has so little height that its type grows.
 USUAL_RATIO, MAX_GROWTH = 16 / 9, 1.2
 # Of the height, the most that one lesser row may take, that all may, and that the gaps may.
-LESSER_ROW_SHARE, LESSER_ROWS_SHARE, GAPS_SHARE = 0.2, 0.45, 0.25
+LESSER_ROW_SHARE, LESSER_ROWS_SHARE, GAPS_SHARE = 0.2, 0.45, 0.32
 # What is centred exactly seems to sag, so the rows stand this share of the way down their slack.
 OPTICAL_MIDDLE = 0.48
 
