@@ -38,6 +38,7 @@ BUILTIN_FONTS = {
     "dm-serif-italic": DATA / "fonts" / "DMSerifDisplay-Italic.ttf",
     "inter": DATA / "fonts" / "InterDisplay-Bold.otf",
     "inter-medium": DATA / "fonts" / "InterDisplay-Medium.otf",
+    "montserrat": DATA / "fonts" / "Montserrat-Medium.ttf",
     "space-grotesk": DATA / "fonts" / "SpaceGrotesk-Bold.ttf",
     "space-grotesk-medium": DATA / "fonts" / "SpaceGrotesk-Medium.ttf",
 }

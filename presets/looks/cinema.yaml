@@ -16,7 +16,7 @@ motions:
 
 styles:
   trailer card: &capitals
-    font: builtin:inter-medium
+    font: builtin:montserrat
     weight: regular
     size: 0.082
     least: 0.062

@@ -64,9 +64,12 @@ def looks(
     elif name:
         print(read_text(find_look(name)), end="")
     else:
-        rows = [(key, load_look(key)[0].description) for key in builtin_looks()]
-        listed = {"looks": [{"name": key, "description": words} for key, words in rows]}
-        console.print_json(listed) if json else console.print_table(("look", "description"), rows)
+        known = {key: load_look(key)[0] for key in builtin_looks()}
+        rows = [(key, look.job or "both", look.description) for key, look in known.items()]
+        rows.sort(key=lambda row: row[1])
+        listed = [dict(zip(("name", "job", "description"), row, strict=True)) for row in rows]
+        heads = ("look", "job", "description")
+        console.print_json({"looks": listed}) if json else console.print_table(heads, rows)
 
 
 def setup(

@@ -69,7 +69,7 @@ class Production[S: Settings](ABC):
                 ) from None
         for shot in self.shots:
             with blaming(shot):
-                check_glyphs([shot.card, shot.caption, *shot.text], self.font)
+                check_glyphs(shot.words, self.font)
 
     @abstractmethod
     def propose(self, target: Target) -> list[Proposal]:
