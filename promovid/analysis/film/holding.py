@@ -16,19 +16,25 @@ from promovid.span import Span
 STEPS = 96
 # In widths of the crop that fills the frame. A tighter crop shuts out a neighbour's face. A wider
 # one needs fill, and the first is wide enough that its bands look meant.
-WIDTHS = (1, 0.8, 4 / 3, 16 / 9, 2.4)
+LEAST_WIDENING = 4 / 3
+WIDTHS = (1, 0.8, LEAST_WIDENING, 16 / 9, 2.4)
 WIDTH_COST = 0.55  # for each factor of e
 # The worths below are priors, in units of all the attention.
-LEAD_WORTH, CENTRED_WORTH, HALVED_COST = 3.0, 0.5, 2.0
+LEAD_WORTH, CENTRED_WORTH, HALVED_COST = 6.0, 0.5, 2.0
 ATTENTION_BESIDE_FACES = 0.3
+# Of an edge through a peak of attention apart from the leads, which may be a face that was missed.
+BYSTANDER_COST = 0.15
+# Without a face, a crop widens only for a large, distinct subject: it must gain this much more
+# attention than it would of a picture that draws the eye evenly.
+FACELESS_WIDTHS, DISTINCT_GAIN, EVEN_ATTENTION = (1, 16 / 9), 0.075, 0.8
 # A face has lost all its worth, or is as bad as halved, once this share of it is over the edge.
 SPOILT_SHARE = 0.3
 # A crop may shave a close-up's cheek, but a distant face's place is only known to this margin.
-FACE_CORE, FACE_MARGIN = 0.85, 0.015
+FACE_CORE, FACE_MARGIN = 0.95, 0.015
 # A crop moves only for this gain, and leaves a straight line only for as much again.
-MOVE_GAIN = 0.08
+MOVE_GAIN = 0.05
 # In widths of the crop a second. Attention that moves faster has jumped to another subject.
-FACE_SPEED, ATTENTION_SPEED = 1.2, 0.45
+FACE_SPEED, ATTENTION_SPEED = 1.2, 0.6
 JOLT_COST = 0.5  # of a speed of one width a second
 
 
@@ -52,11 +58,14 @@ def hold(sights: Sequence[Sight], share: float, step: float, widths: Sequence[fl
 
     The looks are `step` seconds apart. With a step of 0 the crop holds still.
     """
-    holds = (_held(sights, min(share * factor, 1), step) for factor in widths)
-    costed = (
-        h._replace(worth=h.worth - WIDTH_COST * abs(math.log(h.width / share))) for h in holds
-    )
-    return max(costed, key=lambda each: each.worth)
+    has_lead = bool(sights[0].leads)
+
+    def net_worth(held: Hold) -> float:
+        if has_lead:
+            return held.worth - WIDTH_COST * abs(math.log(held.width / share))
+        return held.worth - EVEN_ATTENTION * held.width - DISTINCT_GAIN * (held.width > share)
+
+    return max((_held(sights, min(share * f, 1), step) for f in widths), key=net_worth)
 
 
 def attention_held(attention: Floats, centres: Floats, width: float) -> Floats:
@@ -78,6 +87,9 @@ def spoilt(sight: Sight, centres: Floats, width: float) -> Floats:
 def _held(sights: Sequence[Sight], width: float, step: float) -> Hold:
     centres = np.linspace(width / 2, 1 - width / 2, STEPS)
     worths = np.array([_worth(sight, centres, width) for sight in sights])
+    # Bystanders move a crop, but are not worth any fill.
+    asides = BYSTANDER_COST * np.array([_bystanders(sight, centres, width) for sight in sights])
+    worths -= asides
     looks = np.arange(len(sights))
     routes = [np.full(len(sights), worths.sum(axis=0).argmax())]
     if step and len(sights) > 1:
@@ -91,7 +103,8 @@ def _held(sights: Sequence[Sight], width: float, step: float) -> Hold:
     places = centres[routes[best]]
     if best == 1:  # without the steps of the grid
         places = np.linspace(places[0], places[-1], len(places))
-    return Hold(width, tuple(places.tolist()), float(gains[best]), winds=best == 2)
+    worth = float(gains[best] + asides[looks, routes[best]].mean())
+    return Hold(width, tuple(places.tolist()), worth, winds=best == 2)
 
 
 def _straight(worths: Floats, is_allowed: Floats) -> Ints:
@@ -119,11 +132,23 @@ def _worth(sight: Sight, centres: Floats, width: float) -> Floats:
     if sight.leads:
         middle = (np.min(sight.leads) + np.max(sight.leads)) / 2
         lost = np.mean([1 - _inside(span, centres, width) for span in sight.leads], axis=0)
-        worth = ATTENTION_BESIDE_FACES * worth - LEAD_WORTH * np.sqrt(lost)
+        worth = ATTENTION_BESIDE_FACES * worth - LEAD_WORTH * lost
         worth -= CENTRED_WORTH * np.minimum((2 * (centres - middle) / width) ** 2, 1)
     for span, matters in sight.others:
         worth -= HALVED_COST * matters * _halved(span, centres, width)
     return worth
+
+
+def _bystanders(sight: Sight, centres: Floats, width: float) -> Floats:
+    """The attention on a crop's two edges, beyond its mean and in units of that."""
+    if not sight.leads:
+        return np.zeros(len(centres))
+    count = len(sight.attention)
+    cells, excess = (np.arange(count) + 0.5) / count, np.clip(count * sight.attention - 1, 0, 2)
+    for low, high in sight.leads:  # a figure's shoulders are twice as wide as its face
+        excess[abs(cells - (low + high) / 2) < high - low] = 0
+    edges = centres - width / 2, centres + width / 2
+    return np.asarray(np.interp(edges, cells, excess, left=0, right=0).sum(axis=0))
 
 
 def _halved(span: Span, centres: Floats, width: float) -> Floats:
