@@ -85,7 +85,11 @@ def speech_figures(plan: Plan, truth: list) -> tuple[float, int, int, int]:
         for first, last, _ in heard:
             if (shared := min(last, cue.end) - max(first, cue.start)) > SLACK_SECONDS:
                 is_whole = first - SLACK_SECONDS <= cue.start and cue.end <= last + SLACK_SECONDS
-                seconds, whole, chopped = seconds + shared, whole + is_whole, chopped + (not is_whole)
+                seconds, whole, chopped = (
+                    seconds + shared,
+                    whole + is_whole,
+                    chopped + (not is_whole),
+                )
     for cut, clip in zip(plan.cuts, plan.clips, strict=False):
         start, end = clip.source_start, clip.source_start + plan.seconds(clip.frames)
         in_step = [(a, b) for a, b, at in heard if abs(a - at - start + plan.seconds(cut)) < 0.05]

@@ -17,8 +17,7 @@ from promovid.formats.layers import Picture, Waypoint
 from promovid.formats.storyboard import Shot
 from promovid.geometry import WHOLE, Box
 from promovid.planning.target import Target
-from promovid.planning.trailer.shortlist import free_parts
-from promovid.span import Span
+from promovid.span import Span, free_parts
 
 # A picture that is to show whole may still lose this little, rather than get bars.
 WHOLE_SHARE = 0.95

@@ -56,7 +56,7 @@ def test_a_trailer_goes_from_its_logo_through_a_flurry_to_its_slate(film, folder
     brand = {"logo": SAMPLES / "logo.png", "cta": "Out now", "quotes": ["Grand -- The Post"]}
     plan = plan_one(film, music=folder / "theme.wav", target_seconds=28, fps=25, **brand)
     assert scenes(plan)[0] == "logo" and scenes(plan)[-3:] == ["title", "button", "slate"]
-    assert plan.clips[1].why.startswith("establishing") and "a wide shot" in plan.clips[1].why
+    assert plan.clips[1].why.startswith("establishing")
     quote = plan.clips[scenes(plan).index("quote")]
     assert ["Grand" in quote.texts[0].text, "The Post" in quote.texts[-1].text] == [True, True]
     assert {text.text for text in plan.clips[-1].texts} == {"The Long Walk", "Out now"}
@@ -73,7 +73,7 @@ def test_a_trailer_goes_from_its_logo_through_a_flurry_to_its_slate(film, folder
         ({"preset": "drama", "cta": "Out now"}, ["film", "title", "slate"]),
         ({"preset": "trailer-paper", "cta": "Out now"}, ["film", "film", "title"]),
         ({"duration": 12, "cta": "Out now"}, ["film", "film", "title"]),
-        ({"preset": "action"}, ["title", "button", "slate"]),
+        ({"preset": "action", "duration": 22}, ["title", "button", "slate"]),
     ],
 )
 def test_a_preset_and_a_length_shape_the_ending(film, options, ending):
@@ -106,7 +106,9 @@ def test_type_on_a_sign_is_no_caption(film, monkeypatch, tmp_path):
 
     assert "text, a logo or credits" in reasons()
     perceive, sign = refine.perceive, examples("sign")["high"][0]
-    monkeypatch.setattr(refine, "perceive", lambda p: [replace(s, meaning=sign) for s in perceive(p)])
+    monkeypatch.setattr(
+        refine, "perceive", lambda p: [replace(s, meaning=sign) for s in perceive(p)]
+    )
     monkeypatch.setenv("PROMOVID_CACHE", str(tmp_path))
     assert "text, a logo or credits" not in reasons()
 

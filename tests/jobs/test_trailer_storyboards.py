@@ -58,7 +58,9 @@ def planned(story, **options):
 def frames_off_beat(plan, track):
     cuts = cuts_in_track(plan)
     beats, title = TRACKS[track].beats, [clip.scene for clip in plan.clips].index("title")
-    off, off_half = (abs(cuts[:, None] - at).min(axis=1) for at in (beats, beats + np.diff(beats[:2]) / 2))
+    off, off_half = (
+        abs(cuts[:, None] - at).min(axis=1) for at in (beats, beats + np.diff(beats[:2]) / 2)
+    )
     is_quick = np.array([plan.seconds(clip.frames) < 0.75 for clip in plan.clips[:-1]])
     return np.where(is_quick, np.minimum(off, off_half), off)[:title].max() * plan.fps
 

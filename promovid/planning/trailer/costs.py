@@ -113,7 +113,8 @@ class Judge:
         }
         expressions = [chance(take.meaning, "expression") for take in takes]
         self._expression = _ranked(takes, np.array(expressions))
-        self._width = _ranked(takes, np.array([take.width for take in takes]))
+        widths = _ranked(takes, np.array([take.width for take in takes]))
+        self._width = {take: (rank + take.is_wide) / 2 for take, rank in widths.items()}
         self._excerpts: dict[tuple[Take, int], Excerpt] = {}
         self._motions = np.sort([take.stimuli.motion for take in takes])
         losses = [loss(model, take.stimuli, USUAL_SHOT_SECONDS, None) for take in takes]
@@ -130,6 +131,16 @@ class Judge:
             + self._wished[take]
             + CONDITION_WEIGHT * take.condition.sharpness * take.condition.exposure
         )
+
+    def establishing(self, takes: Sequence[Take]) -> Take | None:
+        """The wide shot that would open the trailer best, whatever its length."""
+        wants, places = WANTS["establishing"], ranks(np.array([take.start for take in takes]))
+        merits = {
+            take: self.appeal(take, 0) + wants.width * self._width[take] - _astray(wants, place)
+            for take, place in zip(takes, places.tolist(), strict=True)
+            if take.is_wide and take.seconds >= USUAL_SHOT_SECONDS
+        }
+        return max(merits, key=merits.__getitem__, default=None)
 
     def excerpt(self, take: Take, frames: int) -> Excerpt:
         """The part that holds attention best, among those that show the moment that was judged.
@@ -158,8 +169,7 @@ class Judge:
         for row, slot in enumerate(slots):
             for column, take in enumerate(takes):
                 if fits(take, slot.frames, self._fps):
-                    apart = abs(places[column] - slot.place)
-                    astray = WANTS[slot.act].order * apart * (1 + apart / FAR_APART)
+                    astray = _astray(WANTS[slot.act], abs(places[column] - slot.place))
                     costs[row, column] = self._cost(self.excerpt(take, slot.frames), slot) + astray
         return costs
 
@@ -233,6 +243,11 @@ class Judge:
 
 def fits(take: Take, frames: int, fps: Fraction) -> bool:
     return frames <= (take.seconds + OVERLAP_SLACK / 2) * fps
+
+
+def _astray(wants: Wants, apart: float) -> float:
+    """For a take whose place in the film is that far from its slot's in the trailer."""
+    return wants.order * apart * (1 + apart / FAR_APART)
 
 
 def _recurrence(takes: Sequence[Take]) -> Floats:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from fractions import Fraction
 from functools import partial
 
 from promovid.analysis.film.refine import Take
@@ -11,6 +12,7 @@ from promovid.analysis.music.features import MusicFeatures
 from promovid.formats.settings import TrailerSettings
 from promovid.planning.rhythm.choice import Playing, caveat
 from promovid.planning.rhythm.cuts import MAX_TITLE_STRETCH
+from promovid.planning.rhythm.flurry import quick_share
 from promovid.planning.rhythm.montage import Timeline, trailer_timeline
 from promovid.planning.target import Target
 from promovid.planning.trailer.costs import Judge
@@ -34,6 +36,8 @@ ENOUGH_OF_SHOTS = 0.85
 MIN_DISTINCT_SHOTS, MAX_TWINS_A_SHOT = 3, 3
 # A trailer that lacks shots may lose this much of its pace, and is then shortened step by step.
 MIN_PACE_SHARE, SHORTENING = 0.8, 0.88
+# Nor may it lose more than the rest of its flurry.
+MIN_FLURRY_SHARE = 0.6
 MIN_TRAILER_SECONDS = 2.0
 # Of look-alikes the longer is worth more, because it fits more slots.
 LENGTH_APPEAL_A_SECOND = 0.25
@@ -162,7 +166,6 @@ def _longest_cut(
     target = brief.target
     taken = [fixture.take for fixture in brief.every_fixture if fixture.take]
     pool, dropped = sift(by_appeal(brief.takes, brief.judge), brief.bounds, leniency, taken)
-    lengths = [math.floor((take.seconds + OVERLAP_SLACK / 2) * target.fps) for take in pool]
     room = sum(take.seconds for take in pool) + sum(f.seconds[2] for f in brief.every_fixture)
     tries = list(_lengths(target, full_seconds))
     for asked in tries if pace_loss == PaceLoss.KEPT else tries[-1:]:
@@ -171,7 +174,7 @@ def _longest_cut(
         if seconds - MAX_TITLE_STRETCH * ending.seconds - LOGO_SECONDS[2] > room:
             continue
         for timeline in _timelines(brief, _timeline(brief, asked, ending), pace_loss, len(pool)):
-            if slots := _slots(brief, timeline, ending, lengths):
+            if slots := _slots(brief, timeline, ending, pool):
                 frames = round(full_seconds * target.fps)
                 shortened = asked < target.seconds and timeline.cuts[-1] < frames
                 return Cut(timeline, slots, pool, dropped, leniency, pace_loss, shortened)
@@ -213,7 +216,8 @@ def _timelines(
         if most >= MIN_PACE_SHARE * (1 - settings.flurry / 2) * len(wanted.slots):
             # A button and the recutting for lines may need a shot or two more.
             counts = range(min(most, len(wanted.slots) - 1), max(most - 3, 1), -1)
-            yield from (timeline(max_slots=count) for count in counts)
+            thinner = (timeline(max_slots=count) for count in counts)
+            yield from (t for t in thinner if _quick(t) >= MIN_FLURRY_SHARE * _quick(wanted))
         return
     even = (settings.opening_shot_seconds + settings.climax_shot_seconds) / 2
     for count in range(most, max(most - 3, 1), -1):
@@ -227,7 +231,7 @@ def _timelines(
 
 
 def _slots(
-    brief: Brief, timeline: Timeline, ending: Ending, lengths: Sequence[int]
+    brief: Brief, timeline: Timeline, ending: Ending, pool: Sequence[Take]
 ) -> list[Slot] | None:
     """All of a trailer's slots, if what was asked for has room and the takes can fill the rest."""
     if len(timeline.cuts) < 3:
@@ -243,7 +247,18 @@ def _slots(
     for fixture in brief.fixtures if closing else brief.every_fixture:
         if not slotting.reserve(fixture) and fixture.is_asked_for:
             return None
+    if settings.opening == "wide" and (wide := brief.judge.establishing(pool)):
+        slotting.open_within(_frames_of(wide, fps))
+    lengths = [_frames_of(take, fps) for take in pool]
     last = ending_slots(ending, most, timeline, slotting.title_frame, closing)
     if last and slotting.suit(lengths, others=[slot.frames for slot in last if slot.is_open]):
         return [*slotting.finished(OPENINGS[settings.opening]), *last]
     return None
+
+
+def _quick(timeline: Timeline) -> float:
+    return quick_share(timeline.cuts, float(timeline.passage.fps)) if timeline.flurry else 0
+
+
+def _frames_of(take: Take, fps: Fraction) -> int:
+    return math.floor((take.seconds + OVERLAP_SLACK / 2) * fps)

@@ -71,7 +71,9 @@ def fill(
     is_long = np.array([slots[number].act in ("set-up", "turn") for number in free])
     price, step, best = 0.0, WIDE_PRICE_STEP, None
     for _ in range(WIDE_TRIES):
-        path = cheapest_path(costs + price * np.outer(is_long, wide), edge, clashes=clashes, heeding=in_story)
+        path = cheapest_path(
+            costs + price * np.outer(is_long, wide), edge, clashes=clashes, heeding=in_story
+        )
         if path is None:
             break
         share = np.mean([*wide[path], *(known.take.is_wide for known in fixed.values())])

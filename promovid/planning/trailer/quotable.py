@@ -54,7 +54,7 @@ class Speech(NamedTuple):
 
 def from_subtitles(cues: Sequence[Cue], voices: VoiceSurvey) -> Speech:
     """A subtitle is trusted, so it stays a line where the detector finds no voice for it."""
-    fitted = [_fitted(cue, voices, SUBTITLE_REACH_SECONDS) or cue for cue in cues]
+    fitted = [_widened(cue, voices) for cue in cues]
     whole, lines = sentences_in(fitted), []
     starts, ends = sorted(cue.start for cue in fitted), sorted(cue.end for cue in fitted)
     for cue in _lines_of(whole, voices.voiced):
@@ -128,6 +128,14 @@ def _fitted(cue: Cue, voices: VoiceSurvey, reach: float) -> Cue | None:
     )
     is_sound = max(fitted.start, cue.start) < min(fitted.end, cue.end)
     return fitted if is_sound and pace(fitted) <= FASTEST_PACE else None
+
+
+def _widened(cue: Cue, voices: VoiceSurvey) -> Cue:
+    """A subtitle shrinks only to get clear of a voice, since the detector may miss a soft word."""
+    fitted = _fitted(cue, voices, SUBTITLE_REACH_SECONDS) or cue
+    start = fitted.start if _is_inside(cue.start, voices.voiced) else min(fitted.start, cue.start)
+    end = fitted.end if _is_inside(cue.end, voices.voiced) else max(fitted.end, cue.end)
+    return Cue(start, end, cue.text)
 
 
 def _soft_edge(pause: Span) -> float:

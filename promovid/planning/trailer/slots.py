@@ -97,6 +97,20 @@ class Slotting:
             self._last_line_end = self._last_line_end if fixture.is_asked_for else self._said[-1][1]
         return True
 
+    def open_within(self, frames: int) -> None:
+        """Cut the first shot short for a take of that length, if it leaves enough of it."""
+        for place, (first, second) in enumerate(pairwise(self.slots[:3])):
+            if first.is_open:
+                least, most = OPENING_SECONDS * self._fps, min(frames, first.frames)
+                ends = [mark for mark in self._marks if least <= mark - first.start_frame <= most]
+                if ends and not second.fixture:
+                    shorter = replace(first, frames=ends[-1] - first.start_frame)
+                    self.slots[place : place + 2] = (
+                        shorter,
+                        Slot(ends[-1], second.end_frame - ends[-1]),
+                    )
+                return
+
     def suit(self, lengths: Sequence[int], *, others: Sequence[int] = ()) -> bool:
         """Split slots until each can have a take of its own; `lengths` are the takes' in frames.
 
