@@ -10,7 +10,7 @@ from promovid.cli.options import Force, Json, Quiet
 
 
 def export(
-    plan: Annotated[Path, typer.Argument(metavar="PLAN.json")],
+    plan: Annotated[Path, typer.Argument(metavar="PLAN.json|STORY.yaml")],
     output: Annotated[
         Path,
         typer.Option(
@@ -25,9 +25,9 @@ def export(
     json: Json = False,
     quiet: Quiet = False,
 ) -> None:
-    """Write a plan as a timeline for an editor, or as a page to review.
+    """Write a timeline for an editor, with its cards, stems and subtitles, or a page to review.
 
-    Example: promovid export dress.json -o dress.html
+    Example: promovid export trailer.json -o cut.xml
     """
     from promovid.jobs.export import export_plan
 
@@ -36,4 +36,4 @@ def export(
     if json:
         console.print_json(exported)
     else:
-        print(console.printable(exported.output))
+        print(*map(console.printable, [exported.output, *exported.media]), sep="\n")

@@ -9,19 +9,29 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 from opentimelineio import opentime
 
-from promovid.export.tracks import Event, Media, Tracks
+from promovid.export.media import Media
+from promovid.export.tracks import Event, Tracks
+from promovid.geometry import Box
 
-Channels = tuple[int, ...]
-
-# A list has four channels of sound. The third and fourth are named on a line of their own.
-MONO_CHANNELS, PAIRED_CHANNELS = ((1,), (2,), (3,), (4,)), ((1, 2), (3, 4))
-CHANNEL_FIELDS = {(): "V", (1,): "A", (2,): "A2", (1, 2): "AA"}
-CHANNEL_NOTES = {(3,): "AUD  3", (4,): "AUD       4", (3, 4): "AUD  3    4"}
 MAX_EVENTS = 999
 MAX_TITLE_CHARACTERS = 70
+PICTURE, STEREO = "V", "AA"
+
+
+class Edit(NamedTuple):
+    """A numbered event of the list. A dissolve belongs to the one that comes in."""
+
+    channel: str
+    event: Event
+    start: int
+    end: int
+    before: Event | None = None
+    """What it dissolves from, over its first `dissolve` frames."""
+    dissolve: int = 0
 
 
 def edl_text(edit: Tracks) -> str:
@@ -29,35 +39,47 @@ def edl_text(edit: Tracks) -> str:
     writer = _Writer(fps, any(_drops(media, fps) for media in edit.media))
     lines = [f"TITLE: {edit.name[:MAX_TITLE_CHARACTERS]}", _mode(writer.record_drops)]
     mode = lines[-1]
-    for number, (channels, before, event, after) in enumerate(edl_events(edit), 1):
-        channel = CHANNEL_FIELDS.get(channels, "NONE")
+    for number, each in enumerate(edl_edits(edit), 1):
         lines.append("")
-        for shown, line in writer.lines(channel, before, event, after):
+        for shown, line in writer.lines(each):
             if (wanted := _mode(_drops(shown.media, fps))) != mode:
                 lines.append(mode := wanted)
             lines.append(f"{number:03}  {line}")
-        lines += [CHANNEL_NOTES[channels]] if channels in CHANNEL_NOTES else []
-        lines += _comments(before, event)
+        lines += [*_names(each), *writer.remarks(each, edit)]
     return "\n".join([*lines, ""])
 
 
-def edl_sound(edit: Tracks) -> dict[Channels, list[Event]]:
-    """The tracks that there is room for, by their channels in the list."""
-    placed: dict[Channels, list[Event]] = {}
+def edl_edits(edit: Tracks) -> Iterator[Edit]:
+    """The lowest track of the picture, and then the mix."""
+    shots = edit.picture[0].events
+    for index, event in enumerate(shots):
+        after = shots[index + 1].handle if index + 1 < len(shots) else 0
+        start, end = event.start_frame - event.handle, event.end_frame - after
+        rise, fall = edl_fades(event, after)
+        black = Event("black", None, 0, end - fall, fall)
+        if rise and not start:
+            # OpenTimelineIO reads no list that opens on a dissolve, and this frame is black.
+            yield Edit(PICTURE, black, 0, 1)
+            start, rise = 1, rise - 1
+        before = shots[index - 1] if event.handle else black if rise else None
+        yield Edit(PICTURE, event, start, end - fall, before, 2 * event.handle or rise)
+        if fall:
+            yield Edit(PICTURE, black, end - fall, end, event, fall)
     for track in edit.sound:
-        taken = {number for channels in placed for number in channels}
-        choices = MONO_CHANNELS if len(track[0].channels) == 1 else PAIRED_CHANNELS
-        if free := next((channels for channels in choices if taken.isdisjoint(channels)), None):
-            placed[free] = track
-    return placed
+        if track.is_enabled:
+            yield from (Edit(STEREO, e, e.start_frame, e.end_frame) for e in track.events)
 
 
-def edl_events(edit: Tracks) -> Iterator[tuple[Channels, Event | None, Event, int]]:
-    """Each event's sound channels, what it dissolves from, itself, and the next event's handle."""
-    for channels, track in [((), edit.picture[0]), *edl_sound(edit).items()]:
-        for index, event in enumerate(track):
-            after = track[index + 1].handle if index + 1 < len(track) else 0
-            yield channels, track[index - 1] if event.handle else None, event, after
+def edl_fades(event: Event, after: int) -> tuple[int, int]:
+    """The frames of its dissolves from and to black. `after` is the next event's handle."""
+    if len(keys := event.opacity) < 2:
+        return 0, 0
+    brightest = max(level for _, level in keys)
+    full = [at for at, level in keys if level == brightest]
+    rise = full[0] if keys[0][1] == 0 and not event.handle else 0
+    fall = event.frames - 1 - full[-1] if keys[-1][1] == 0 and not after else 0
+    fits = (event.handle or rise) + (after or fall) <= event.frames - bool(fall)
+    return (rise, fall) if fits else (0, 0)
 
 
 @dataclass(frozen=True)
@@ -65,21 +87,43 @@ class _Writer:
     fps: Fraction
     record_drops: bool
 
-    def lines(
-        self, channel: str, before: Event | None, event: Event, after: int
-    ) -> Iterator[tuple[Event, str]]:
-        """A dissolve belongs to the incoming event, which therefore starts a handle early."""
-        start, end = event.start_frame - event.handle, event.end_frame - after
+    def lines(self, edit: Edit) -> Iterator[tuple[Event, str]]:
+        channel, event, start, end, before, dissolve = edit
         if before:
             yield before, self._line(before, channel, "C", start, start)
-        kind = f"D    {2 * event.handle:03}" if before else "C"
-        yield event, self._line(event, channel, kind, start, end)
+        yield (
+            event,
+            self._line(event, channel, f"D    {dissolve:03}" if before else "C", start, end),
+        )
+
+    def remarks(self, edit: Edit, tracks: Tracks) -> Iterator[str]:
+        """What a list cannot say, for the person who conforms it. Times are the timeline's."""
+        event = edit.event
+        for at, place in event.placements if event.is_reframed else ():
+            seen = place.window.relative_to(place.whole)
+            yield (
+                f"* FRAMING AT {self._record(event.start_frame + at)} IS "
+                f"{_percents(seen)} OF THE SOURCE IN {_percents(place.window)} OF THE FRAME"
+            )
+        for track in tracks.picture[1:] if edit.channel == PICTURE else tracks.sound[1:]:
+            for other in (e for e in track.events if edit.start <= e.start_frame < edit.end):
+                yield f"* {track.name.upper()}: {self._whereabouts(other)}"
+                for at, level in other.levels_db:
+                    yield f"*   LEVEL AT {self._record(other.start_frame + at)} IS {level:.2f} DB"
+
+    def _whereabouts(self, event: Event) -> str:
+        source = _timecode(self._source_frame(event), self.fps, _drops(event.media, self.fps))
+        record = f"{self._record(event.start_frame)} TO {self._record(event.end_frame)}"
+        return f"{record} IS {event.file_name} FROM {source}"
+
+    def _record(self, frame: int) -> str:
+        return _timecode(max(frame, 0), self.fps, self.record_drops)
 
     def _line(self, event: Event, channel: str, kind: str, start: int, end: int) -> str:
         first = max(self._source_frame(event) + start - event.start_frame, 0)
         drops = _drops(event.media, self.fps)
         source = (_timecode(frame, self.fps, drops) for frame in (first, first + end - start))
-        record = (_timecode(frame, self.fps, self.record_drops) for frame in (start, end))
+        record = map(self._record, (start, end))
         reel = "AX" if event.media else "BL"
         return f"{reel:8} {channel:5} {kind:8} {' '.join([*source, *record])}"
 
@@ -96,13 +140,20 @@ class _Writer:
         return round((whole + Fraction(frames, math.ceil(media.rate))) * math.ceil(self.fps))
 
 
-def _comments(before: Event | None, event: Event) -> Iterator[str]:
-    side = "TO" if before else "FROM"
-    if before:
-        yield f"* FROM CLIP NAME: {before.name}"
-    yield f"* {side} CLIP NAME: {event.name}"
-    if event.media:
-        yield f"* OTIO REFERENCE {side}: {event.media.url}"
+def _names(edit: Edit) -> Iterator[str]:
+    """Programs link an event to the file of this name, so a card is not named by its words."""
+    side = "TO" if edit.before else "FROM"
+    if edit.before:
+        yield f"* FROM CLIP NAME: {edit.before.file_name}"
+    yield f"* {side} CLIP NAME: {edit.event.file_name}"
+    if media := edit.event.media:
+        yield f"* OTIO REFERENCE {side}: {media.url}"
+        if edit.event.file_name != edit.event.name:
+            yield f"* WORDS: {edit.event.name}"
+
+
+def _percents(box: Box) -> str:
+    return " ".join(f"{round(100 * edge, 1) + 0.0:g}%" for edge in box)
 
 
 def _drops(media: Media | None, fps: Fraction) -> bool:

@@ -5,14 +5,17 @@ from dataclasses import replace
 from fractions import Fraction
 from xml.etree import ElementTree
 
-from promovid.export.tracks import Event, Tracks
+from promovid.export.tracks import Event, Track, Tracks
 
 
 def flattened(edit: Tracks) -> Tracks:
     """With a track for each channel of sound, and every start on a frame of the sequence."""
     channels = [single for track in edit.sound for single in _by_channel(track)]
     picture, sound = (
-        [[on_sequence_grid(event, edit.plan.fps) for event in track] for track in tracks]
+        [
+            replace(track, events=[on_sequence_grid(e, edit.plan.fps) for e in track.events])
+            for track in tracks
+        ]
         for tracks in (edit.picture, channels)
     )
     return replace(edit, picture=picture, sound=sound)
@@ -22,6 +25,8 @@ def with_channels_linked(xml: str, edit: Tracks) -> str:
     """`xml` is that of the flattened `edit`."""
     root = ElementTree.fromstring(xml)
     _link_channels(root.findall(".//sequence/media/audio/track"), edit.sound)
+    for track in root.iterfind(".//sequence/media/*/track"):  # after the clips, as editors write it
+        track[:] = sorted(track, key=lambda element: not element.tag.endswith("item"))
     ElementTree.indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
 
@@ -40,17 +45,17 @@ def on_sequence_grid(event: Event, fps: Fraction) -> Event:
     return replace(event, source_frame=float(first * step))
 
 
-def _by_channel(track: list[Event]) -> list[list[Event]]:
+def _by_channel(track: Track) -> list[Track]:
     return [
-        [replace(event, channels=(event.channels[place],)) for event in track]
-        for place in range(len(track[0].channels))
+        replace(track, events=[replace(e, channels=(e.channels[place],)) for e in track.events])
+        for place in range(len(track.events[0].channels))
     ]
 
 
-def _link_channels(written: list[ElementTree.Element], sound: list[list[Event]]) -> None:
+def _link_channels(written: list[ElementTree.Element], sound: list[Track]) -> None:
     """Linked clips are edited as one. A group of two is a stereo pair."""
     numbered = enumerate(written, 1)
-    for first, *_ in sound:
+    for first in (track.events[0] for track in sound):
         tracks = dict(next(numbered) for _ in first.channels)
         if len(tracks) == 1:
             continue

@@ -21,7 +21,8 @@ LIMITER_REACH_MILLISECONDS = 12
 PlacedBlocks = Iterator[tuple[int, Floats]]
 
 
-def master(samples: Spool) -> None:
+def master(samples: Spool) -> Floats:
+    """Gives the gain that each millisecond took."""
     measured = loudness_lufs(samples.blocks())
     peaks = true_peaks(samples.blocks())
     headroom_db = CEILING_DB - decibels(float(peaks.max()))
@@ -30,21 +31,26 @@ def master(samples: Spool) -> None:
     if gain_db <= headroom_db:
         for position, block in samples.placed_blocks():
             samples.write(position, block * gain(gain_db))
-        return
+        return np.full(len(peaks), gain(gain_db), np.float32)
     for _ in range(4):  # limiting costs some loudness, which the next round makes up
         gains = _limiter(peaks, gain(gain_db))
         shortfall = TARGET_LUFS - loudness_lufs(block for _, block in _limited(samples, gains))
         if shortfall < LOUDNESS_TOLERANCE or gain_db >= most_db:
             break
         gain_db = min(gain_db + 1.2 * shortfall, most_db)
+    apply_gains(samples, gains)
+    return gains
+
+
+def apply_gains(samples: Spool, gains: Floats) -> None:
+    """`gains` has one for each millisecond."""
     for position, block in _limited(samples, gains):
         samples.write(position, block)
 
 
 def dip(samples: Spool, peaks: Floats) -> None:
     """Lower the sound only round those of `peaks`, one for each millisecond, that are too high."""
-    for position, block in _limited(samples, _limiter(peaks, 1)):
-        samples.write(position, block)
+    apply_gains(samples, _limiter(peaks, 1))
 
 
 def _limiter(peaks: Floats, wanted: float) -> Floats:

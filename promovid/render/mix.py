@@ -1,7 +1,7 @@
 """A plan's sound: music, speech and effects, mixed once and brought to loudness."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -18,39 +18,54 @@ from promovid.render.master import MAX_GAIN_DB, TARGET_LUFS, PlacedBlocks, maste
 from promovid.render.stops import stop_music
 
 DECLICK_SECONDS = 0.015
+DUCKED_ROLES = ("music", "effect")
 
 
 @contextmanager
 def mix(plan: Plan) -> Iterator[Spool]:
     """Stereo samples at -14 LUFS."""
-    count, ducking = round(plan.duration * RATE), plan.ducking()
-    with Spool(2) as total:
-        sizes = (min(left, BLOCK_LENGTH) for left in range(count, 0, -BLOCK_LENGTH))
-        total.extend(np.zeros((2, size), np.float32) for size in sizes)
-        reference_lufs, sounds = TARGET_LUFS, plan.timed_sounds()
-        if music := plan.music:
-            passages = music.sourced_passages()
-            for (source, passage), after in zip(passages, (*music.passages, None), strict=True):
-                _add(total, _passage(source, passage, after, count))
-            if sounds and (measured := loudness_lufs(total.blocks())) > SILENT_LUFS:
-                reference_lufs = measured
-            for stop in music.stops:
-                stop_music(total, stop)
-            for position, block in _shaped(
-                total, [(music.gain_db, 0), (ducking, 0)], music.fade_out
-            ):
-                total.write(position, block)
-        for sound, first, last in sounds:
-            start, end = (round(plan.seconds(frame) * RATE) for frame in (first, last))
-            duck = ducking if sound.role in ("music", "effect") else ()
-            _add(
-                total,
-                _stretch(
-                    sound, start, count if sound.voice else min(end, count), reference_lufs, duck
-                ),
-            )
+    with silence(plan) as total:
+        lay_sounds(plan, lambda role: total)
         master(total)
         yield total
+
+
+@contextmanager
+def silence(plan: Plan) -> Iterator[Spool]:
+    """Stereo, and as long as the video."""
+    with Spool(2) as samples:
+        lefts = range(round(plan.duration * RATE), 0, -BLOCK_LENGTH)
+        samples.extend(np.zeros((2, min(left, BLOCK_LENGTH)), np.float32) for left in lefts)
+        yield samples
+
+
+def lay_sounds(plan: Plan, bus_for: Callable[[str], Spool]) -> list[float]:
+    """Add each sound to its role's silent bus. Gives the decibels that each one's level took."""
+    reference_lufs, gains_db = _lay_music(plan, bus_for("music")), []
+    ducking = plan.ducking()
+    for sound, first, last in plan.timed_sounds():
+        bus = bus_for(sound.role)
+        start, end = (round(plan.seconds(frame) * RATE) for frame in (first, last))
+        end = len(bus) if sound.voice else min(end, len(bus))
+        duck = ducking if sound.role in DUCKED_ROLES else ()
+        gains_db.append(_lay_stretch(bus, sound, start, end, reference_lufs, duck))
+    return gains_db
+
+
+def _lay_music(plan: Plan, bus: Spool) -> float:
+    """Gives the loudness from which the other sounds' levels count."""
+    if not (music := plan.music):
+        return TARGET_LUFS
+    for (source, passage), after in zip(
+        music.sourced_passages(), (*music.passages, None), strict=True
+    ):
+        _add(bus, _passage(source, passage, after, len(bus)))
+    measured = loudness_lufs(bus.blocks()) if plan.timed_sounds() else TARGET_LUFS
+    for stop in music.stops:
+        stop_music(bus, stop)
+    for position, block in _shaped(bus, [(music.gain_db, 0), (plan.ducking(), 0)], music.fade_out):
+        bus.write(position, block)
+    return measured if measured > SILENT_LUFS else TARGET_LUFS
 
 
 def _add(total: Spool, blocks: PlacedBlocks) -> None:
@@ -79,9 +94,9 @@ def _passage(
             raise InputError(f"{source}: ends before {passage.start:g} s. Start it earlier.")
 
 
-def _stretch(
-    sound: Sound, start: int, end: int, reference_lufs: float, ducking: Envelope
-) -> PlacedBlocks:
+def _lay_stretch(
+    bus: Spool, sound: Sound, start: int, end: int, reference_lufs: float, ducking: Envelope
+) -> float:
     """`start` and `end` are samples of the video. What comes before its first is cut off."""
     missed, start = max(-start, 0) / RATE, max(start, 0)
     with Spool(2) as samples:
@@ -89,10 +104,9 @@ def _stretch(
         gain_db = 0.0
         if sound.level_db is not None and (lufs := loudness_lufs(samples.blocks())) > SILENT_LUFS:
             gain_db = min(reference_lufs + sound.level_db - lufs, MAX_GAIN_DB)
-        for position, block in _shaped(
-            samples, [(sound.gain_db, missed), (ducking, start / RATE)], 0
-        ):
-            yield start + position, block * gain(gain_db)
+        shaped = _shaped(samples, [(sound.gain_db, missed), (ducking, start / RATE)], 0)
+        _add(bus, ((start + position, block * gain(gain_db)) for position, block in shaped))
+    return gain_db
 
 
 def _blocks(sound: Sound, start: float, count: int) -> Iterator[Floats]:

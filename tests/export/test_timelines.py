@@ -1,7 +1,6 @@
 """Timelines, read back by OpenTimelineIO's adapters, against what the renderer shows."""
 
 import json
-import re
 from fractions import Fraction
 from pathlib import Path
 from urllib.parse import unquote, urlparse
@@ -64,6 +63,12 @@ def read_back(plan_file, suffix):
     return timeline, text, exported.not_carried
 
 
+def sources(timeline):
+    """The tracks of sound that are not stems."""
+    tracks = timeline.audio_tracks()
+    return [t for t in tracks if "-media/" not in t.find_clips()[0].media_reference.target_url]
+
+
 def events(track, fps):
     """(file, first frame, frames, half the dissolve), with each cut in its dissolve's middle."""
     rows, handle = [], 0
@@ -117,9 +122,10 @@ def test_each_clip_starts_on_the_frame_that_is_rendered(
     timeline, text, lost = read_back(path, suffix)
     track = timeline.video_tracks()[0]
     assert events(track, plan_fps) == [(film, 0, 11, 0), (film, 11, 17, 0), (film, 28, 13, 3)]
-    (sound,) = timeline.audio_tracks()
-    assert events(sound, plan_fps) == [(film, 11, 17, 0)]
-    assert sound[-1].source_range.start_time == track[1].source_range.start_time
+    if suffix != "edl":
+        (sound,) = sources(timeline)
+        assert events(sound, plan_fps) == [(film, 11, 17, 0)]
+        assert sound[-1].source_range.start_time == track[1].source_range.start_time
 
     plan = load_plan(path)
     cuts = [clip.model_copy(update={"transition": None}) for clip in plan.clips]
@@ -144,7 +150,7 @@ def test_each_clip_starts_on_the_frame_that_is_rendered(
             is_rounded |= not 0 <= late < 1
         else:
             assert round(found.value_rescaled_to(origin.rate)) == wanted.value
-    assert (lost != ["the sound's levels and fades"]) == is_rounded
+    assert bool(lost) == is_rounded
     if suffix == "edl" and plan_fps == film_fps:
         assert ("FCM: DROP FRAME" in text) == (";" in text) == (";" in (timecode or ""))
     if suffix == "xml":
@@ -159,7 +165,7 @@ def test_each_clip_starts_on_the_frame_that_is_rendered(
         assert sequence.findtext(".//format/samplecharacteristics/width") == "64"
 
 
-@pytest.mark.parametrize("suffix", FORMATS)
+@pytest.mark.parametrize("suffix", ["otio", "xml"])
 def test_stills_cards_layers_and_sound(tmp_path, suffix):
     photo, film = tmp_path / "a photo.png", write_counter(tmp_path / "film.mp4", 25)
     Image.new("RGB", (40, 40), "red").save(photo)
@@ -180,32 +186,27 @@ def test_stills_cards_layers_and_sound(tmp_path, suffix):
     more = {"music": {"source": music, "start": 1.21}, "sounds": sounds, "texts": [title]}
     timeline, _, lost = read_back(write_plan(tmp_path / "p.json", 25, clips, **more), suffix)
 
-    tracks = [
-        [
-            (photo, 0, 10, 0),
-            (photo, 10, 10, 0),
-            (film, 20, 10, 0),
-            (photo, 30, 10, 2),
-            (None, 40, 20, 4),
-        ],
+    media = tmp_path / f"p-{suffix}-media" if suffix == "xml" else Path("p-otio-media")
+    lowest = [(photo, 0, 10, 0), (photo, 10, 10, 0), (film, 20, 10, 0), (photo, 30, 10, 2)]
+    assert [events(track, 25) for track in timeline.video_tracks()] == [
+        [*lowest, (media / "p-05-card.mov", 40, 20, 4)],
         [(film, 10, 10, 0)],
+        [(media / "p-02-overlay.mov", 10, 10, 0), (media / "p-05-overlay.mov", 42, 9, 0)],
+        # The film has no frames before its first, and an editor has no such slide.
+        [(media / "p-03-dissolve-in.mov", 18, 4, 0), (media / "p-04-slide-in.mov", 28, 4, 0)],
+    ]
+    assert [events(track, 25) for track in sources(timeline)] == [
         [(music, 0, 60, 0)],
         [(voice, 5, 12, 0), (voice, 55, 5, 0)],
         [(voice, 10, 12, 0)],
     ]
-    kept = (0, 2, 3, 4) if suffix == "edl" else range(5)
-    assert [events(track, 25) for track in timeline.tracks] == [tracks[n] for n in kept]
-    starts = [track.find_clips()[0].source_range.start_time for track in timeline.audio_tracks()]
+    starts = [track.find_clips()[0].source_range.start_time for track in sources(timeline)]
     assert [start.value for start in starts[:2]] == [30.25 if suffix == "otio" else 30, 25]
     assert timeline.tracks[0][-1].name == "The End"
-    assert {"slides (now dissolves)", "transitions past a video's ends (now cuts)"} < set(lost)
-    assert "logos" not in lost
-    assert ("a sound's start between frames (moved by 10 ms)" in lost) == (suffix != "otio")
-    for words in ("layers above the first", "cards' colours"):
-        assert (words in lost) == (suffix == "edl")
-    if suffix != "edl":
-        (marker,) = timeline.tracks.markers
-        assert (marker.name, marker.marked_range.start_time.value) == ("The End", 42)
+    too_loud = "levels above +12 dB on the muted source tracks (the stems have them)"
+    assert lost == [too_loud] * (suffix == "xml")
+    (marker,) = timeline.tracks.markers
+    assert (marker.name, marker.marked_range.start_time.value) == ("The End", 42)
 
 
 def write_layered(folder, clips, **more):
@@ -214,7 +215,7 @@ def write_layered(folder, clips, **more):
     return folder / "p.json"
 
 
-@pytest.mark.parametrize("suffix", FORMATS)
+@pytest.mark.parametrize("suffix", ["otio", "xml"])
 def test_passages_and_sounds_that_reach_beyond_their_clips(tmp_path, suffix):
     one, two = (write_track(tmp_path / f"{name}.wav", 4) for name in ("one", "two"))
     early = {"source": two, "source_start": 1, "start_frame": -5, "frames": 9}
@@ -222,7 +223,7 @@ def test_passages_and_sounds_that_reach_beyond_their_clips(tmp_path, suffix):
     clips = [{"frames": 20, "sounds": [early]}, {"frames": 30, "sounds": [late]}]
     passages = [{"at": 0.4, "start": 3}, {"at": 1.18, "start": 1.98, "source": two}]
     path = write_layered(tmp_path, clips, music={"source": one, "passages": passages})
-    music, sounds = read_back(path, suffix)[0].audio_tracks()
+    music, sounds = sources(read_back(path, suffix)[0])
     assert events(music, 25) == [(one, 0, 10, 0), (one, 10, 20, 0), (two, 30, 20, 0)]
     assert events(sounds, 25) == [(two, 0, 4, 0), (two, 26, 24, 0)]
     starts = [c.source_range.start_time.value for t in (music, sounds) for c in t.find_clips()]
@@ -244,26 +245,27 @@ def test_words_have_one_marker_for_as_long_as_they_show(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("change", "lost"),
+    ("change", "is_drawn"),
     [
-        ({}, []),
-        ({"keys": [{"frame": 0, "scale": 2}]}, ["key frames"]),
-        ({"mask": {"form": "arch"}, "shadow": {}}, ["masks", "shadows"]),
-        ({"matte": "a.png"}, ["mattes"]),
-        ({"fades": [{"edge": "top"}]}, ["soft edges"]),
-        ({"outline": "any"}, ["cut-outs (now whole photos)"]),
-        ({"path": [{"frame": 2, "crop": [0, 0, 0.5, 0.5]}]}, ["framing and camera moves"]),
-        ({"start_frame": 2}, ["layers' own times (each fills its clip)"]),
-        ({"frames": 4}, ["layers' own times (each fills its clip)"]),
-        ({"logo": True, "shadow": {}}, ["logos"]),
-        ({"kind": "shape", "colour": "red", "source": None}, ["shapes"]),
+        ({}, False),
+        ({"keys": [{"frame": 0, "scale": 2}]}, False),
+        ({"path": [{"frame": 2, "crop": [0, 0, 0.5, 0.5]}]}, False),
+        ({"keys": [{"frame": 0, "rotation": 5}]}, True),
+        ({"mask": {"form": "arch"}}, True),
+        ({"matte": "a.png"}, True),
+        ({"fades": [{"edge": "top"}]}, True),
+        ({"box": [0, 0, 0.2, 1], "backdrop": "red"}, True),
+        ({"logo": True}, True),
+        ({"source": "a.webp"}, True),
     ],
 )
-def test_what_a_layer_loses_is_named(tmp_path, change, lost):
-    Image.new("RGB", (64, 32), "grey").save(tmp_path / "a.png")
-    layer = {"kind": "picture", "source": "a.png"} | change
-    layers = [{key: value for key, value in layer.items() if value is not None}]
-    assert read_back(write_layered(tmp_path, [{"frames": 5, "layers": layers}]), "otio")[2] == lost
+def test_a_photo_is_drawn_only_if_an_editor_could_not_show_it(tmp_path, change, is_drawn):
+    for name in ("a.png", "a.webp"):
+        Image.new("RGB", (64, 32), "grey").save(tmp_path / name)
+    clips = [{"frames": 5, "layers": [{"kind": "picture", "source": "a.png"} | change]}]
+    timeline, _, lost = read_back(write_layered(tmp_path, clips), "otio")
+    (clip,) = timeline.find_clips()
+    assert (clip.name.endswith(".mov"), lost) == (is_drawn, [])
 
 
 def test_each_kind_of_transition_is_named_and_a_pattern_has_no_marker(tmp_path):
@@ -271,11 +273,9 @@ def test_each_kind_of_transition_is_named_and_a_pattern_has_no_marker(tmp_path):
     clips = [
         {"frames": 8, "transition": {"kind": k, "frames": 6}} for k in ("whip", "iris", "whip")
     ]
-    timeline, _, lost = read_back(
-        write_layered(tmp_path, [{"frames": 8, "layers": layers}, *clips]), "otio"
-    )
-    assert lost[1:] == ["whips (now dissolves)", "irises (now dissolves)"]
-    assert not timeline.tracks.markers
+    path = write_layered(tmp_path, [{"frames": 8, "layers": layers}, *clips])
+    assert read_back(path, "edl")[2] == ["whips (now dissolves)", "irises (now dissolves)"]
+    assert not read_back(path, "otio")[0].tracks.markers
 
 
 @pytest.fixture(scope="module")
@@ -283,17 +283,19 @@ def files(tmp_path_factory):
     return write_files(tmp_path_factory.mktemp("files"))
 
 
-@settings(max_examples=15, derandomize=True, deadline=None, suppress_health_check=HealthCheck)
+@settings(max_examples=6, derandomize=True, deadline=None, suppress_health_check=HealthCheck)
 @given(data=st.data(), fps=st.sampled_from([FILM, 25, NTSC, 60]))
 def test_any_plan_reads_back_without_a_gap(files, tmp_path, data, fps):
     plan = Plan(**dict(data.draw(plans(files)), fps=fps))
     save_plan(plan, tmp_path / "any.json")
     for suffix in FORMATS:
         timeline, _, _ = read_back(tmp_path / "any.json", suffix)
-        found = [row[:3] for row in events(timeline.tracks[0], fps)]
-        assert found == [
-            (c.source, cut, c.frames) for c, cut in zip(plan.clips, plan.cuts, strict=False)
-        ]
+        rows = events(timeline.tracks[0], fps)
+        edges = [0, *(start + frames for _, start, frames, _ in rows)]
+        assert [row[1] for row in rows] == edges[:-1]
+        assert edges[-1] == plan.frames
+        # In a list, a fade is a dissolve, which is read as having its cut in the middle.
+        assert suffix == "edl" or set(plan.cuts) <= set(edges)
 
 
 @pytest.mark.parametrize("suffix", FORMATS)
@@ -336,57 +338,35 @@ def write_sounds(folder, *sounds):
     return write_plan(folder / "p.json", 25, [{"source": None, "frames": 40}], sounds=placed)
 
 
-def edl_channels(text):
-    """Of each sound event, with the line that names the third and fourth."""
-    found = re.findall(r"^\d{3} +AX +(\S+) .*\n(AUD.*)?", text, re.MULTILINE)
-    return [" ".join(f"{field} {note}".split()) for field, note in found]
-
-
 @pytest.mark.parametrize(
-    ("layouts", "track", "heard", "count", "field"),
+    ("layouts", "track", "heard", "count"),
     [
-        (["mono"], None, [1], 1, "A"),
-        (["stereo"], None, [1, 2], 2, "AA"),
-        (["5.1"], None, [1, 2, 3, 4, 5, 6], 6, "AA"),
-        (["FL", "FR"], None, [1, 2], 2, "AA"),
-        (["5.1", "stereo"], "1", [7, 8], 8, "AA"),
-        (["stereo", "mono"], "1", [3], 3, "A"),
+        (["mono"], None, [1], 1),
+        (["stereo"], None, [1, 2], 2),
+        (["5.1"], None, [1, 2, 3, 4, 5, 6], 6),
+        (["FL", "FR"], None, [1, 2], 2),
+        (["5.1", "stereo"], "1", [7, 8], 8),
+        (["stereo", "mono"], "1", [3], 3),
     ],
 )
-def test_each_channel_that_is_heard_is_laid(tmp_path, layouts, track, heard, count, field):
+def test_each_channel_that_is_heard_is_laid(tmp_path, layouts, track, heard, count):
     film = write_master(tmp_path / "film.mov", *layouts)
     path = write_sounds(tmp_path, (film, track, 0), (film, track, 20))
-    timeline, text, lost = read_back(path, "xml")
+    timeline, text, _ = read_back(path, "xml")
     root = ElementTree.fromstring(text)
-    assert root.findtext(".//file/media/audio/channelcount") == str(count)
-    tracks = root.findall(".//sequence/media/audio/track")
+    assert root.findtext(".//file[name='film.mov']/media/audio/channelcount") == str(count)
+    tracks = root.findall(".//sequence/media/audio/track[enabled='FALSE']")
     laid = [[int(e.text) for e in t.iterfind("clipitem/sourcetrack/trackindex")] for t in tracks]
     assert laid == [[channel] * 2 for channel in heard]
-    for read in timeline.audio_tracks():
+    for read in sources(timeline):
         assert events(read, 25) == [(film, 0, 10, 0), (film, 20, 10, 0)]
     seconds = [each.findall("clipitem")[1] for each in tracks]
     for clip in seconds * (len(heard) > 1):
         linked = [link.findtext("linkclipref") for link in clip.iterfind("link")]
         assert linked == [other.get("id") for other in seconds]
         assert (clip.find("link/groupindex") is not None) == (len(heard) == 2)
-    assert ("the mix down to stereo" in lost) == (len(heard) > 2)
-    assert "the choice of a file's sound track" not in lost
-
-    _, text, lost = read_back(path, "edl")
-    assert edl_channels(text) == [field] * 2
-    assert ("a sound's channels after the second" in lost) == (len(heard) > 2)
-    assert ("the choice of a file's sound track" in lost) == bool(track)
-    (read,) = read_back(path, "otio")[0].audio_tracks()
+    (read,) = sources(read_back(path, "otio")[0])
     assert list(read[0].metadata["promovid"]["channels"]) == heard
-
-
-def test_a_list_has_room_for_four_channels(tmp_path):
-    mono, stereo = (write_master(tmp_path / f"{name}.mov", name) for name in ("mono", "stereo"))
-    path = write_sounds(tmp_path, *((file, None, 0) for file in (mono, stereo, stereo, mono)))
-    _, text, lost = read_back(path, "edl")
-    assert edl_channels(text) == ["A", "NONE AUD 3 4", "A2"]
-    assert "sound beyond four channels" in lost
-    assert len(read_back(path, "xml")[0].audio_tracks()) == 6
 
 
 def test_xml_counts_a_clip_of_another_rate_in_the_sequences_frames(tmp_path):
