@@ -4,6 +4,7 @@ import gc
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from itertools import count
 from pathlib import Path
 
 import av
@@ -18,6 +19,7 @@ from promovid.formats.plan import Plan
 from promovid.media.audio import RATE, Audio
 from promovid.render.movies import write_movie
 from promovid.render.stems import stems, write_wav
+from promovid.render.video import COLLECT_EVERY_FRAMES
 
 # Many editing programs cannot read Opus, which the bundled sounds are, so it is copied as WAV.
 # A longer track would take over 250 MB.
@@ -58,17 +60,18 @@ def hand_over(plan: Plan, name: str, folder: MediaFolder, *, is_flat: bool) -> T
 
 
 def _write_movies(plan: Plan, movies: list[Movie], folder: MediaFolder) -> None:
-    total = sum(movie.media.frames for movie in movies)
+    total, drawn = sum(movie.media.frames for movie in movies), count(1)
     with (progress.task if movies else progress.silent)("Drawing cards", total) as advance:
 
         def counted(movie: Movie) -> Iterator[av.VideoFrame]:
             for frame in movie.frames():
                 yield frame
                 advance(1)
+                if next(drawn) % COLLECT_EVERY_FRAMES == 0:
+                    gc.collect()
 
         for movie in movies:
             write_movie(folder.draft_of(movie.media.path), plan, counted(movie), movie.codec)
-            gc.collect()  # PyAV's filter graphs lie in reference cycles
 
 
 def _write_sound(
@@ -80,7 +83,8 @@ def _write_sound(
 
     def readable(path: Path) -> Media:
         if path not in copies:
-            copies[path] = _readable(media(path), folder, len(copies) + 1)
+            number = 1 + sum(file.is_rendered for file in copies.values())
+            copies[path] = _readable(media(path), folder, number)
         return copies[path]
 
     with stems(plan) as mixed:
@@ -88,9 +92,7 @@ def _write_sound(
         for name, samples in (mixed.parts | played).items():
             write_wav(folder.draft_of(folder.place(f"{name}.wav")), samples.blocks())
         tracks = [whole_track(name, folder.place(f"{name}.wav"), plan) for name in played]
-        if is_flat:
-            return tracks + source_tracks(plan, mixed, media)
-        return tracks + source_tracks(plan, mixed, readable)
+        return tracks + source_tracks(plan, mixed, media if is_flat else readable)
 
 
 def _readable(media: Media, folder: MediaFolder, number: int) -> Media:
@@ -102,6 +104,7 @@ def _readable(media: Media, folder: MediaFolder, number: int) -> Media:
             "WAV copy."
         )
         return media
+    # The number keeps apart tracks of one name from different folders.
     path = folder.home / COPIES / f"{folder.prefix}-{number}-{media.path.stem}.wav"
     with Audio(media.path) as sound:
         write_wav(folder.draft_of(path), sound.stretch(0, round(media.frames / media.rate * RATE)))

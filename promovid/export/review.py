@@ -9,6 +9,7 @@ from promovid.arrays import Floats, Pixels
 from promovid.errors import InputError
 from promovid.export.html import Markup, facts, jpeg_url, page, tag
 from promovid.export.review_charts import loss_charts, saliency_strip, wundt_charts
+from promovid.export.review_words import clock, words_heard, words_read
 from promovid.files.names import folded
 from promovid.formats.plan import EXCLUDED, SPOILERS, Clip, Dropped, Plan
 from promovid.media.folder import ORIGINAL_OF, OWN_OUTPUT
@@ -35,6 +36,8 @@ STYLE = """
   white-space: nowrap; }
 .shot:target { outline: 3px solid var(--accent); }
 .shot header { display: flex; gap: 8px; width: 100%; justify-content: space-between; }
+.line { display: grid; padding-left: 8px; border-left: 3px solid var(--accent); }
+.strip .drawn { background: #cfd3da; }
 .shot q { font-weight: 600; }
 .dropped img { aspect-ratio: 4 / 3; object-fit: contain; background: #eceef2; }
 .charts { display: flex; flex-wrap: wrap; justify-content: space-around; }
@@ -78,7 +81,14 @@ def _facts(plan: Plan, music: MusicFeatures | None) -> Markup:
 
 def _rhythm(plan: Plan, tracks: Mapping[Path, MusicFeatures]) -> Iterator[Markup]:
     slots = (
-        tag("a", n, href=f"#shot-{n}", style=f"width:{clip.frames / plan.frames:.3%}")
+        tag(
+            "a",
+            n,
+            href=f"#shot-{n}",
+            class_=None if clip.source else "drawn",
+            title=clip.scene,
+            style=f"width:{clip.frames / plan.frames:.3%}",
+        )
         for n, clip in enumerate(plan.clips, 1)
     )
     step = next(s for s in (1, 2, 5, 10, 30, 60, 300) if s * RULER_MARKS >= plan.duration)
@@ -114,14 +124,15 @@ def _telling_frame(plan: Plan, index: int) -> int:
 
 def _shot(plan: Plan, index: int, cut: int, picture: Pixels) -> Markup:
     clip, number = plan.clips[index], index + 1
-    timing = f"{_clock(plan.seconds(cut))} \u00b7 {plan.seconds(clip.frames):.1f} s"
+    timing = f"{clock(plan.seconds(cut))} \u00b7 {plan.seconds(clip.frames):.1f} s"
     if clip.transition:
         timing += f" \u00b7 {clip.transition.kind} in"
     body = [
         tag("header", tag("h3", number), clip.scene and tag("span", clip.scene, class_="tag")),
         _muted(timing, small=True),
         clip.why and tag("p", clip.why),
-        *(tag("q", words, dir="auto") for words in clip.words),
+        *words_read(clip),
+        *words_heard(plan, index),
         _muted(_origin(clip), small=True),
     ]
     return tag(
@@ -135,10 +146,11 @@ def _shot(plan: Plan, index: int, cut: int, picture: Pixels) -> Markup:
 
 def _origin(clip: Clip) -> str:
     names = (
-        layer.source.name + (f" at {_clock(layer.source_start)}" if layer.source_start else "")
+        layer.source.name + (f" at {clock(layer.source_start)}" if layer.source_start else "")
         for layer in clip.pictures
     )
-    return ", ".join(dict.fromkeys(names)) or "drawn card"
+    logos = (layer.source.name for layer in clip.layers if layer.kind == "picture")
+    return ", ".join(dict.fromkeys(names)) or ", ".join(["drawn card", *dict.fromkeys(logos)])
 
 
 def _score(plan: Plan, storyline: tuple[Sequence[Floats], WundtCurve] | None) -> Iterator[Markup]:
@@ -190,7 +202,7 @@ def _dropped(entries: Sequence[Dropped]) -> Iterator[Markup]:
         # An original shows whatever its edit has cropped or retouched away.
         is_private = entry.why.startswith((SPOILERS, ORIGINAL_OF))
         picture = _glimpse(entry) if index < MAX_DROPPED_PICTURES and not is_private else None
-        times = "\u2013".join(_clock(t) for t in (entry.start, entry.end) if t is not None)
+        times = "\u2013".join(clock(t) for t in (entry.start, entry.end) if t is not None)
         body = tag("p", entry.why), _muted(f"{entry.source.name} {times}".strip(), small=True)
         image = None if picture is None else tag("img", src=jpeg_url(picture), alt="")
         cards.append(tag("article", image, tag("div", body, class_="body"), class_="card dropped"))
@@ -215,8 +227,3 @@ def _glimpse(entry: Dropped) -> Pixels | None:
 
 def _muted(words: str, *, small: bool = False) -> Markup:
     return tag("p", words, class_="muted small" if small else "muted")
-
-
-def _clock(seconds: float) -> str:
-    minutes, rest = divmod(round(seconds, 1), 60)
-    return f"{minutes:.0f}:{rest:04.1f}"

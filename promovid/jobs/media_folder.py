@@ -2,11 +2,11 @@
 
 import json
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from promovid.errors import InputError, PromovidError
 from promovid.files.atomic import NO_ROOM, PARTIAL_SUFFIX, already_exists, publish
@@ -51,19 +51,20 @@ def check_folder(folder: Path, *, force: bool) -> None:
 
 @contextmanager
 def delivery(output: Path, guard: Guard) -> Iterator[Parcel]:
+    # Not a temporary folder of the system's: on Windows its files would stay private to the user.
+    parcel = Parcel(output.with_name(f".{os.urandom(6).hex()}{PARTIAL_SUFFIX}"), output)
     try:
-        output.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(PARTIAL_SUFFIX, ".", output.parent) as root:
-            parcel = Parcel(Path(root), output)
-            parcel.media.mkdir()
-            yield parcel
-            _deliver(parcel, guard)
+        parcel.media.mkdir(parents=True)
+        yield parcel
+        _deliver(parcel, guard)
     except OSError as error:
         remedy = "Close any program that has its files open, or write"
         remedy = "Free some space or write" if error.errno in NO_ROOM else remedy
         raise PromovidError(
             f"{output}: cannot write ({error.strerror or error}). {remedy} elsewhere."
         ) from error
+    finally:
+        shutil.rmtree(parcel.root, ignore_errors=True)
 
 
 def _deliver(parcel: Parcel, guard: Guard) -> None:

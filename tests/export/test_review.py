@@ -81,6 +81,23 @@ def test_the_page_stands_alone_and_names_stay_text(tmp_path):
         assert (np.abs(picture - np.array(colour)).max(axis=2) < 12).sum() > 10_000
 
 
+def test_quotes_and_lines_are_shown_at_their_shots(tmp_path):
+    line = {"role": "speech", "source": write_track(tmp_path / "film.wav", 4), "text": "<Run!>"}
+    quote = [{"kind": "text", "text": "Superb"}, {"kind": "text", "text": "Herald", "role": "by"}]
+    clips = [
+        {"frames": 20},
+        {"frames": 20, "sounds": [line | {"start_frame": -2, "frames": 32}]},
+        {"frames": 20, "layers": quote},
+    ]
+    plan = {"version": 2, "fps": 20, "width": 160, "height": 90, "clips": clips}
+    (tmp_path / "p.json").write_text(json.dumps(plan, default=str))
+    html = export_plan(tmp_path / "p.json", tmp_path / "p.html").output.read_text(encoding="utf-8")
+    first, second, third = (set(Page(part).texts) for part in html.split("<article")[1:])
+    assert not any("line" in text.lower() for text in first)
+    assert {"Line, 0:00.9\u20130:02.5", "<Run!>"} < second
+    assert {"Superb", "\u2014 Herald", "The line runs on."} < third
+
+
 def accent_seconds(page):
     points = [point.split(",") for point in page.all("polygon")[0]["points"].split()]
     x, y = np.array(points, float)[1:-1].T
