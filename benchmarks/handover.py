@@ -16,6 +16,14 @@ from promovid.render.mix import mix
 from tests.timeline_player import Player, residual_db
 
 SHEET_FRAMES, SHEET_HEIGHT = 8, 240
+# Levels are compared in windows of 0.4 s, where the mix is above this.
+WINDOW, QUIET_DB = 19_200, -50
+
+
+def levels_db(sound: np.ndarray) -> np.ndarray:
+    """Waveforms cannot be compared where a source has moved to a whole frame, but levels can."""
+    windows = sound[:, : sound.shape[1] // WINDOW * WINDOW].reshape(2, -1, WINDOW)
+    return 10 * np.log10(np.mean(windows**2, axis=(0, 2)) + 1e-12)
 
 
 def measure(path: Path, suffix: str, every: int, folder: Path) -> list[np.ndarray]:
@@ -32,12 +40,15 @@ def measure(path: Path, suffix: str, every: int, folder: Path) -> list[np.ndarra
     pairs.sort(key=lambda pair: -pair[0])
     with mix(plan) as samples:
         mixed = samples[:]
+    wanted_db = levels_db(mixed)
+    misses = np.abs(levels_db(player.sound(muted=True)) - wanted_db)[wanted_db > QUIET_DB]
     print(
         f"{path.name} {suffix}: {len(pairs)} frames differ by "
         f"{np.median([pair[0] for pair in pairs]):.2f} of 255 (median), and {pairs[0][0]:.2f} at "
         f"worst (frame {pairs[0][1]}); residual of the stems "
-        f"{residual_db(player.sound(), mixed):.1f} dB, of the source tracks "
-        f"{residual_db(player.sound(muted=True), mixed):.1f} dB; "
+        f"{residual_db(player.sound(), mixed):.1f} dB; the source tracks' level is off by "
+        f"{np.median(misses):.1f} dB (median), and {np.percentile(misses, 95):.1f} dB at the 95th "
+        "percentile; "
         f"{sum(file.stat().st_size for file in exported.media) / 1e6:.0f} MB"
     )
     return [picture for _, _, picture in pairs[:SHEET_FRAMES]]

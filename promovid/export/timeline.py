@@ -58,6 +58,7 @@ def _xml_details(event: Event, frame: tuple[int, int], fps: Fraction) -> dict[st
         details["sourcetrack"] = {"mediatype": "audio", "trackindex": event.channels[0]}
     if media := event.media:
         details |= {"alphatype": "straight"} if media.has_alpha else {}
+        details["duration"] = math.floor(media.frames * fps / media.rate)  # not of the cut part
         first = round(event.source_frame * fps / media.rate)
         details["filter"] = list(filters(event, frame, first))
     return details

@@ -7,6 +7,18 @@ from xml.etree import ElementTree
 
 from promovid.export.tracks import Event, Track, Tracks
 
+# As editing programs write them. What is not named comes first: a track's clips.
+ORDERS = {
+    "sequence": "name duration rate timecode media marker",
+    "track": "enabled locked outputchannelindex",
+    "clipitem": "name enabled duration rate start end in out alphatype file sourcetrack filter "
+    "link comments",
+    "file": "name pathurl rate duration timecode media",
+    "effect": "name effectid effectcategory effecttype mediatype parameter",
+    "parameter": "parameterid name valuemin valuemax value keyframe",
+    "keyframe": "when value",
+}
+
 
 def flattened(edit: Tracks) -> Tracks:
     """With a track for each channel of sound, and every start on a frame of the sequence."""
@@ -25,8 +37,8 @@ def with_channels_linked(xml: str, edit: Tracks) -> str:
     """`xml` is that of the flattened `edit`."""
     root = ElementTree.fromstring(xml)
     _link_channels(root.findall(".//sequence/media/audio/track"), edit.sound)
-    for track in root.iterfind(".//sequence/media/*/track"):  # after the clips, as editors write it
-        track[:] = sorted(track, key=lambda element: not element.tag.endswith("item"))
+    for element in root.iter():
+        _tidy(element)
     ElementTree.indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
 
@@ -43,6 +55,15 @@ def on_sequence_grid(event: Event, fps: Fraction) -> Event:
     if (first + event.frames) * step > media.frames:
         first = math.floor(exact)
     return replace(event, source_frame=float(first * step))
+
+
+def _tidy(element: ElementTree.Element) -> None:
+    """The adapter writes in the order of the alphabet, and a clip's rate and duration twice."""
+    if order := ORDERS.get(element.tag, "").split():
+        for tag in ("rate", "duration"):
+            for repeat in element.findall(tag)[1:]:
+                element.remove(repeat)
+        element[:] = sorted(element, key=lambda e: order.index(e.tag) if e.tag in order else -1)
 
 
 def _by_channel(track: Track) -> list[Track]:

@@ -375,6 +375,7 @@ def test_xml_counts_a_clip_of_another_rate_in_the_sequences_frames(tmp_path):
     item = ElementTree.fromstring(text).find(".//clipitem")
     fields = ("in", "out", "rate/timebase", "file/rate/timebase", "file/duration")
     assert [item.findtext(field) for field in fields] == ["120", "180", "30", "25", "200"]
+    assert [element.text for element in item.findall("duration")] == ["240"]
 
 
 def test_a_rate_without_timecode_exports_only_to_otio(tmp_path):
