@@ -1,7 +1,7 @@
 """Which pictures of a clip an editing program can show from their own files."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from promovid.export.media import Media
@@ -59,11 +59,22 @@ def divide(plan: Plan, index: int, media: Callable[[Path], Media], *, is_flat: b
                 shots[number] = Shot(layer, file, placements(plan, index, layer, file.size))
     if not shots:
         return Division({})
+    shots = {
+        number: _until_hidden(shot, [above for n, above in shots.items() if n > number])
+        for number, shot in shots.items()
+    }
     is_surrounded = _is_surrounded(plan, index, shots)
     has_footage = any(shot.media.own_rate for shot in shots.values())
     if has_footage or not (is_surrounded or (is_flat and len(clip.layers) > 1)):
         return Division(shots, is_surrounded)
     return Division({})
+
+
+def _until_hidden(shot: Shot, above: list[Shot]) -> Shot:
+    """A picture that another takes over from ends there, so that the two share a track."""
+    seen = (f for f in shot.path if not any(o.window(f).contains(WHOLE, SLACK) for o in above))
+    last = max(seen, default=max(shot.path))
+    return replace(shot, path={frame: at for frame, at in shot.path.items() if frame <= last})
 
 
 def _is_surrounded(plan: Plan, index: int, shots: dict[int, Shot]) -> bool:

@@ -16,7 +16,7 @@ from promovid.render.parts import clip_moment
 # How far straight lines between key frames may stray from an eased move.
 MAX_STRAY_PIXELS = 0.5
 # As a share of the frame, this much comes from the rounding of a plan's boxes.
-SLACK = 1e-3
+SLACK = 2e-3
 
 
 class Placement(NamedTuple):

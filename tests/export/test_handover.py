@@ -72,7 +72,7 @@ def trailer(tmp_path_factory, film):
         shot(film, crop=upright(0.1, 0.375), box=[0, 0, 1, 0.5]),
         shot(film, crop=upright(0.7, 0.375), box=[0, 0.5, 1, 1]),
     ]
-    in_turn = [full | {"frames": 3}, shot(film, crop=upright(0.6), start_frame=3)]
+    in_turn = [full, shot(film, crop=upright(0.6), start_frame=3)]
     quote, slide = {"background": "navy", "scene": "../quote"}, {"kind": "slide", "frames": 4}
     clips = [
         {"layers": [shot(film, crop=upright(0), crop_end=upright(0.7))], "fade_in": 3},
