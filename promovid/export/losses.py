@@ -3,10 +3,12 @@
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import chain, combinations, product
 
 from promovid.export import resolve, xmeml_filters
 from promovid.export.edl import MAX_EVENTS, edl_edits, edl_fades
 from promovid.export.picture_tracks import OVERLAYS
+from promovid.export.placement import SLACK
 from promovid.export.tracks import Event, Tracks
 from promovid.export.xmeml import on_sequence_grid
 
@@ -14,8 +16,25 @@ MAX_LEVEL_DB = {".xml": 20 * math.log10(xmeml_filters.MAX_GAIN), ".otio": resolv
 
 
 def losses(edit: Tracks, suffix: str) -> list[str]:
-    own = _of_a_list(edit) if suffix == ".edl" else _of_ranges(edit, suffix)
-    return [words for is_lost, words in (*own, *_of_counting(edit, suffix)) if is_lost]
+    own = _of_a_list(edit) if suffix == ".edl" else chain(_of_fades(edit), _of_ranges(edit, suffix))
+    checks = *own, *_of_counting(edit, suffix)
+    return [words for is_lost, words in checks if is_lost]
+
+
+def _of_fades(edit: Tracks) -> Iterator[tuple[object, str]]:
+    """A fade is one of each picture's opacity, so in it a lower one shows through a higher."""
+    fading = [event for event in edit.events if event.opacity and event.placements]
+    yield (
+        any(_overlap(*pair) for pair in combinations(fading, 2)),
+        "a clean fade of pictures that overlap (the lower shows through)",
+    )
+
+
+def _overlap(one: Event, other: Event) -> bool:
+    if one.end_frame <= other.start_frame or other.end_frame <= one.start_frame:
+        return False
+    places = product(one.placements, other.placements)
+    return any(a.window.intersection(b.window).area > SLACK for (_, a), (_, b) in places)
 
 
 def _of_a_list(edit: Tracks) -> Iterator[tuple[object, str]]:

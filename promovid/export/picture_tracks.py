@@ -126,7 +126,7 @@ class PictureTracks:
         assert new.transition
         handle = new.transition.handle
         place = next(n for n, event in enumerate(lowest) if event.start_frame == cut)
-        if has_room := self._has_room(*lowest[place - 1 : place + 1], handle):
+        if has_room := self._has_room(lowest[place - 1], lowest[place], handle):
             lowest[place] = replace(lowest[place], handle=handle)
         is_plain = new.transition.kind == "dissolve" and not (old.fade_out or new.fade_in)
         is_plain &= all(self._is_single(n, side) for n, side in enumerate(sides, index - 1))

@@ -92,11 +92,13 @@ def _hand_over(plan: Plan, path: Path, output: Path, guard: Guard) -> Exported:
             f"{path}: {float(plan.fps):.5g} fps has no timecode, which {suffix} needs. "
             "Export .otio, or plan again with --fps 24, 25 or 30."
         )
-    write = {".otio": partial(otio_text, folder=output.parent), ".edl": edl_text, ".xml": xml_text}
+    write = {".edl": edl_text, ".xml": xml_text}.get(suffix) or partial(
+        otio_text, folder=output.parent
+    )
     with delivery(output, guard) as parcel:
         folder = MediaFolder(media_folder_of(output), parcel.media, output.stem)
         edit = hand_over(plan, path.stem, folder, is_flat=suffix == ".edl")
-        parcel.timeline.write_text(write[suffix](edit), encoding="utf-8", newline="")
+        parcel.timeline.write_text(write(edit), encoding="utf-8", newline="")
         lost, media = losses(edit, suffix), list(parcel.destinations().values())
     if lost:
         progress.notice(f"{output}: does not carry {'; '.join(lost)}.")

@@ -124,7 +124,7 @@ def _open_layers(plan: Plan, part: Part) -> Iterator[tuple[Moment, dict[int, Ope
 def _with_alpha(dark: Canvas, light: Canvas, level: float) -> av.VideoFrame:
     frame = av.VideoFrame(dark.width, dark.height, "yuva444p10le")
     colours = planes_of(frame)
-    alpha = np.ndarray(colours[0].shape, "<u2", frame.planes[3], 0, colours[0].strides)  # type: ignore[call-overload]
+    alpha = np.ndarray(colours[0].shape, "<u2", frame.planes[3], 0, colours[0].strides)
     fill([*colours, alpha], [*(DEEPER * black for black in BLACK), 0])
     span = WHITE[0] - BLACK[0]
     through = cv2.subtract(light.planes[0], dark.planes[0])

@@ -157,6 +157,15 @@ def test_a_crop_s_corners_land_on_its_box(tmp_path, suffix, width, pixel_shape):
     assert player.margins(whole, 0) == pytest.approx([0, 0.125, 0, 0.125], abs=1e-4)
 
 
+@pytest.mark.parametrize(("top", "is_lost"), [(0.5, False), (0.25, True)])
+def test_a_fade_of_pictures_that_overlap_is_named(tmp_path, film, top, is_lost):
+    boxes = [0, 0, 1, 0.5], [0, top, 1, top + 0.5]
+    layers = [shot(film, crop=upright(0.1, 0.375), box=box) for box in boxes]
+    path = write_plan(tmp_path, [{"frames": 6, "layers": layers, "fade_in": 3}])
+    lost = export_plan(path, tmp_path / "cut.otio").not_carried
+    assert lost == ["a clean fade of pictures that overlap (the lower shows through)"] * is_lost
+
+
 def write_tone(path, hertz, level):
     tone = level * np.sin(2 * np.pi * hertz * np.arange(4 * 48_000) / 48_000)
     with wave.open(str(path), "wb") as wav:
