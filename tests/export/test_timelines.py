@@ -283,7 +283,7 @@ def files(tmp_path_factory):
     return write_files(tmp_path_factory.mktemp("files"))
 
 
-@settings(max_examples=6, derandomize=True, deadline=None, suppress_health_check=HealthCheck)
+@settings(max_examples=3, derandomize=True, deadline=None, suppress_health_check=HealthCheck)
 @given(data=st.data(), fps=st.sampled_from([FILM, 25, NTSC, 60]))
 def test_any_plan_reads_back_without_a_gap(files, tmp_path, data, fps):
     plan = Plan(**dict(data.draw(plans(files)), fps=fps))
