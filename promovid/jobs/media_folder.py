@@ -12,9 +12,7 @@ from promovid.errors import InputError, PromovidError
 from promovid.files.atomic import NO_ROOM, PARTIAL_SUFFIX, already_exists, publish
 from promovid.files.digest import file_digest
 from promovid.jobs.guard import Guard
-
-# Lists what an export wrote, with digests, so that the next one removes nothing else.
-MANIFEST = ".promovid-export.json"
+from promovid.media.folder import EXPORT_MANIFEST as MANIFEST
 
 
 @dataclass(frozen=True)

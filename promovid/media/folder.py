@@ -22,6 +22,8 @@ PHOTOS = _suffixes(
 RAW_PHOTOS = _suffixes("dng cr2 cr3 nef arw raf orf rw2 pef srw")
 VIDEOS = _suffixes("mp4 m4v mov mkv webm avi mts m2ts ts mpg mpeg vob wmv flv 3gp ogv mxf dv")
 TRACKS = _suffixes("mp3 m4a aac wav flac ogg oga opus aif aiff wma caf mka")
+# Lists what an export wrote, with digests, so that the next one removes nothing else.
+EXPORT_MANIFEST = ".promovid-export.json"
 OWN_OUTPUT, ORIGINAL_OF = "made by promovid", "the original of "
 
 
@@ -97,6 +99,8 @@ def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
         entries = sorted(folder.iterdir(), key=_natural)
     except OSError as error:
         raise InputError(f"{folder}: cannot read the folder ({error.strerror}).") from error
+    if folder / EXPORT_MANIFEST in entries:  # a timeline's stems and cards are not the product's
+        return
     for path in entries:
         if is_hidden(path.name):
             continue

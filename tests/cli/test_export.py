@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from promovid.cli import run
+from promovid.media.folder import list_folder
 from tests.export.test_timelines import write_counter
 
 
@@ -56,6 +57,11 @@ def test_force_removes_what_is_stale_and_spares_what_is_the_user_s(export):
     assert export("-o", "cut.otio", "--force")[0] == 0
     left = {path.name for path in Path("cut-otio-media").glob("[!.]*")}
     assert left == {"notes.txt", "cut-02-iris-in.mov", "cut-02-wipe-in.mov"}
+
+
+def test_an_export_in_a_product_s_folder_is_not_taken_for_its_media(export):
+    export("-o", "cut.otio")
+    assert (len(list(Path().rglob("*.mov"))), list_folder(Path()).media) == (2, [])
 
 
 def test_an_earlier_export_that_the_plan_now_uses_is_kept(export):
