@@ -43,7 +43,7 @@ class Watch(NamedTuple):
 
 @dataclass(frozen=True)
 class Focus:
-    looks: tuple[Subjects, ...]  # two or more, evenly from the first frame to the last
+    looks: tuple[Subjects, ...]  # evenly from the first frame to the last
     mouths: tuple[float, ...] = ()  # for each track, how its mouth moves while someone is heard
     needs_square: bool = False  # whether an upright crop loses what a faceless shot is of
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from promovid.arrays import Floats, Ints
+from promovid.arrays import Flags, Floats, Ints
 from promovid.span import Span
 
 STEPS = 96
@@ -107,7 +107,7 @@ def _held(sights: Sequence[Sight], width: float, step: float) -> Hold:
     return Hold(width, tuple(places.tolist()), worth, winds=best == 2)
 
 
-def _straight(worths: Floats, is_allowed: Floats) -> Ints:
+def _straight(worths: Floats, is_allowed: Flags) -> Ints:
     """The best route at an even speed, among the allowed pairs of ends."""
     firsts, lasts = np.nonzero(is_allowed)
     routes = np.rint(np.linspace(firsts, lasts, len(worths))).astype(int)
