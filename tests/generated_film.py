@@ -103,6 +103,7 @@ def cheap_models(patch, cache_folder):
     patch.setattr(refine, "perceive", perceive)
     patch.setattr(survey, "perceive", perceive)
     patch.setattr(focus, "dino_features", dino_features)
+    patch.setattr(focus, "LIKENESS", -1)  # to the stand-in, no crop looks like its picture
     patch.setattr(Video, "_decode", decode)
     return counts
 

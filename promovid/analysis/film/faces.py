@@ -71,7 +71,7 @@ def faces_in(patches: Floats, edge: float, peak: float) -> list[Face]:
 
     A sure face spills onto the hands and neck beside it, so each ends at half its own top.
     """
-    scores = np.asarray(cv2.resize(patches, (FINE_GRID, FINE_GRID)))
+    scores = np.asarray(cv2.resize(patches, (FINE_GRID, FINE_GRID)), np.float32)
     labels = pieces(scores > edge)
     parts = (part for n in range(labels.max()) for part in _parted(labels == n + 1, scores))
     tops = ((part, float(scores[part].max())) for part in parts)
