@@ -102,9 +102,7 @@ def main() -> None:
     parser.add_argument("--render", action="store_true")
     arguments = parser.parse_args()
     film, settings = arguments.film, gather(arguments.film, "trailer", {}).settings
-    print(
-        "| Track | Seconds | Shots | Mean s | SD s | Off the half beat, frames | Faults |"
-    )
+    print("| Track | Seconds | Shots | Mean s | SD s | Off the half beat, frames | Faults |")
     print("|---|---|---|---|---|---|---|")
     for seed, track in enumerate(arguments.tracks):
         (plan,) = make_plans(film, music=track)

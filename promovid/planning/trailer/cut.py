@@ -38,7 +38,7 @@ MIN_DISTINCT_SHOTS, MAX_TWINS_A_SHOT = 3, 3
 MIN_PACE_SHARE, SHORTENING = 0.8, 0.88
 # Nor may it lose more than the rest of its flurry.
 MIN_FLURRY_SHARE = 0.6
-MIN_TRAILER_SECONDS = 2.0
+MIN_TRAILER_SECONDS, MIN_LINES = 2.0, 3
 # Of look-alikes the longer is worth more, because it fits more slots.
 LENGTH_APPEAL_A_SECOND = 0.25
 OPENINGS: dict[str, Act] = {"wide": "establishing", "action": "cold open", "any": "set-up"}
@@ -74,6 +74,10 @@ class Cut:
     pace_loss: PaceLoss
     shortened: bool  # for want of shots, not of music
 
+    @property
+    def lines(self) -> int:
+        return sum(bool(slot.fixture and slot.fixture.cue) for slot in self.slots)
+
 
 @dataclass(frozen=True)
 class Brief:
@@ -107,7 +111,21 @@ def lay_out(brief: Brief) -> Cut | None:
     seconds = float(frames / target.fps)
     # A length that is not binding yields before the pace does.
     retreats = RETREATS if target.exact else RETREATS[-len(PaceLoss) :]
-    return next(filter(None, (_strictest_cut(brief, *step, seconds) for step in retreats)), None)
+    cut = next(filter(None, (_strictest_cut(brief, *step, seconds) for step in retreats)), None)
+    lines = [fixture for fixture in brief.every_fixture if fixture.cue and not fixture.is_asked_for]
+    if lines and not cut:
+        others = [fixture for fixture in brief.fixtures if fixture not in lines]
+        return lay_out(replace(brief, fixtures=others, closing=None))
+    wanted = min(len(lines), MIN_LINES)
+    if cut and cut.shortened and cut.lines < wanted:
+        # A film that is nearly all talk has few shots to spare, and its lines matter more.
+        plainer = (
+            _longest_cut(brief, each, PaceLoss.EVEN, seconds)
+            for each in Leniency
+            if each < Leniency.TALK
+        )
+        return max([cut, *filter(None, plainer)], key=lambda each: min(each.lines, wanted))
+    return cut
 
 
 def concessions(brief: Brief, cut: Cut, film_name: str) -> list[str]:
@@ -168,7 +186,7 @@ def _longest_cut(
     pool, dropped = sift(by_appeal(brief.takes, brief.judge), brief.bounds, leniency, taken)
     room = sum(take.seconds for take in pool) + sum(f.seconds[2] for f in brief.every_fixture)
     tries = list(_lengths(target, full_seconds))
-    for asked in tries if pace_loss == PaceLoss.KEPT else tries[-1:]:
+    for asked in tries:
         seconds = min(asked, full_seconds)
         ending = brief.ending(seconds)
         if seconds - MAX_TITLE_STRETCH * ending.seconds - LOGO_SECONDS[2] > room:
@@ -213,7 +231,7 @@ def _timelines(
     most = takes + sum(bool(fixture.take or fixture.card) for fixture in brief.fixtures) + 1
     if pace_loss == PaceLoss.KEPT:
         yield (wanted := timeline())
-        if most >= MIN_PACE_SHARE * (1 - settings.flurry / 2) * len(wanted.slots):
+        if most >= MIN_PACE_SHARE * (1 - settings.flurry / 4) * len(wanted.slots):
             # A button and the recutting for lines may need a shot or two more.
             counts = range(min(most, len(wanted.slots) - 1), max(most - 3, 1), -1)
             thinner = (timeline(max_slots=count) for count in counts)

@@ -91,7 +91,7 @@ def gather_footage(
     def add(windows: Sequence[Span]) -> None:
         fresh = [w for w in windows if not any(overlaps(w, take.span) for take in takes)]
         found = takes_in([window for window in fresh if bounds.has_room_in(window)], most=1)
-        takes.extend(bounds.quiet(bounds.trimmed(take)) for own in found for take in own)
+        takes.extend(part for own in found for take in own for part in _parts(take, bounds))
 
     add(film.direction.wanted(math.ceil(WANTED_A_SECOND * seconds)))
     if settings.flurry and survey.duration > SHORT_FILM_SECONDS:
@@ -102,6 +102,8 @@ def gather_footage(
     heard = {
         cue: speakers.speaker_of(cue, own, bounds) for cue, own in zip(lines, shown, strict=True)
     }
+    spoken = [take.span for take in heard.values() if take]
+    takes += [part for take in takes for part in rules.parts_outside(take, spoken)]
     return Finds(takes, _without_repeats(included), heard)
 
 
@@ -126,12 +128,18 @@ def _shortlisted(
             shots=shots,
         )
         found = film.refine(windows, most=most, min_seconds=MIN_TAKE_SECONDS)
-        takes = [bounds.quiet(bounds.trimmed(take)) for window in found for take in window]
+        takes = [part for own in found for take in own for part in _parts(take, bounds)]
         limit = rules.text_limit(takes)
         takes = [rules.with_text_marked(take, limit) for take in takes]
         if len(rules.sift(takes, bounds, Leniency.NONE)[0]) >= TAKES_A_SECOND * seconds:
             break
     return takes
+
+
+def _parts(take: Take, bounds: Bounds) -> list[Take]:
+    """Its quiet part, and the whole for a film that has too few such."""
+    whole = bounds.trimmed(take)
+    return list(dict.fromkeys([bounds.quiet(whole), whole]))
 
 
 def _reaction_windows(takes: Sequence[Take], count: int) -> list[Span]:

@@ -8,8 +8,7 @@ from promovid.analysis.music.features import MusicFeatures
 from promovid.errors import InputError
 from promovid.formats.plan import EXCLUDED, SPOILERS, Dropped
 from promovid.formats.settings import TrailerSettings
-from promovid.formats.storyboard import ASKED, BUTTON, SLATE, TITLE, Line, Shot, wish
-from promovid.limits import MAX_TEXT_CHARACTERS
+from promovid.formats.storyboard import ASKED, BUTTON, SLATE, TITLE, Shot, wish
 from promovid.planning.attention import AttentionModel
 from promovid.planning.proposal import Proposal
 from promovid.planning.rhythm.cuts import MAX_TITLE_STRETCH
@@ -21,12 +20,15 @@ from promovid.planning.trailer.ending import ending_of
 from promovid.planning.trailer.filling import History, fill, fixed_excerpts
 from promovid.planning.trailer.fixtures import Fixture, card_fixtures
 from promovid.planning.trailer.footage import Film, Finds, gather_footage
-from promovid.planning.trailer.rules import Bounds
+from promovid.planning.trailer.overhearing import line_of, with_talk_heard
+from promovid.planning.trailer.rules import Bounds, Leniency, sift
 from promovid.planning.trailer.slots import Slot
 from promovid.planning.trailer.speakers import line_fixtures
 from promovid.span import Span, free_parts, overlaps
 
 MAX_DROPPED_NOTES = 24
+# With fewer other shots than this for each line, every speaker is needed on screen.
+SHOTS_A_LINE = 2
 # An included range is lengthened by this, so that a single moment has some length.
 MOMENT_SLACK_SECONDS = 0.01
 # A film's length is printed to a tenth of a second, and users copy it into --title-at.
@@ -96,7 +98,7 @@ def plan_trailers(
     judge = Judge(found.every_take, model, target.fps, direction=film.direction, ratio=ratio)
     proposals = []
     for variant, lines in enumerate(spines):
-        spoken, closing = _spoken(lines, found)
+        spoken, closing = _spoken(lines, found, bounds)
         fixtures = [*found.included, *card_fixtures(settings), *spoken]
         brief = Brief(
             found.takes, fixtures, bounds, judge, music, settings, target, variant, title, closing
@@ -115,6 +117,7 @@ def plan_trailers(
         if not cut or not excerpts:
             raise InputError(_too_little(film.path, brief))
         shots = [shot_of(film, brief, slot, excerpts, n) for n, slot in enumerate(cut.slots)]
+        shots = with_talk_heard(shots, film.dialogue, bounds) if seconds else shots
         notices = [*film.direction.notices, *concessions(brief, cut, film.path.name)]
         proposals.append(Proposal(tuple(shots), dropped(film, brief, cut.dropped), tuple(notices)))
     return proposals
@@ -130,9 +133,7 @@ def shot_of(
         words = {"card": brief.title} if card.scene in (TITLE, SLATE) else {}
         return card.changed(seconds=seconds, **words)
     excerpt, before, cue = excerpts[number], excerpts.get(number - 1), fixture and fixture.cue
-    line = cue and Line(
-        start=cue.start, end=cue.end, text=" ".join(cue.text.split())[:MAX_TEXT_CHARACTERS] or None
-    )
+    line = cue and line_of(cue)
     why = f"says: {line.text}" if line else brief.judge.why(excerpt, slot, before)
     return Shot(
         source=film.path,
@@ -178,12 +179,17 @@ def _notes(film: Film, ranges: Sequence[tuple[float, float, str]]) -> tuple[Drop
     )
 
 
-def _spoken(lines: Sequence[Spoken], found: Finds) -> tuple[list[Fixture], Fixture | None]:
+def _spoken(
+    lines: Sequence[Spoken], found: Finds, bounds: Bounds
+) -> tuple[list[Fixture], Fixture | None]:
     """The story's lines, but for those that are included already, and the closing one."""
     said = [fixture.cue[:2] for fixture in found.included if fixture.cue]
     lines = [line for line in lines if not any(overlaps(line.cue[:2], span) for span in said)]
     taken = [fixture.take for fixture in found.included if fixture.take]
-    fixtures = line_fixtures(lines, found.speakers, taken)
+    others = len(sift(found.takes, bounds, Leniency.NONE)[0])
+    fixtures = line_fixtures(
+        lines, found.speakers, taken, is_choosy=others >= SHOTS_A_LINE * len(lines)
+    )
     has_closing = lines and lines[-1].role == "closing"
     return (fixtures[:-1], fixtures[-1]) if has_closing else (fixtures, None)
 

@@ -1,6 +1,6 @@
 """Revising a trailer: only the shots that an exclusion or an inclusion touches are chosen anew."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
@@ -19,6 +19,7 @@ from promovid.planning.trailer.cut import Brief, by_appeal
 from promovid.planning.trailer.filling import History, fill, fixed_excerpts
 from promovid.planning.trailer.fixtures import Fixture, quotation
 from promovid.planning.trailer.footage import MOMENT_SECONDS, Film, film_bounds, gather_footage
+from promovid.planning.trailer.overhearing import with_room_for_new_lines
 from promovid.planning.trailer.planner import dropped, own_title, shot_of
 from promovid.planning.trailer.rules import flaw, leniencies, sift
 from promovid.planning.trailer.slots import Act, Slot
@@ -121,7 +122,7 @@ def revise(
             else _in_place_of(old, shot_of(film, brief, slot, excerpts, n))
             for n, (old, slot) in enumerate(zip(shots, slots, strict=True))
         ]
-        heard = _with_room_for_new_lines(revised, shots)
+        heard = with_room_for_new_lines(revised, shots)
         proposals.append(Proposal(tuple(heard), dropped(film, brief, barred)))
     return proposals
 
@@ -155,21 +156,6 @@ def _in_place_of(old: Shot, new: Shot) -> Shot:
     """Its words stay. So does its line, which is then heard over the new picture."""
     line = new.line or (old.line if new.why != ASKED else None)
     return new.changed(text=old.text, caption=old.caption, line=line)
-
-
-def _with_room_for_new_lines(shots: Sequence[Shot], old: Sequence[Shot]) -> Iterator[Shot]:
-    """An earlier line yields to an included one that it would talk over."""
-    starts = accumulate((shot.seconds or MOMENT_SECONDS for shot in shots), initial=0.0)
-    heard = [
-        (start + shot.line_seconds[0], start + shot.line_seconds[1])
-        for shot, start in zip(shots, starts, strict=False)
-    ]
-    new = [n for n, shot in enumerate(shots) if shot.line and shot.line != old[n].line]
-    for number, shot in enumerate(shots):
-        is_in_the_way = any(
-            overlaps(heard[number], heard[n]) or shot.line == shots[n].line for n in new
-        )
-        yield shot.changed(line=None) if is_in_the_way and number not in new else shot
 
 
 def _shown(shots: Sequence[Shot], film: Film) -> dict[int, Span]:

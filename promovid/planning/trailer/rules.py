@@ -50,7 +50,7 @@ class Leniency(IntEnum):
 CONCESSIONS = {
     Leniency.SCENERY: "Few shots show a character clearly, so the trailer uses others too.",
     Leniency.LOOK_ALIKES: "The film has few different shots, so some in the trailer look alike.",
-    Leniency.TALK: "The film has few shots without speech, so some mouths move unheard.",
+    Leniency.TALK: "The film has few shots without speech, so some mouths may move unheard.",
     Leniency.CAPTIONS: "Most of the film has text on it, so the trailer has too.",
 }
 
@@ -104,6 +104,12 @@ class Bounds:
 
     def _talk_in(self, span: Span) -> list[Span]:
         return [talk for talk in self.talk if overlaps(span, talk)]
+
+
+def parts_outside(take: Take, spans: Sequence[Span]) -> list[Take]:
+    """What is left of a take that any of the spans cut into."""
+    parts = [_part(take, part) for part in free_parts(take.span, spans) if part != take.span]
+    return [part for part in parts if part.seconds >= MIN_TAKE_SECONDS]
 
 
 def _part(take: Take, span: Span) -> Take:
@@ -183,7 +189,9 @@ def sift(
         rivals = (*taken, *pool) if leniency < Leniency.LOOK_ALIKES else ()
         twin = next((other for other in rivals if look_alike(take, other)), None)
         why = bounds.reason(take.span) or flaw(take, leniency)
-        if not why and leniency < Leniency.TALK and bounds.shows_talk(take):
+        # In a wide shot, a mouth is hardly seen.
+        allowed_from = Leniency.SCENERY if take.is_wide else Leniency.TALK
+        if not why and leniency < allowed_from and bounds.shows_talk(take):
             why = TALKING
         if why or twin:
             dropped[take] = why or f"{TWIN} {twin and twin.start:.1f} s"

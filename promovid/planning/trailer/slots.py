@@ -15,7 +15,7 @@ from promovid.planning.trailer.fixtures import Fixture
 Act = Literal["establishing", "cold open", "set-up", "turn", "climax", "peak", "button"]
 
 # A remnant shorter than this joins its neighbour.
-MIN_REMNANT_SECONDS = 0.5
+MIN_REMNANT_SECONDS = 0.42
 LAST_BEAT_SECONDS = 2.0
 # Without beats, cuts may fall this far apart.
 FREE_CUT_SECONDS = 0.125

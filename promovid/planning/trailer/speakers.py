@@ -7,7 +7,7 @@ from promovid.analysis.film.refine import Take
 from promovid.cue import LEAD_SECONDS, TAIL_SECONDS, Cue
 from promovid.planning.trailer.dialogue import Spoken
 from promovid.planning.trailer.fixtures import Fixture
-from promovid.planning.trailer.rules import Bounds, flaw, look_alike
+from promovid.planning.trailer.rules import Bounds, Leniency, flaw, look_alike
 from promovid.span import Span, free_parts, overlaps
 
 # Room for a slot to reach the next beat.
@@ -35,7 +35,9 @@ def speaker_of(cue: Cue, takes: Sequence[Take], bounds: Bounds) -> Take | None:
     """The take that shows most of the line, less any other speech, if a trailer may use it."""
     bounds = with_other_talk_barred(bounds, cue)
     parts = [bounds.quiet(bounds.trimmed(take), near=cue[:2]) for take in takes]
-    seen = [take for take in parts if not (flaw(take) or bounds.reason(take.span))]
+    seen = [
+        take for take in parts if not (flaw(take, Leniency.SCENERY) or bounds.reason(take.span))
+    ]
     seen = [take for take in seen if not bounds.shows_talk(take)]
     least = min(MIN_SEEN_SECONDS, cue.end - cue.start - 0.01)
     best = max(seen, key=lambda take: _shared(take, cue), default=None)
@@ -43,14 +45,19 @@ def speaker_of(cue: Cue, takes: Sequence[Take], bounds: Bounds) -> Take | None:
 
 
 def line_fixtures(
-    lines: Sequence[Spoken], speakers: dict[Cue, Take | None], taken: Sequence[Take]
+    lines: Sequence[Spoken],
+    speakers: dict[Cue, Take | None],
+    taken: Sequence[Take],
+    *,
+    is_choosy: bool,
 ) -> list[Fixture]:
-    """Evenly spread over the story. A set-up that the trailer has already is not shown again."""
+    """Evenly spread over the story. A trailer that `is_choosy` shows no set-up twice, nor a flaw."""
     total = sum(cue.end - cue.start + 1 for cue, role in lines if role != "closing") or 1
     fixtures, passed, taken = [], 0.0, list(taken)
     for cue, _ in lines:
         take = speakers.get(cue)
-        if take and any(overlaps(take.span, t.span) or look_alike(take, t) for t in taken):
+        is_poor = take and (flaw(take) or any(look_alike(take, other) for other in taken))
+        if take and ((is_choosy and is_poor) or any(overlaps(take.span, t.span) for t in taken)):
             take = None
         taken += [take] if take else []
         seconds = cue.end - cue.start + 1

@@ -80,7 +80,9 @@ def test_the_line_at_a_moment_or_in_a_range():
 def test_loose_subtitles_that_touch_are_parted_at_the_pause():
     cues = [Cue(9.5, 12.6, "Where is the key?"), Cue(12.6, 15.5, "I gave it away.")]
     lines = from_subtitles(cues, voices((10, 12), (12.3, 14))).lines
-    np.testing.assert_allclose([line.cue[:2] for line in lines], [(9.5, 12), (12.3, 15.5)], atol=0.1)
+    np.testing.assert_allclose(
+        [line.cue[:2] for line in lines], [(9.5, 12), (12.3, 15.5)], atol=0.1
+    )
 
 
 def test_sentences_with_no_pause_between_them_are_one_line_or_none():
