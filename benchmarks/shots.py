@@ -3,8 +3,9 @@
     python -m benchmarks.shots --seeds 101 102 103 -- film.mkv clips/*.mp4
 
 Each source is one shot, or has its shots listed beside it in NAME_shots.txt (the first and last
-frame of each). Agreement with such a list is reported too. A boundary counts as found within two
-frames of the transition, once; a flash is no boundary.
+frame of each). Agreement with such a list is reported too, and for the films after `--real`, with
+their lists in benchmarks/shot_lists. A boundary counts as found within two frames of the
+transition, once; a flash is no boundary.
 """
 
 import argparse
@@ -13,13 +14,14 @@ import tempfile
 from collections import Counter
 from itertools import islice, pairwise
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import scenedetect
 
 from promovid.analysis.film.shots import find_shots
 from promovid.media.video import Video
+from scripts.transitions.footage import LISTS, read_list
+from scripts.transitions.programme import Boundary
 from tests import generated_video as made
 
 SIZE = (320, 180)
@@ -38,17 +40,8 @@ GOPS = ("keyint=250", "keyint=50:scenecut=0", "keyint=infinite:scenecut=0")
 PEERS = ("Adaptive", "Content", "Hash", "Histogram", "Threshold")
 
 
-class Boundary(NamedTuple):
-    """The frame after one shot's last, and the next shot's first: the same at a cut."""
-
-    start: int
-    end: int
-    kind: str = ""
-
-
 def listed_shots(path: Path) -> list[list[int]]:
-    listing = path.with_name(f"{path.stem}_shots.txt")
-    return np.loadtxt(listing, int, ndmin=2).tolist() if listing.exists() else []
+    return read_list(path.with_name(f"{path.stem}_shots.txt"))
 
 
 def stretches(path: Path) -> list[tuple[Path, float, float, int]]:
@@ -137,8 +130,8 @@ def tally(found: list[Boundary], truth: list[Boundary]) -> Counter:
 
 def report(name: str, counts: Counter) -> None:
     f1 = 2 * counts["hit"] / (counts["found"] + counts["true"])
-    kinds = [kind for kind in KINDS if counts[f"true {kind}"]]
-    recalls = "  ".join(f"{k}s {counts[f'hit {k}']}/{counts[f'true {k}']}" for k in kinds)
+    kinds = sorted(key.removeprefix("true ") for key in counts if key.startswith("true "))
+    recalls = "  ".join(f"{k} {counts[f'hit {k}']}/{counts[f'true {k}']}" for k in kinds)
     print(
         f"{name:10} F1 {f1:.3f}  false {counts['found'] - counts['hit']:3}  {recalls}  "
         f"exact cuts {counts['exact']}  "
@@ -153,12 +146,12 @@ def write_film(path: Path, footage: list, seed: int) -> list[Boundary]:
     return truth
 
 
-def report_agreement(path: Path) -> None:
+def report_agreement(path: Path, shots: list[list[int]]) -> None:
     with Video(path) as video:
         fps = float(video.fps)
     truth = [
-        Boundary(last + 1, first, "cut" if first == last + 1 else "dissolve")
-        for (_, last), (first, _) in pairwise(listed_shots(path))
+        Boundary(last + 1, first, "cut" if first == last + 1 else "gradual")
+        for (_, last), (first, _) in pairwise(shots)
     ]
     print(f"\nAgreement with the list of shots of {path.name}")
     report("promovid", tally(our_boundaries(path, fps), truth))
@@ -168,6 +161,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("sources", nargs="+", type=Path)
     parser.add_argument("--seeds", nargs="+", type=int, default=[101, 102, 103])
+    parser.add_argument("--real", nargs="+", type=Path, default=[])
     arguments = parser.parse_args()
     footage = [stretch for path in arguments.sources for stretch in stretches(path)]
     totals = {name: Counter() for name in ("promovid", *PEERS)}
@@ -183,7 +177,9 @@ def main() -> None:
         for name, counts in totals.items():
             report(name, counts)
         for path in filter(listed_shots, arguments.sources):
-            report_agreement(path)
+            report_agreement(path, listed_shots(path))
+        for path in arguments.real:
+            report_agreement(path, read_list(LISTS / f"{path.stem}.txt"))
 
 
 if __name__ == "__main__":

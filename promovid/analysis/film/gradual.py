@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from promovid.analysis.film.thumbnails import CONTRAST_FLOOR, Thumbnails
-from promovid.arrays import Flags, Floats
+from promovid.analysis.film.thumbnails import CONTRAST_FLOOR, Thumbnails, runs
+from promovid.arrays import Flags, Floats, Ints
 
 # Levels are of 255. A blank frame is flat, and black or white.
 BLANK_RANGE = 10
@@ -46,21 +46,22 @@ MIN_UNEXPLAINED_SHARE = 0.65
 
 def find_fades(reel: Thumbnails) -> list[range]:
     """Each run of blank frames, with the fades into it and out of it."""
-    edges = np.flatnonzero(np.diff(_blank(reel), prepend=False, append=False)).reshape(-1, 2)
     return [
         range(first - _fade_frames(reel, first, -1), stop + _fade_frames(reel, stop - 1, 1))
-        for first, stop in edges.tolist()
+        for first, stop in runs(_blank(reel))
     ]
 
 
-def find_dissolves(reel: Thumbnails, cuts: list[int], fades: list[range]) -> list[range]:
-    """Mixes of two pictures. The search stays between the cuts and the fades."""
+def find_dissolves(
+    reel: Thumbnails, cuts: list[int], fades: list[range], suspect: Flags
+) -> list[range]:
+    """Even mixes of two pictures, round `suspect` frames and between the cuts and the fades."""
     taken = np.zeros(len(reel), bool)
     for fade in fades:
         taken[fade.start : fade.stop] = True
     found = []
     doubted: set[tuple[int, int]] = set()
-    for _, middle, reach in sorted(_mixes(reel)):
+    for _, middle, reach in sorted(_mixes(reel, np.flatnonzero(suspect))):
         room = _room(middle, cuts, taken)
         first, last = middle - reach, middle + reach
         if first not in room or last not in room or (middle, reach) in doubted:
@@ -136,20 +137,20 @@ def _ramp_frames(seconds: Floats, level: Floats) -> int:
     return len(level) - 1 if len(level) > 2 else 0
 
 
-def _mixes(reel: Thumbnails) -> Iterator[tuple[float, int, int]]:
+def _mixes(reel: Thumbnails, suspects: Ints) -> Iterator[tuple[float, int, int]]:
     """Frames that look like a mix of two others: a score (low is good), the frame, its reach."""
-    energy, coarse = reel.tile_energy, reel.coarse
     for reach in REACHES:
-        if 2 * reach >= len(reel):
+        at = suspects[(suspects >= reach) & (suspects < len(reel) - reach)]
+        at = at[reel.times[at + reach] - reel.times[at - reach] <= LONGEST_SECONDS]
+        if not len(at):
             break
-        firsts, middles, lasts = slice(-2 * reach), slice(reach, -reach), slice(2 * reach, None)
-        kept = np.median(2 * energy[middles] / (energy[firsts] + energy[lasts]), axis=1)
-        is_short = reel.times[lasts] - reel.times[firsts] <= LONGEST_SECONDS
-        at = np.flatnonzero(is_short & (kept < MAX_MIX_ENERGY))
-        offsets = _offset(coarse[at], coarse[at + reach], coarse[at + 2 * reach])
-        for first, offset in zip(at.tolist(), offsets.tolist(), strict=True):
+        energy = reel.tile_energy
+        kept = np.median(2 * energy[at] / (energy[at - reach] + energy[at + reach]), axis=1)
+        at, kept = at[kept < MAX_MIX_ENERGY], kept[kept < MAX_MIX_ENERGY]
+        offsets = _offset(*(reel.coarse[at + shift] for shift in (-reach, 0, reach)))
+        for middle, share, offset in zip(at.tolist(), kept.tolist(), offsets.tolist(), strict=True):
             if offset < MAX_MIX_OFFSET:
-                yield max(float(kept[first]), 0.5) + 2 * offset, first + reach, reach
+                yield max(share, 0.5) + 2 * offset, middle, reach
 
 
 def _is_mix(reel: Thumbnails, first: int, middle: int, last: int) -> bool:

@@ -41,9 +41,18 @@ def find_cuts(reel: Thumbnails) -> list[int]:
     return [index for index in np.flatnonzero(large).tolist() if _is_cut(reel, index)]
 
 
+def is_abrupt(reel: Thumbnails, index: int) -> bool:
+    """Whether the step to a frame dwarfs those round it."""
+    return _step_ratio(reel, index, _rivals(reel, index)) > JUMP_RATIO
+
+
+def _step_ratio(reel: Thumbnails, index: int, rivals: list[int]) -> float:
+    return float(reel.steps[index] / (_runner_up(reel.steps[rivals]) + STEP_FLOOR))
+
+
 def _is_cut(reel: Thumbnails, index: int) -> bool:
     rivals = _rivals(reel, index)
-    step_ratio = reel.steps[index] / (_runner_up(reel.steps[rivals]) + STEP_FLOOR)
+    step_ratio = _step_ratio(reel, index, rivals)
     is_jump = step_ratio > JUMP_RATIO
     is_large = reel.steps[index] > MIN_STEP_SHARE * reel.contrast[index - 1 : index + 1].mean()
     if not is_jump and not (is_large and step_ratio > MIN_STEP_RATIO):

@@ -1,4 +1,4 @@
-"""A video's shots: the stretches between its cuts, dissolves and fades."""
+"""A video's shots: the stretches between its cuts, dissolves, fades and wipes."""
 
 import math
 from bisect import bisect_left
@@ -15,6 +15,7 @@ from promovid import progress
 from promovid.analysis.cache import cached
 from promovid.analysis.film import gradual
 from promovid.analysis.film.hard_cuts import FLASH_SECONDS, MAX_LIKENESS, find_cuts
+from promovid.analysis.film.opinion import Opinion
 from promovid.analysis.film.skim import Skim
 from promovid.analysis.film.thumbnails import WIDTH, Thumbnails
 from promovid.arrays import Pixels
@@ -22,7 +23,7 @@ from promovid.files.digest import file_key
 from promovid.media.convert import Size
 from promovid.media.video import Video
 
-VERSION = 4
+VERSION = 5
 # Frames are judged a block at a time, with enough on each side to hold a whole transition.
 BLOCK_FRAMES = 2000
 MAX_FPS = 240  # a variable rate can claim far more
@@ -42,7 +43,7 @@ class SourceShot(NamedTuple):
 
 @dataclass(frozen=True)
 class Shots:
-    """A dissolve, or a fade with its black, belongs to no shot: it leaves a gap."""
+    """A dissolve, a wipe, or a fade with its black, belongs to no shot: it leaves a gap."""
 
     duration: float
     shots: tuple[SourceShot, ...]
@@ -105,9 +106,8 @@ class ShotDetector:
         """The transitions that reach into the frames not yet judged. A cut has no length."""
         reel, times = Thumbnails(self._times, self._thumbnails), [*self._times, math.inf]
         first, stop = bisect_left(times, self._judged_until), bisect_left(times, until)
-        cuts = find_cuts(reel)
+        cuts, spans = _transitions(reel, opens=first == 0, closes=until == math.inf)
         self.cuts.update(times[cut] for cut in cuts if first <= cut <= stop)
-        spans = _transitions(reel, cuts, opens=first == 0, closes=until == math.inf)
         spans = [span for span in spans if span.stop >= first and span.start <= stop]
         edges = [i for span in spans for i in (span.start, span.stop) if 0 < i < len(reel)]
         self.frame_before.update((times[i], times[i - 1]) for i in edges)
@@ -116,16 +116,25 @@ class ShotDetector:
         return [(times[span.start], times[min(span.stop, last)]) for span in spans]
 
 
-def _transitions(reel: Thumbnails, cuts: list[int], *, opens: bool, closes: bool) -> list[range]:
-    fades = gradual.find_fades(reel)
-    mixed = _merged([*fades, *gradual.find_dissolves(reel, cuts, fades)])
+def _transitions(reel: Thumbnails, *, opens: bool, closes: bool) -> tuple[list[int], list[range]]:
+    """The cuts, and every transition. Rules find plain ones exactly, and the network the rest."""
+    opinion = Opinion(reel)
+    cuts, fades = list(filter(opinion.allows_cut, find_cuts(reel))), gradual.find_fades(reel)
+    mixed = _merged([*fades, *gradual.find_dissolves(reel, cuts, fades, opinion.may_be_mixed())])
     spans = [span for span in mixed if not _is_flash(reel, span)]
-    spans = _merged([*spans, *(range(cut, cut) for cut in cuts)])
+    spans += [range(cut, cut) for cut in cuts]
+    spans += _unfinished(reel, _merged(spans), opens=opens, closes=closes)
+    spans += [span for span in opinion.further_gradual(spans) if not _is_flash(reel, span)]
+    further = list(opinion.further_cuts(spans))
+    return [*cuts, *further], _merged([*spans, *(range(cut, cut) for cut in further)])
+
+
+def _unfinished(reel: Thumbnails, spans: list[range], *, opens: bool, closes: bool) -> list[range]:
     head = range(spans[0].start if spans else len(reel))
     tail = range(spans[-1].stop if spans else 0, len(reel))
     ends = [(head, False)] * opens + [(tail, True)] * closes
     found = (gradual.unfinished(reel, clean, at_end=at_end) for clean, at_end in ends if clean)
-    return [*spans, *filter(None, found)]
+    return list(filter(None, found))
 
 
 def _merged(spans: Iterable[range]) -> list[range]:

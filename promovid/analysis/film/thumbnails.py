@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from promovid.analysis.picture.bars import content_box
-from promovid.arrays import Floats, Pixels
+from promovid.arrays import Flags, Floats, Pixels
 
 # Thumbnails of any shape are stretched to this. Levels below are of 255.
 WIDTH, HEIGHT = 64, 36
@@ -84,7 +84,7 @@ class Thumbnails:
     def compare(self, source: Pixels, target: Pixels) -> Change:
         """Costs an optical flow: ask only about frames that cheaper measures single out."""
         old, new = (cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY) for rgb in (source, target))
-        x, y = cv2.split(self._flow.calc(new, old, None) + _GRID)  # type: ignore[call-overload]
+        x, y = cv2.split(self._flow.calc(new, old, None) + GRID)  # type: ignore[call-overload]
         moved = cv2.remap(source, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         # The flow can go astray where the lighting changes, so no motion at all is tried too.
         versions, detail = (np.asarray(moved, np.uint8), source), _detail(target)
@@ -102,7 +102,13 @@ class Thumbnails:
         return flow
 
 
-_GRID = np.dstack(np.meshgrid(np.arange(WIDTH), np.arange(HEIGHT))).astype(np.float32)
+GRID = np.dstack(np.meshgrid(np.arange(WIDTH), np.arange(HEIGHT))).astype(np.float32)
+
+
+def runs(flags: Flags) -> list[list[int]]:
+    """The start and stop of each run of true values."""
+    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).tolist()
+    return [edges[index : index + 2] for index in range(0, len(edges), 2)]
 
 
 def _without_bars(thumbnails: Pixels) -> Pixels:

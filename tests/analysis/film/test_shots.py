@@ -12,6 +12,8 @@ from tests.measure import of_kind
 
 SMALL = (64, 36)
 CUTS = [21, 50, 67, 100]
+X, Y = np.meshgrid(*(np.linspace(-1, 1, side) for side in SMALL))
+WIPES = {"edge": X, "doors": abs(Y), "clock": np.arctan2(X, Y), "blinds": (4 * X) % 1}
 
 
 def small(seed, frames, speed=0.2):
@@ -94,6 +96,44 @@ def test_a_flash_is_ignored(strengths):
 def test_a_dissolve_belongs_to_neither_shot(length):
     pictures = dissolve(small(1, 40 + length), small(2, 40 + length), length)
     assert detect(pictures) == near(0, 40, 40 + length, 80 + length, within=max(length // 6, 1))
+
+
+@pytest.mark.parametrize("length", [10, 40])
+@pytest.mark.parametrize("shape", WIPES)
+def test_a_wipe_belongs_to_neither_shot(shape, length):
+    old, new = small(1, 40 + length), small(2, 40 + length)
+    order = (WIPES[shape] - WIPES[shape].min()) / np.ptp(WIPES[shape])
+    shares = np.linspace(0, 1, length + 2)[1:-1]
+    wiped = [np.where(order[..., None] < s, new[i], old[40 + i]) for i, s in enumerate(shares)]
+    found = detect(old[:40] + wiped + new[length:])
+    assert found == near(0, 40, 40 + length, 80 + length, within=4)
+
+
+def test_a_long_dissolve_between_moving_shots():
+    pictures = dissolve(small(1, 120, speed=1), small(2, 120, speed=0.6)[::-1], 75)
+    assert detect(pictures) == near(0, 45, 120, 165, within=12)
+
+
+def test_a_dip_to_a_colour_under_a_logo():
+    colour = [np.full((36, 64, 3), (200, 40, 90), np.uint8)] * 24
+    pictures = np.array(dissolve(dissolve(small(1, 50), colour, 12), small(2, 50), 12))
+    pictures[:, 3:8, 52:60] = 255
+    assert detect(pictures) == near(0, 38, 62, 100, within=3)
+
+
+def test_someone_who_crosses_the_lens_is_no_wipe():
+    pictures, coat = small(1, 80), small(2, 1)[0] // 3
+    for index, place in enumerate(np.linspace(-1.6, 1.6, 25), 30):
+        is_hidden = abs(X - place) < 0.45 + 0.1 * Y
+        pictures[index] = np.where(
+            is_hidden[..., None], np.roll(coat, 4 * index, 1), pictures[index]
+        )
+    assert detect(pictures) == [0, 80]
+
+
+def test_a_slide_show_is_left_to_the_rules():
+    pictures = [picture for seed in (1, 2) for picture in small(seed, 6, speed=3)]
+    assert detect(pictures, fps=2) == [0, 6, 6, 12]
 
 
 @pytest.mark.parametrize("level", [0, 255])
