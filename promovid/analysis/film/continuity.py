@@ -83,7 +83,7 @@ def _steps(rgb: Pixels) -> _Steps:
     changes = np.stack([residual, step, np.square(broken), speed], axis=1)
     coarse = _halved(rgb).reshape(count, -1)
     parts = np.column_stack(measures), changes, coarse, _halved(detail), energy, colours
-    return _Steps(*(part[2:] for part in parts))
+    return _Steps._make(part[2:] for part in parts)
 
 
 def _follow(sources: Pixels, targets: Pixels) -> tuple[Pixels, Floats]:
@@ -96,7 +96,7 @@ def _follow(sources: Pixels, targets: Pixels) -> tuple[Pixels, Floats]:
     for source, target in zip(sources, targets, strict=True):
         flow = finder.calc(target, source, None)  # type: ignore[call-overload]
         places = flow + GRID
-        moved.append(cv2.remap(source, places, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE))  # type: ignore[call-overload]
+        moved.append(cv2.remap(source, places, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE))
         flows.append(flow[1::3, 2::4])
     return np.array(moved), np.array(flows)
 
@@ -187,19 +187,19 @@ def _colours(rgb: Pixels) -> Floats:
     return np.asarray(np.sqrt(np.array(counts) / (WIDTH * HEIGHT)))
 
 
-def _halved[T: np.generic](pictures: np.typing.NDArray[T]) -> np.typing.NDArray[T]:
+def _halved[T: (Pixels, Floats)](pictures: T) -> T:
     tall = pictures.reshape(-1, *pictures.shape[2:])
-    half = cv2.resize(tall, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)  # type: ignore[call-overload]
-    return np.asarray(half).reshape(len(pictures), -1, *half.shape[1:])
+    half = cv2.resize(tall, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    return np.asarray(half, pictures.dtype).reshape(len(pictures), -1, *half.shape[1:])
 
 
 def _tiles(values: Floats) -> Floats:
     """Each tile's mean. Products of matrices are quicker at this than any resizing."""
     count, height, width = values.shape
     columns = np.eye(COLUMNS, dtype=np.float32).repeat(width // COLUMNS, axis=0)
-    strips = (values.reshape(-1, width) @ columns).reshape(count, height, COLUMNS)
     rows = np.eye(ROWS, dtype=np.float32).repeat(height // ROWS, axis=1)
-    return np.asarray((rows @ strips).reshape(count, -1) * (COLUMNS * ROWS / (height * width)))
+    sums = rows @ values @ columns
+    return np.asarray(sums.reshape(count, -1) * (COLUMNS * ROWS / (height * width)))
 
 
 def _ranked(tiles: Floats, ranks: list[int] = RANKS) -> Floats:
