@@ -51,7 +51,7 @@ def line_fixtures(
     *,
     is_choosy: bool,
 ) -> list[Fixture]:
-    """Evenly spread over the story. A trailer that `is_choosy` shows no set-up twice, nor a flaw."""
+    """Evenly spread over the story. One that `is_choosy` shows no set-up twice, nor a flaw."""
     total = sum(cue.end - cue.start + 1 for cue, role in lines if role != "closing") or 1
     fixtures, passed, taken = [], 0.0, list(taken)
     for cue, _ in lines:
