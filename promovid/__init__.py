@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from promovid.jobs.segment import segment as segment
     from promovid.models import prepare_models as prepare_models
 
-__version__ = "0.5.0"
+__version__ = "0.6.0"
 
 # Imported on first use, so that `promovid --help` does not wait for NumPy.
 _HOMES = {

@@ -223,6 +223,7 @@ Several = Annotated[tuple[T, ...], BeforeValidator(_comma_listed), _ONE_ALONE]
 Choice = Annotated[T, BeforeValidator(_choice)]
 ByFile = Annotated[dict[str, T], BeforeValidator(_pairs)]
 Name = Annotated[str, BeforeValidator(_text)]
+TextOrTime = Annotated[Words, BeforeValidator(lambda v: str(v) if type(v) in (int, float) else v)]
 AspectText = Annotated[Aspect, PlainValidator(_aspect), _written(lambda aspect: str(aspect))]
 Aspects = Annotated[tuple[AspectText, ...], BeforeValidator(_aspects), _ONE_ALONE]
 FrameSize = Annotated[tuple[int, int], BeforeValidator(_size), _written(lambda s: _joined("x", s))]
@@ -461,9 +462,9 @@ class TrailerSettings(Settings):
     """Leave out a range of the film."""
     include: Annotated[Many[MomentOrRange], _shots("TIME|START-END", of_shots=True)] = ()
     """Force in the film's shot at a moment, or the longest of a range."""
-    more: Annotated[Many[Words], _shots("TEXT|TIME", steers=True)] = ()
+    more: Annotated[Many[TextOrTime], _shots("TEXT|TIME", steers=True)] = ()
     """Favour the shots that match a description, or show the character who is seen at a time."""
-    less: Annotated[Many[Words], _shots("TEXT|TIME", steers=True)] = ()
+    less: Annotated[Many[TextOrTime], _shots("TEXT|TIME", steers=True)] = ()
     """Avoid such shots."""
     synopsis: Annotated[Script | None, _shots("TEXT|FILE.txt", steers=True)] = None
     """What the film is about, which steers the choice of lines."""

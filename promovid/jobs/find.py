@@ -1,6 +1,7 @@
 """`score --find`: the shots of a film, or the photos and clips of a folder, that match."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -68,7 +69,7 @@ def _search_folder(
     )
     matches = match_description(index, query.subject)
     found = [
-        Scored(item.source, *(item.features.window or (None, None)), match=match)
+        replace(Scored(item.source, *(item.features.window or (None, None))), match=match)
         for item, match in zip(items, matches.tolist(), strict=True)
     ]
     return found, doubts(folder, query, matches)

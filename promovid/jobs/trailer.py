@@ -208,11 +208,13 @@ class TrailerProduction(Production[TrailerSettings]):
     ) -> list[Proposal]:
         """Speech and wishes are looked for only if a shot is to be chosen anew."""
         settings, options = self.settings, self.request.options
-        shots, notices = revise.reworded(self.shots, film.path, settings, options)
         is_stricter = (
             options.given.get("spoiler_guard", 0)
             > cast(TrailerSettings, kept.settings).spoiler_guard
         )
+        bounds = film_bounds(film.survey, settings)
+        barred = bounds.barred if is_stricter else bounds.excluded
+        shots, notices = revise.reworded(self.shots, film.path, settings, options, barred)
         struck = revise.struck_shots(shots, film, settings, guard_is_stricter=is_stricter)
         is_directed = bool(options.more or options.less)
         if struck or settings.include or is_directed:
@@ -229,7 +231,7 @@ class TrailerProduction(Production[TrailerSettings]):
                 is_directed=is_directed,
             )
             return [proposal._replace(notices=notices) for proposal in proposals]
-        dropped = planner.out_of_bounds(film, film_bounds(film.survey, settings))
+        dropped = planner.out_of_bounds(film, bounds)
         dropped += tuple(
             n for n in (kept.plan.notes.dropped if kept.plan else ()) if n not in dropped
         )

@@ -86,7 +86,8 @@ def index_film(path: Path, survey: Survey) -> FilmIndex:
 
 def moment_at(path: Path, survey: Survey, time: float) -> Moment | None:
     """The frame on screen at a time, unless it is blank."""
-    start = float(survey.index.times[max(survey.index.times.searchsorted(time, "right") - 1, 0)])
+    times = survey.index.times
+    start = float(times[max(int(times.searchsorted(time, "right")) - 1, 0)])
     return _read_block(path, survey, ((start, start + MOTION_SECONDS),), lambda _: None)[0]
 
 

@@ -31,9 +31,13 @@ UNWANTED_FAVOUR, REDIRECTED_SHARE = -0.5, 0.25
 
 
 def reworded(
-    shots: Sequence[Shot], film: Path, settings: TrailerSettings, options: TrailerSettings
+    shots: Sequence[Shot],
+    film: Path,
+    settings: TrailerSettings,
+    options: TrailerSettings,
+    barred: Sequence[Span],
 ) -> tuple[tuple[Shot, ...], tuple[str, ...]]:
-    """The shots with the title and the cards that are asked for and no excluded line; notices."""
+    """The shots with the title and the cards that are asked for and no `barred` line; notices."""
     changed, title, notices = list(shots), settings.title, []
     if title is not None and all(shot.scene != TITLE for shot in shots):
         changed.append(Shot(card=title, scene=TITLE))
@@ -53,9 +57,7 @@ def reworded(
             new = quotation(words) if name == "quote" else changed[number].changed(card=words)
             changed[number] = changed[number].changed(card=new.card, by=new.by, scene=new.scene)
     for number, shot in enumerate(changed):
-        if shot.line and any(
-            overlaps((shot.line.start, shot.line.end), s) for s in settings.exclude
-        ):
+        if shot.line and any(overlaps((shot.line.start, shot.line.end), s) for s in barred):
             changed[number] = shot = shot.changed(line=None)
             notices.append(f"{shot.place or shot.name}: its line is excluded, and is not heard.")
         if shot.scene == TITLE and options.title_at:
