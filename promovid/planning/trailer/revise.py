@@ -1,6 +1,6 @@
 """Revising a trailer: only the shots that an exclusion or an inclusion touches are chosen anew."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
@@ -19,6 +19,7 @@ from promovid.planning.trailer.cut import Brief, by_appeal
 from promovid.planning.trailer.filling import History, fill, fixed_excerpts
 from promovid.planning.trailer.fixtures import Fixture, quotation
 from promovid.planning.trailer.footage import MOMENT_SECONDS, Film, film_bounds, gather_footage
+from promovid.planning.trailer.overhearing import with_room_for_new_lines
 from promovid.planning.trailer.planner import dropped, own_title, shot_of
 from promovid.planning.trailer.rules import flaw, leniencies, sift
 from promovid.planning.trailer.slots import Act, Slot
@@ -30,9 +31,13 @@ UNWANTED_FAVOUR, REDIRECTED_SHARE = -0.5, 0.25
 
 
 def reworded(
-    shots: Sequence[Shot], film: Path, settings: TrailerSettings, options: TrailerSettings
+    shots: Sequence[Shot],
+    film: Path,
+    settings: TrailerSettings,
+    options: TrailerSettings,
+    barred: Sequence[Span],
 ) -> tuple[tuple[Shot, ...], tuple[str, ...]]:
-    """The shots with the title and the cards that are asked for and no excluded line; notices."""
+    """The shots with the title and the cards that are asked for and no `barred` line; notices."""
     changed, title, notices = list(shots), settings.title, []
     if title is not None and all(shot.scene != TITLE for shot in shots):
         changed.append(Shot(card=title, scene=TITLE))
@@ -52,9 +57,7 @@ def reworded(
             new = quotation(words) if name == "quote" else changed[number].changed(card=words)
             changed[number] = changed[number].changed(card=new.card, by=new.by, scene=new.scene)
     for number, shot in enumerate(changed):
-        if shot.line and any(
-            overlaps((shot.line.start, shot.line.end), s) for s in settings.exclude
-        ):
+        if shot.line and any(overlaps((shot.line.start, shot.line.end), s) for s in barred):
             changed[number] = shot = shot.changed(line=None)
             notices.append(f"{shot.place or shot.name}: its line is excluded, and is not heard.")
         if shot.scene == TITLE and options.title_at:
@@ -121,7 +124,7 @@ def revise(
             else _in_place_of(old, shot_of(film, brief, slot, excerpts, n))
             for n, (old, slot) in enumerate(zip(shots, slots, strict=True))
         ]
-        heard = _with_room_for_new_lines(revised, shots)
+        heard = with_room_for_new_lines(revised, shots)
         proposals.append(Proposal(tuple(heard), dropped(film, brief, barred)))
     return proposals
 
@@ -155,21 +158,6 @@ def _in_place_of(old: Shot, new: Shot) -> Shot:
     """Its words stay. So does its line, which is then heard over the new picture."""
     line = new.line or (old.line if new.why != ASKED else None)
     return new.changed(text=old.text, caption=old.caption, line=line)
-
-
-def _with_room_for_new_lines(shots: Sequence[Shot], old: Sequence[Shot]) -> Iterator[Shot]:
-    """An earlier line yields to an included one that it would talk over."""
-    starts = accumulate((shot.seconds or MOMENT_SECONDS for shot in shots), initial=0.0)
-    heard = [
-        (start + shot.line_seconds[0], start + shot.line_seconds[1])
-        for shot, start in zip(shots, starts, strict=False)
-    ]
-    new = [n for n, shot in enumerate(shots) if shot.line and shot.line != old[n].line]
-    for number, shot in enumerate(shots):
-        is_in_the_way = any(
-            overlaps(heard[number], heard[n]) or shot.line == shots[n].line for n in new
-        )
-        yield shot.changed(line=None) if is_in_the_way and number not in new else shot
 
 
 def _shown(shots: Sequence[Shot], film: Film) -> dict[int, Span]:
