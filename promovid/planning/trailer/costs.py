@@ -106,6 +106,7 @@ class Judge:
         self.model, self._fps, self._direction = model, fps, direction
         last = max((take.end for take in takes), default=0)
         self._scene_seconds = min(SCENE_SECONDS, SCENE_SHARE * last)
+        self.ratio = ratio
         self._wished = {
             take: DIRECTION_WEIGHT * direction.favour(take.span)
             + CROP_WEIGHT * (crop_merit(take.subjects, ratio) - 1)

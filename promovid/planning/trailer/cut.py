@@ -183,7 +183,9 @@ def _longest_cut(
 ) -> Cut | None:
     target = brief.target
     taken = [fixture.take for fixture in brief.every_fixture if fixture.take]
-    pool, dropped = sift(by_appeal(brief.takes, brief.judge), brief.bounds, leniency, taken)
+    pool, dropped = sift(
+        by_appeal(brief.takes, brief.judge), brief.bounds, leniency, taken, brief.judge.ratio
+    )
     room = sum(take.seconds for take in pool) + sum(f.seconds[2] for f in brief.every_fixture)
     tries = list(_lengths(target, full_seconds))
     for asked in tries:

@@ -174,7 +174,9 @@ def _refill(
     unused = [take for take in brief.takes if not any(overlaps(take.span, s) for s in kept)]
     taken = [excerpt.take for excerpt in fixed.values()]
     for leniency in leniencies(brief.takes):
-        pool, barred = sift(by_appeal(unused, brief.judge), brief.bounds, leniency, taken)
+        pool, barred = sift(
+            by_appeal(unused, brief.judge), brief.bounds, leniency, taken, brief.judge.ratio
+        )
         seed = (brief.settings.seed, 0)
         if (found := fill(slots, pool, fixed, brief.judge, seed=seed, history=history)) is not None:
             return found, barred

@@ -7,6 +7,7 @@ from enum import IntEnum
 import numpy as np
 
 from promovid.analysis.film.refine import MIN_CHARACTER_CHANCE, Take
+from promovid.analysis.film.subjects import crop_merit
 from promovid.analysis.picture.saliency import divergence
 from promovid.formats.plan import EXCLUDED
 from promovid.span import OVERLAP_SLACK, Span, free_parts, overlaps
@@ -26,6 +27,9 @@ LAYOUT_WEIGHT, SAME_SET_UP = 0.6, 1.13
 UNCUT_DIVERGENCE = 0.04
 # Where more of the takes than this have type on them, it is the film's nature, not its credits.
 CAPTIONED_SHARE = 0.7
+
+# A narrow crop magnifies motion. A take that moves this much needs this `crop_merit`.
+FAST_MOTION, MIN_FAST_MERIT = 0.07, 0.5
 
 # Lips move this long before and after the sound.
 LIPS_SECONDS = 0.1
@@ -150,6 +154,11 @@ def is_empty(take: Take) -> bool:
     return take.character < MIN_CHARACTER_CHANCE
 
 
+def is_lost(take: Take, ratio: float) -> bool:
+    """Whether a frame of this ratio would show only a blur of it."""
+    return take.stimuli.motion > FAST_MOTION and crop_merit(take.subjects, ratio) < MIN_FAST_MERIT
+
+
 def look_alike(one: Take, other: Take) -> bool:
     first, second = (one, other) if one.start < other.start else (other, one)
     is_next = second.start - first.end < SAME_SHOT_SECONDS
@@ -175,7 +184,11 @@ def leniencies(takes: Sequence[Take]) -> Iterator[Leniency]:
 
 
 def sift(
-    takes: Sequence[Take], bounds: Bounds, leniency: Leniency, taken: Sequence[Take] = ()
+    takes: Sequence[Take],
+    bounds: Bounds,
+    leniency: Leniency,
+    taken: Sequence[Take] = (),
+    ratio: float | None = None,
 ) -> tuple[list[Take], dict[Take, str]]:
     """The takes that may all be used together and with `taken`, and why the others may not.
 
@@ -193,6 +206,8 @@ def sift(
         allowed_from = Leniency.SCENERY if take.is_wide else Leniency.TALK
         if not why and leniency < allowed_from and bounds.shows_talk(take):
             why = TALKING
+        if not why and leniency < Leniency.LOOK_ALIKES and ratio and is_lost(take, ratio):
+            why = "too fast for so narrow a frame"
         if why or twin:
             dropped[take] = why or f"{TWIN} {twin and twin.start:.1f} s"
         else:
