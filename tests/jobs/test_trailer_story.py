@@ -11,8 +11,9 @@ from promovid.analysis.film import refine
 from promovid.analysis.picture.perception import examples
 from promovid.jobs import trailer
 from promovid.media.subtitles import read_subtitles
-from promovid.planning.trailer import planner
+from promovid.planning.trailer import planner, rules
 from promovid.planning.trailer.direction import Direction, Wish
+from promovid.span import overlaps
 from tests import generated_film as made
 from tests import generated_music
 from tests.generated_film import SHOTS, plan_one, shot_numbers, spans
@@ -155,3 +156,20 @@ def test_an_included_line_is_heard_once(tmp_path, is_kept):
     options = {"keep": tmp_path / "first.json"} if is_kept else options
     plan = plan_one(film, include=[str(round(cue.start + 0.5, 2))], **options)
     assert [text for text, *_ in heard(plan)].count(cue.text) == 1
+
+
+def test_a_narrow_frame_takes_few_shots_that_its_crop_would_lose(film, monkeypatch):
+    def merit(subjects, ratio):
+        return float(ratio > 1 or subjects not in slight)
+
+    def gather(*arguments, gather=planner.gather_footage, **options):
+        found = gather(*arguments, **options)
+        slight.update({take.subjects: take.span for take in found.takes[::2]})
+        return found
+
+    slight = {}
+    monkeypatch.setattr(planner, "gather_footage", gather)
+    monkeypatch.setattr(rules, "crop_merit", merit)
+    wide, tall = (spans(plan_one(film, size=size)) for size in ("192x108", "108x192"))
+    counts = [sum(overlaps(a, b) for a in cut for b in {*slight.values()}) for cut in (wide, tall)]
+    assert counts[1] <= 1 < counts[0]

@@ -24,14 +24,14 @@ from promovid.media.sampling import map_spans
 from promovid.media.video import Frame, Video
 from promovid.span import Span
 
-VERSION = 10
+VERSION = 12
 # Each look costs one call of DINOv2. With fewer than three, one false face would lead a shot.
 LOOK_SECONDS, LEAST_LOOKS, MOST_LOOKS = 0.5, 3, 16
 # Lips open and close about five times a second, and a distant face needs all its pixels.
 TALK_FPS, TALK_SIDE, MOST_TALK_PICTURES = 12, 1280, 60
 # A slice of an engine or a robot is no longer one. A shot without a face is tried in an upright
 # crop, which should keep this cosine with the whole picture.
-UPRIGHT, LIKENESS = 9 / 16, 0.64
+UPRIGHT, LIKENESS = 9 / 16, 0.6
 
 
 class Watch(NamedTuple):

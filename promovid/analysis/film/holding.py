@@ -18,7 +18,7 @@ STEPS = 96
 # one needs fill, and the first is wide enough that its bands look meant.
 LEAST_WIDENING = 4 / 3
 WIDTHS = (1, 0.8, LEAST_WIDENING, 16 / 9, 2.4)
-WIDTH_COST = 0.55  # for each factor of e
+WIDTH_COST = 1.1  # for each factor of e
 # The worths below are priors, in units of all the attention.
 LEAD_WORTH, CENTRED_WORTH, HALVED_COST = 6.0, 0.5, 2.0
 ATTENTION_BESIDE_FACES = 0.3
@@ -26,7 +26,7 @@ ATTENTION_BESIDE_FACES = 0.3
 BYSTANDER_COST = 0.15
 # Without a face, a crop widens only for a large, distinct subject: it must gain this much more
 # attention than it would of a picture that draws the eye evenly.
-FACELESS_WIDTHS, DISTINCT_GAIN, EVEN_ATTENTION = (1, 16 / 9), 0.075, 0.8
+FACELESS_WIDTHS, DISTINCT_GAIN, EVEN_ATTENTION = (1, 16 / 9), 0.15, 0.8
 # A face has lost all its worth, or is as bad as halved, once this share of it is over the edge.
 SPOILT_SHARE = 0.3
 # A crop may shave a close-up's cheek, but a distant face's place is only known to this margin.

@@ -28,13 +28,14 @@ UNCUT_DIVERGENCE = 0.04
 # Where more of the takes than this have type on them, it is the film's nature, not its credits.
 CAPTIONED_SHARE = 0.7
 
-# A narrow crop magnifies motion. A take that moves this much needs this `crop_merit`.
-FAST_MOTION, MIN_FAST_MERIT = 0.07, 0.5
+# A narrow crop magnifies motion, so a take that moves this much may not be slight at all.
+MIN_CROP_MERIT, FAST_MOTION = 0.5, 0.07
 
 # Lips move this long before and after the sound.
 LIPS_SECONDS = 0.1
 # A wide shot needs no character, but more empty ones than this share would be a travelogue.
-MAX_SCENERY_SHARE = 0.2
+# The same goes for the shots that a narrow frame leaves slight.
+MAX_WEAK_SHARE = 0.2
 
 IN_THE_ENDING = "in the end of the story (--spoiler-guard)"
 TALKING = "someone is seen talking"
@@ -154,9 +155,9 @@ def is_empty(take: Take) -> bool:
     return take.character < MIN_CHARACTER_CHANCE
 
 
-def is_lost(take: Take, ratio: float) -> bool:
-    """Whether a frame of this ratio would show only a blur of it."""
-    return take.stimuli.motion > FAST_MOTION and crop_merit(take.subjects, ratio) < MIN_FAST_MERIT
+def is_slight(take: Take, ratio: float) -> bool:
+    """Whether a frame of this ratio would show little that can be recognised."""
+    return crop_merit(take.subjects, ratio) < MIN_CROP_MERIT
 
 
 def look_alike(one: Take, other: Take) -> bool:
@@ -206,14 +207,22 @@ def sift(
         allowed_from = Leniency.SCENERY if take.is_wide else Leniency.TALK
         if not why and leniency < allowed_from and bounds.shows_talk(take):
             why = TALKING
-        if not why and leniency < Leniency.LOOK_ALIKES and ratio and is_lost(take, ratio):
-            why = "too fast for so narrow a frame"
         if why or twin:
             dropped[take] = why or f"{TWIN} {twin and twin.start:.1f} s"
         else:
             pool.append(take)
     if leniency < Leniency.SCENERY:
-        scenery = [take for take in pool if is_empty(take)]
-        room = round(MAX_SCENERY_SHARE / (1 - MAX_SCENERY_SHARE) * (len(pool) - len(scenery)))
-        dropped |= dict.fromkeys(scenery[max(room, 1) :], "one wide without a character too many")
+        empty = [take for take in pool if is_empty(take)]
+        dropped |= dict.fromkeys(_too_many(empty, pool), "one wide without a character too many")
+    if ratio and leniency < Leniency.LOOK_ALIKES:
+        slight = [take for take in pool if is_slight(take, ratio)]
+        fast = [take for take in slight if take.stimuli.motion > FAST_MOTION]
+        steady, rest = ([take for take in own if take not in fast] for own in (slight, pool))
+        dropped |= dict.fromkeys([*fast, *_too_many(steady, rest)], "lost in so narrow a frame")
     return [take for take in pool if take not in dropped], dropped
+
+
+def _too_many(weak: Sequence[Take], pool: Sequence[Take]) -> Sequence[Take]:
+    """The last of the `weak` takes, which make them more than their share of the pool."""
+    room = MAX_WEAK_SHARE / (1 - MAX_WEAK_SHARE) * (len(pool) - len(weak))
+    return weak[max(round(room), 1) :]
