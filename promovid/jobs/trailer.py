@@ -213,13 +213,17 @@ class TrailerProduction(Production[TrailerSettings]):
             > cast(TrailerSettings, kept.settings).spoiler_guard
         )
         bounds = film_bounds(film.survey, settings)
-        barred = bounds.barred if is_stricter else bounds.excluded
+        barred = [*bounds.excluded, *filter(None, [options.title_at])]
+        barred += [(bounds.spoiler_start, math.inf)] * is_stricter
         shots, notices = revise.reworded(self.shots, film.path, settings, options, barred)
-        struck = revise.struck_shots(shots, film, settings, guard_is_stricter=is_stricter)
+        struck = revise.struck_shots(shots, self.shots, film, barred, settings)
         is_directed = bool(options.more or options.less)
         if struck or settings.include or is_directed:
             film = directed()
-            notices += (*(() if is_stricter else self.strikes(struck)), *film.direction.notices)
+            notices += (
+                *(() if is_stricter or options.title_at else self.strikes(struck)),
+                *film.direction.notices,
+            )
             proposals = revise.revise(
                 shots,
                 struck,

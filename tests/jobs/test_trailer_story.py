@@ -158,6 +158,13 @@ def test_an_included_line_is_heard_once(tmp_path, is_kept):
     assert [text for text, *_ in heard(plan)].count(cue.text) == 1
 
 
+def test_a_speaker_goes_with_an_excluded_line(tmp_path):
+    save_plan(first := plan_one(SAMPLES / "film.mp4", **SPOKEN), tmp_path / "first.json")
+    start, end = next(s for _, s, _ in heard(first) if any(overlaps(s, c) for c in spans(first)))
+    plan = plan_one(SAMPLES / "film.mp4", keep=tmp_path / "first.json", exclude=[(end - 0.2, end)])
+    assert not any(overlaps((start + 0.2, end - 0.2), span) for span in spans(plan))
+
+
 def test_a_narrow_frame_takes_few_shots_that_its_crop_would_lose(film, monkeypatch):
     def merit(subjects, ratio):
         return float(ratio > 1 or subjects not in slight)

@@ -38,7 +38,7 @@ from promovid.media.sampling import map_spans
 from promovid.media.video import TIME_SLACK, Frame, Video
 from promovid.span import Span
 
-VERSION = 6
+VERSION = 7
 # One sample in this many is also kept large, for the models and to look for type.
 LARGE_EVERY = 4
 # A shot that loses this much of its contrast is blank for a time, or fades slower than a window.
@@ -65,6 +65,7 @@ class Take:
     aesthetics: float
     arousal: float
     text: float
+    overlaid_text: float  # the most of `text` in the frames judged, but for what is in the scene
     character: float
     stimuli: Stimuli
 
@@ -246,7 +247,8 @@ def _take(span: Span, samples: Sequence[_Sample]) -> Take | None:
         subjects=find_subjects(picture, perceived),
         aesthetics=perceived.aesthetics,
         arousal=perceived.arousal,
-        text=max(0 if is_in_scene(own.meaning) else own.text for own in judged),
+        text=perceived.text,
+        overlaid_text=max(0 if is_in_scene(own.meaning) else own.text for own in judged),
         character=perceived.character,
         stimuli=stimuli(np.array([s.time for s in own]), [s.small for s in own], perceived.dino),
     )

@@ -26,7 +26,7 @@ from promovid.planning.trailer.ending import (
 from promovid.planning.trailer.fixtures import LOGO_SECONDS, Fixture, logo_fixtures
 from promovid.planning.trailer.rules import CONCESSIONS, TWIN, Bounds, Leniency, leniencies, sift
 from promovid.planning.trailer.slots import Act, Slot, Slotting
-from promovid.span import OVERLAP_SLACK
+from promovid.span import OVERLAP_SLACK, overlaps
 
 # No rule yields for a trailer that has this share of its length.
 ENOUGH_OF_WANTED = 0.75
@@ -120,9 +120,9 @@ def lay_out(brief: Brief) -> Cut | None:
     if cut and cut.shortened and cut.lines < wanted:
         # A film that is nearly all talk has few shots to spare, and its lines matter more.
         plainer = (
-            _longest_cut(brief, each, PaceLoss.EVEN, seconds)
-            for each in Leniency
-            if each < Leniency.TALK
+            _longest_cut(brief, leniency, pace_loss, seconds)
+            for leniency in (Leniency.SCENERY, Leniency.LOOK_ALIKES)
+            for pace_loss in PaceLoss
         )
         return max([cut, *filter(None, plainer)], key=lambda each: min(each.lines, wanted))
     return cut
@@ -183,8 +183,11 @@ def _longest_cut(
 ) -> Cut | None:
     target = brief.target
     taken = [fixture.take for fixture in brief.every_fixture if fixture.take]
+    # A line that is heard elsewhere is not then seen unheard.
+    said = [fixture.cue[:2] for fixture in brief.every_fixture if fixture.cue]
+    takes = [take for take in brief.takes if not any(overlaps(take.span, span) for span in said)]
     pool, dropped = sift(
-        by_appeal(brief.takes, brief.judge), brief.bounds, leniency, taken, brief.judge.ratio
+        by_appeal(takes, brief.judge), brief.bounds, leniency, taken, brief.judge.ratio
     )
     room = sum(take.seconds for take in pool) + sum(f.seconds[2] for f in brief.every_fixture)
     tries = list(_lengths(target, full_seconds))

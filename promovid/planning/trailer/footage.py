@@ -80,7 +80,14 @@ def gather_footage(
 ) -> Finds:
     survey, bounds = film.survey, film.bounds(settings)
     spans = ((start, min(end, survey.duration)) for start, end in settings.include)
-    included = [_included(film, span, bounds) for span in spans]
+    included: list[Fixture] = []
+    for span in spans:
+        shown = [
+            f.take.span
+            for f in included
+            if f.take and not overlaps(f.take.span, (span[0], span[1] + 0.01))
+        ]
+        included.append(_included(film, span, bounds, shown))
     takes = _shortlisted(film, settings, bounds, seconds)
     limit = rules.text_limit(takes)
 
@@ -148,8 +155,11 @@ def _reaction_windows(takes: Sequence[Take], count: int) -> list[Span]:
     return [(take.end, round(take.end + REACTION_SECONDS, 6)) for take in lively[:count]]
 
 
-def _included(film: Film, span: Span, bounds: Bounds) -> Fixture:
-    """The shot at a moment, or the longest shot of a range, whatever the rules say of it."""
+def _included(film: Film, span: Span, bounds: Bounds, shown: Sequence[Span]) -> Fixture:
+    """The shot at a moment, or the longest shot of a range, whatever the rules say of it.
+
+    It keeps clear of the footage that is `shown` for other moments.
+    """
     middle, is_moment = sum(span) / 2, span[0] == span[1]
     half = MOMENT_SECONDS if is_moment else min(span[1] - span[0], MAX_INCLUDED_SECONDS) / 2
     reach = max(half, MIN_TAKE_SECONDS)
@@ -169,6 +179,8 @@ def _included(film: Film, span: Span, bounds: Bounds) -> Fixture:
     take = max(takes, key=lambda t: t.start <= middle + 0.001 < t.end if is_moment else t.seconds)
     own = Bounds(math.inf, math.inf, bounds.excluded, talk=bounds.talk)
     take, cue = own.trimmed(take), line_at(film.dialogue, span)
+    parts = (p for p in rules.parts_outside(take, shown) if p.start <= middle < p.end)
+    take = next(parts, take)
     cue = cue if cue and not own.reason(cue[:2]) else None
     moment = middle if is_moment else sum(take.span) / 2
     if is_moment:  # of a range, all is wanted

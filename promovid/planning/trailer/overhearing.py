@@ -54,6 +54,17 @@ def with_room_for_new_lines(shots: Sequence[Shot], old: Sequence[Shot]) -> Itera
         yield shot.changed(line=None) if is_in_the_way and number not in new else shot
 
 
+def lines_in_the_way(shots: Sequence[Shot], number: int, cue: Cue | None) -> int:
+    """How many would go if that shot gave its place to another, which has this line."""
+    starts = _starts(shots)
+    span = starts[number], starts[number] + (cue.end - cue.start if cue else 0)
+    return sum(
+        n == number or overlaps(span, _heard(shot, starts[n]))
+        for n, shot in enumerate(shots)
+        if shot.line
+    )
+
+
 def _starts(shots: Sequence[Shot]) -> list[float]:
     return list(accumulate((shot.seconds or MOMENT_SECONDS for shot in shots[:-1]), initial=0.0))
 

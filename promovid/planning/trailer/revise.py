@@ -18,8 +18,8 @@ from promovid.planning.trailer.costs import Excerpt, Judge, fits
 from promovid.planning.trailer.cut import Brief, by_appeal
 from promovid.planning.trailer.filling import History, fill, fixed_excerpts
 from promovid.planning.trailer.fixtures import Fixture, quotation
-from promovid.planning.trailer.footage import MOMENT_SECONDS, Film, film_bounds, gather_footage
-from promovid.planning.trailer.overhearing import with_room_for_new_lines
+from promovid.planning.trailer.footage import MOMENT_SECONDS, Film, gather_footage
+from promovid.planning.trailer.overhearing import line_of, lines_in_the_way, with_room_for_new_lines
 from promovid.planning.trailer.planner import dropped, own_title, shot_of
 from promovid.planning.trailer.rules import flaw, leniencies, sift
 from promovid.planning.trailer.slots import Act, Slot
@@ -68,15 +68,26 @@ def reworded(
 
 
 def struck_shots(
-    shots: Sequence[Shot], film: Film, settings: TrailerSettings, *, guard_is_stricter: bool
+    shots: Sequence[Shot],
+    old: Sequence[Shot],
+    film: Film,
+    barred: Sequence[Span],
+    settings: TrailerSettings,
 ) -> set[int]:
-    """An editor may have placed a shot in the ending, so only a stricter guard strikes it."""
-    bounds = film_bounds(film.survey, settings)
+    """Those that show what is `barred`, or a line that they had as `old` and have lost.
+
+    Only an exclusion strikes a shot that was asked for.
+    """
+    lost = [
+        (was.line.start, was.line.end)
+        for was, shot in zip(old, shots, strict=False)
+        if was.line and not shot.line
+    ]
     return {
         number
         for number, span in _shown(shots, film).items()
-        if any(overlaps(span, excluded) for excluded in bounds.excluded)
-        or (guard_is_stricter and span[1] > bounds.spoiler_start and shots[number].why != ASKED)
+        for other in (settings.exclude if shots[number].why == ASKED else [*barred, *lost])
+        if overlaps(span, other)
     }
 
 
@@ -103,13 +114,7 @@ def revise(
         place, fixture = number / len(shots), None if number in struck else KEPT
         act = _act_of(shots[number], is_first=number == min(shown, default=0))
         slots.append(Slot(end - frames[number], frames[number], place, place, fixture, act))
-    moments = [included.moment or 0 for included in found.included]
-    shots = [
-        shot.changed(why=ASKED)
-        if n in shown and any(shown[n][0] <= at < shown[n][1] for at in moments)
-        else shot
-        for n, shot in enumerate(shots)
-    ]
+    old, shots = shots, list(shots)
     for included in found.included:
         _make_room(included, shots, slots, shown, target)
     kept = {number: span for number, span in shown.items() if slots[number].fixture is KEPT}
@@ -119,13 +124,19 @@ def revise(
     for _ in range(settings.variants):
         excerpts, barred = _refill(slots, fixed, list(kept.values()), brief, history)
         revised = [
-            old
+            shot
             if slot.fixture is KEPT
-            else _in_place_of(old, shot_of(film, brief, slot, excerpts, n))
-            for n, (old, slot) in enumerate(zip(shots, slots, strict=True))
+            else _in_place_of(shot, shot_of(film, brief, slot, excerpts, n))
+            for n, (shot, slot) in enumerate(zip(shots, slots, strict=True))
         ]
-        heard = with_room_for_new_lines(revised, shots)
-        proposals.append(Proposal(tuple(heard), dropped(film, brief, barred)))
+        heard = tuple(with_room_for_new_lines(revised, old))
+        said = {shot.line.text for shot in heard if shot.line}
+        notices = (
+            f"{shot.place or shot.name}: its line makes way for --include, and is not heard."
+            for shot in old
+            if shot.line and shot.line.text not in said
+        )
+        proposals.append(Proposal(heard, dropped(film, brief, barred), tuple(notices)))
     return proposals
 
 
@@ -156,8 +167,7 @@ def _misdirected(
 
 def _in_place_of(old: Shot, new: Shot) -> Shot:
     """Its words stay. So does its line, which is then heard over the new picture."""
-    line = new.line or (old.line if new.why != ASKED else None)
-    return new.changed(text=old.text, caption=old.caption, line=line)
+    return new.changed(text=old.text, caption=old.caption, line=new.line or old.line)
 
 
 def _shown(shots: Sequence[Shot], film: Film) -> dict[int, Span]:
@@ -188,7 +198,7 @@ def _refill(
 
 def _make_room(
     fixture: Fixture,
-    shots: Sequence[Shot],
+    shots: list[Shot],
     slots: list[Slot],
     shown: dict[int, Span],
     target: Target,
@@ -199,15 +209,18 @@ def _make_room(
     """
     take, moment = fixture.take, fixture.moment
     assert take and moment is not None
-    if any(start <= moment < end and slots[n].fixture is KEPT for n, (start, end) in shown.items()):
-        return
+    for number, (start, end) in shown.items():
+        if start <= moment < end and slots[number].fixture is KEPT:
+            line = line_of(fixture.cue) if fixture.cue else shots[number].line
+            shots[number] = shots[number].changed(why=ASKED, line=line)
+            return
     options = [
         (
             -round(slots[n].frames / target.fps) if fixture.seconds[1] > MOMENT_SECONDS else 0,
             slots[n].act in ("climax", "button"),
             not overlaps(shown[n], take.span),
+            lines_in_the_way(shots, n, fixture.cue),
             slots[n].fixture is KEPT,
-            shots[n].line is not None,
             abs(shown[n][0] - take.start),
             n,
         )
@@ -222,6 +235,7 @@ def _make_room(
         )
     best = min(options)[-1]
     slots[best] = replace(slots[best], fixture=fixture)
+    shots[best] = shots[best].changed(line=fixture.cue and line_of(fixture.cue))
     # Any other slot with this shot in it would now show it twice.
     for number in shown:
         if overlaps(shown[number], take.span) and slots[number].fixture is KEPT:

@@ -131,7 +131,7 @@ def text_limit(takes: Sequence[Take]) -> float:
 
 
 def with_text_marked(take: Take, limit: float) -> Take:
-    return replace(take, lettered=take.lettered or take.text > limit)
+    return replace(take, lettered=take.lettered or take.overlaid_text > limit)
 
 
 def flaw(take: Take, leniency: Leniency = Leniency.NONE) -> str | None:

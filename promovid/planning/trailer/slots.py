@@ -9,6 +9,7 @@ from typing import Literal
 import numpy as np
 
 from promovid.cue import LEAD_SECONDS, TAIL_SECONDS
+from promovid.planning.rhythm.flurry import QUICK_SECONDS
 from promovid.planning.rhythm.montage import Timeline
 from promovid.planning.trailer.fixtures import Fixture
 
@@ -88,7 +89,11 @@ class Slotting:
         if not options:
             return False
         _, start, end = min(options)
-        clear = {c for c in cuts if not start - self._remnant < c < end + self._remnant}
+        # Before the flurry, a shot as short as its own would be a stutter.
+        reaches = {
+            c: QUICK_SECONDS * self._fps if c < self._story_end else self._remnant for c in cuts
+        }
+        clear = {c for c, reach in reaches.items() if not start - reach < c < end + reach}
         fixtures = {slot.start_frame: slot.fixture for slot in fixed} | {start: fixture}
         edges = pairwise(sorted({*clear, *walls, start, end}))
         self.slots = [Slot(a, b - a, fixture=fixtures.get(a)) for a, b in edges]
@@ -189,10 +194,17 @@ class Slotting:
         logos = (s.end_frame for s in self.slots[:1] if s.fixture and s.fixture.card)
         opened = max(logos, default=0) + OPENING_SECONDS * self._fps
         is_misplaced = end > self._story_end or (start < opened and (fixture.take or fixture.card))
+        is_reversed = any(
+            slot.fixture
+            and slot.fixture.moment is not None
+            and fixture.moment is not None
+            and (slot.fixture.moment < fixture.moment) != (slot.start_frame < start)
+            for slot in self.slots
+        )
         return (
             abs((first + last) / 2 / whole - fixture.place)
             + LENGTH_COST * abs((end - start) / self._fps - fixture.seconds[1])
-            + MISPLACED_COST * bool(is_misplaced)
+            + MISPLACED_COST * (bool(is_misplaced) + is_reversed)
         )
 
     def _heard(self, fixture: Fixture, start: int, end: int) -> tuple[float, float]:
