@@ -78,7 +78,9 @@ def load_kept(
     def names(part: Any) -> dict[str, Any]:
         own = named(getattr(part, "source", None))
         beside = tuple(named(file) or file for file in getattr(part, "beside", ()))
-        return {key: value for key, value in (("source", own), ("beside", beside)) if value}
+        (wash,) = renamed([part.wash]) if getattr(part, "wash", None) else [None]
+        found = {"source": own, "beside": beside, "wash": wash}
+        return {key: value for key, value in found.items() if value}
 
     plan = None if path.suffix.lower() in STORYBOARD_SUFFIXES else load_plan(path)
     if plan:

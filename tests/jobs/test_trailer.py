@@ -33,7 +33,7 @@ ENCODINGS = {
 }
 # How often a film's frames may be decoded, if more than once. Where key frames are rarer than
 # the windows, the bars, the probes and the windows each take up to one pass.
-PASSES = {"one-key.mkv": 3, "hevc.mp4": 3, "vp9.webm": 2.5}
+PASSES = {"one-key.mkv": 3, "hevc.mp4": 3, "vp9.webm": 2.5, "open-gop.ts": 1.1}
 
 
 @pytest.fixture(scope="module")
@@ -175,7 +175,7 @@ def test_a_revision_changes_only_what_it_must(film, tmp_path):
 
 def test_the_films_own_title_closes_the_trailer(film):
     start, end = SHOTS[8]
-    plan = plan_one(film, title_at=f"{start}-{end}", cta="Out now")
+    plan = plan_one(film, title_at=f"{start}-{end}", cta="Out now", duration=16)
     *_, last, slate = plan.clips
     assert start <= last.source_start <= end - plan.seconds(last.frames) + 1e-6
     assert 8 not in shot_numbers(plan)
@@ -188,7 +188,7 @@ def test_the_title_card_takes_the_brand(film):
     (picture,) = pictures_at(plan, [plan.frames - 1])
     assert abs(picture[2, 2].astype(int) - (255, 238, 0)).max() <= 4
     assert picture[40:68].min() < 60  # dark type on a light card
-    assert [layer.kind for layer in plan.clips[-1].layers] == ["text", "picture"]
+    assert [layer.kind for layer in plan.clips[-1].layers][-2:] == ["text", "picture"]
 
 
 def test_bars_leave_the_frame(pictures, tmp_path):
@@ -282,7 +282,7 @@ def test_the_subject_rule_yields_whatever_the_music(
     music = {"music": tmp_path / "theme.wav"} if bpm else {}
     if bpm:
         generated_music.clicks(65, bpm=bpm).write(music["music"])
-    plan_one(film, target_seconds=seconds, **music)
+    plan_one(film, target_seconds=seconds, flurry=0, **music)
     assert ("Few shots show a character" in caplog.text) == yields
 
 

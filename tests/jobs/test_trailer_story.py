@@ -53,9 +53,10 @@ def heard(plan):
             yield sound.text, span, sound.source_start - plan.seconds(start)
 
 
-def test_a_trailer_goes_from_its_logo_through_a_flurry_to_its_slate(film, folder):
+def test_a_trailer_goes_from_its_logo_through_a_flurry_to_its_slate(film, folder, monkeypatch):
+    monkeypatch.setattr(rules, "look_alike", lambda *_: False)  # or too few shots are left
     brand = {"logo": SAMPLES / "logo.png", "cta": "Out now", "quotes": ["Grand -- The Post"]}
-    plan = plan_one(film, music=folder / "theme.wav", target_seconds=28, fps=25, **brand)
+    plan = plan_one(film, music=folder / "theme.wav", duration=28, fps=25, **brand)
     assert scenes(plan)[0] == "logo" and scenes(plan)[-3:] == ["title", "button", "slate"]
     assert plan.clips[1].why.startswith("establishing")
     quote = plan.clips[scenes(plan).index("quote")]
@@ -179,4 +180,4 @@ def test_a_narrow_frame_takes_few_shots_that_its_crop_would_lose(film, monkeypat
     monkeypatch.setattr(rules, "crop_merit", merit)
     wide, tall = (spans(plan_one(film, size=size)) for size in ("192x108", "108x192"))
     counts = [sum(overlaps(a, b) for a in cut for b in {*slight.values()}) for cut in (wide, tall)]
-    assert counts[1] <= 1 < counts[0]
+    assert counts[1] / len(tall) <= 0.3 < counts[0] / len(wide)

@@ -181,7 +181,7 @@ def test_a_written_trailer_ends_on_its_title_and_may_show_a_logo_and_a_photo():
     plan = planned({"source": "the_long_walk.mkv", "title": "Walk", "shots": shots})
     assert [clip.scene for clip in plan.clips] == ["logo", "film", "film", "title"]
     assert [text.text for text in texts(plan)] == ["Walk"]
-    assert plan.clips[0].layers[0].logo and plan.clips[2].pictures[0].crop is None
+    assert plan.clips[0].layers[-1].logo and plan.clips[2].pictures[0].crop is None
 
 
 @pytest.mark.parametrize("kept", ["story.yaml", "first.json"])

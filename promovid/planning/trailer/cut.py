@@ -38,6 +38,8 @@ MIN_DISTINCT_SHOTS, MAX_TWINS_A_SHOT = 3, 3
 MIN_PACE_SHARE, SHORTENING = 0.8, 0.88
 # Nor may it lose more than the rest of its flurry.
 MIN_FLURRY_SHARE = 0.6
+# With fewer shots than this, none can be spared for a flash.
+MIN_SHOTS_FOR_FLURRY = 8
 MIN_TRAILER_SECONDS, MIN_LINES = 2.0, 3
 # Of look-alikes the longer is worth more, because it fits more slots.
 LENGTH_APPEAL_A_SECOND = 0.25
@@ -222,7 +224,6 @@ def _timeline(brief: Brief, asked: float, ending: Ending) -> partial[Timeline]:
         opening_shot_seconds=settings.opening_shot_seconds,
         climax_shot_seconds=settings.climax_shot_seconds,
         title_seconds=ending.seconds,
-        flurry=settings.flurry,
         montage=settings.montage,
         playing=Playing.of(settings, brief.variant),
     )
@@ -234,18 +235,19 @@ def _timelines(
     """A pace that is kept may still be a little slower than wanted."""
     settings = brief.settings
     most = takes + sum(bool(fixture.take or fixture.card) for fixture in brief.fixtures) + 1
+    flurry = settings.flurry * (most > MIN_SHOTS_FOR_FLURRY)
     if pace_loss == PaceLoss.KEPT:
-        yield (wanted := timeline())
-        if most >= MIN_PACE_SHARE * (1 - settings.flurry / 4) * len(wanted.slots):
+        yield (wanted := timeline(flurry=flurry))
+        if most >= MIN_PACE_SHARE * (1 - flurry / 4) * len(wanted.slots):
             # A button and the recutting for lines may need a shot or two more.
             counts = range(min(most, len(wanted.slots) - 1), max(most - 3, 1), -1)
-            thinner = (timeline(max_slots=count) for count in counts)
+            thinner = (timeline(max_slots=count, flurry=flurry) for count in counts)
             yield from (t for t in thinner if _quick(t) >= MIN_FLURRY_SHARE * _quick(wanted))
         return
     even = (settings.opening_shot_seconds + settings.climax_shot_seconds) / 2
     for count in range(most, max(most - 3, 1), -1):
         if pace_loss == PaceLoss.SLOWED:
-            yield timeline(max_slots=count, flurry=settings.flurry / 2)
+            yield timeline(max_slots=count, flurry=flurry / 2)
             yield timeline(max_slots=count, flurry=0)
         else:
             yield timeline(
