@@ -101,6 +101,7 @@ def cheap_models(patch, cache_folder):
 
     patch.setenv("PROMOVID_CACHE", str(cache_folder))
     patch.setattr(refine, "perceive", perceive)
+    patch.setattr(refine, "picture_meaning", lambda picture: perceive([picture])[0].meaning)
     patch.setattr(survey, "perceive", perceive)
     patch.setattr(focus, "dino_features", dino_features)
     patch.setattr(focus, "LIKENESS", -1)  # to the stand-in, no crop looks like its picture

@@ -30,7 +30,13 @@ from promovid.analysis.film.stimuli import (
 )
 from promovid.analysis.film.subjects import SUBJECTS_VERSION, Subjects, find_subjects
 from promovid.analysis.film.survey import Survey
-from promovid.analysis.picture.perception import PERCEPTION_VERSION, grade, perceive
+from promovid.analysis.picture.perception import (
+    PERCEPTION_VERSION,
+    chance,
+    grade,
+    perceive,
+    picture_meaning,
+)
 from promovid.arrays import Floats, Pixels
 from promovid.files.digest import file_key
 from promovid.geometry import Box
@@ -38,7 +44,7 @@ from promovid.media.sampling import map_spans
 from promovid.media.video import TIME_SLACK, Frame, Video
 from promovid.span import Span
 
-VERSION = 7
+VERSION = 8
 # One sample in this many is also kept large, for the models and to look for type.
 LARGE_EVERY = 4
 # A shot that loses this much of its contrast is blank for a time, or fades slower than a window.
@@ -48,6 +54,8 @@ GHOST_SECONDS = 0.17
 # Above this width a shot shows whole figures with room round them, or only a place.
 WIDE = 0.22
 MIN_CHARACTER_CHANCE = 0.5
+# A film's title comes within this share of it, or this time.
+TITLES_SHARE, TITLES_SECONDS = 0.15, 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,11 +124,17 @@ def refine(
     found = {span: cache.load(_Takes, (common, span)) for span in windows}
     missing = [span for span, window in found.items() if window is None]
 
+    titles_end = max(TITLES_SHARE * survey.duration, TITLES_SECONDS)
+
     def examine(video: Video, span: Span, frames: Iterator[Frame]) -> _Takes:
         stretches, samples = _read(video, span, frames, survey.content, cuts_only)
         lit = [_without_fades(stretch, samples) for stretch in stretches]
         lit = sorted(lit, key=lambda stretch: stretch[0] - stretch[1])[:most]
-        takes = (_take(part, samples) for part in sorted(lit) if part[1] - part[0] >= min_seconds)
+        takes = (
+            _take(part, samples, titles_end)
+            for part in sorted(lit)
+            if part[1] - part[0] >= min_seconds
+        )
         window = _Takes(tuple(take for take in takes if take))
         cache.store((common, span), window)
         advance(1)
@@ -223,7 +237,7 @@ def _without_fades(span: Span, samples: Sequence[_Sample]) -> Span:
     return own[first].time if first else span[0], own[last].time if last < len(own) - 1 else span[1]
 
 
-def _take(span: Span, samples: Sequence[_Sample]) -> Take | None:
+def _take(span: Span, samples: Sequence[_Sample], titles_end: float) -> Take | None:
     own = _within(span, samples)
     large = [(sample.time, sample.large) for sample in own if sample.large is not None]
     if not own:
@@ -232,23 +246,26 @@ def _take(span: Span, samples: Sequence[_Sample]) -> Take | None:
     moment, picture = min(large, key=lambda pair: abs(pair[0] - sum(span) / 2))
     seen, perceived = frame_condition(picture), perceive([picture])[0]
     others = [other for _, other in (*large[:-1:2], large[-1]) if other is not picture]
-    lined = [perceived] * bool(seen.lines) + perceive([p for p in others if _has_type(p)])
+    lined = [perceived.meaning] * bool(seen.lines)
+    lined += [picture_meaning(other) for other in others if _has_type(other)]
     # A title fades in and out over scenery, in letters too large to be found as a line.
-    is_scenery = perceived.character < MIN_CHARACTER_CHANCE
-    judged = [perceived, *perceive([*others[:1], *others[1:][-1:]] * is_scenery)]
+    may_be_titled = perceived.character < MIN_CHARACTER_CHANCE and span[0] < titles_end
+    ends = [*others[:1], *others[1:][-1:]] * may_be_titled
+    texts = [(perceived.meaning, perceived.text)]
+    texts += [(meaning, chance(meaning, "text")) for meaning in map(picture_meaning, ends)]
     return Take(
         start=float(span[0]),
         end=float(span[1]),
         moment=moment,
         condition=seen,
-        lettered=not all(is_in_scene(own.meaning) for own in lined),
+        lettered=not all(map(is_in_scene, lined)),
         embedding=perceived.dino.embedding,
         meaning=perceived.meaning,
         subjects=find_subjects(picture, perceived),
         aesthetics=perceived.aesthetics,
         arousal=perceived.arousal,
         text=perceived.text,
-        overlaid_text=max(0 if is_in_scene(own.meaning) else own.text for own in judged),
+        overlaid_text=max(0 if is_in_scene(meaning) else text for meaning, text in texts),
         character=perceived.character,
         stimuli=stimuli(np.array([s.time for s in own]), [s.small for s in own], perceived.dino),
     )

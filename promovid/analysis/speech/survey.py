@@ -1,26 +1,30 @@
 """Where a whole film has a voice, and how clearly it is heard. No words are read."""
 
-from collections.abc import Iterator
+import math
+import threading
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from pathlib import Path
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from promovid import progress
+from promovid import cores, progress
 from promovid.analysis.cache import cached
 from promovid.analysis.speech.silero import STEP
-from promovid.analysis.speech.voice import VOICE_RATE, fresh_chances, runs
+from promovid.analysis.speech.voice import FRESH_STEPS, VOICE_RATE, fresh_chances, runs
 from promovid.arrays import Floats
 from promovid.files.digest import file_key
 from promovid.media.audio import Audio
 from promovid.span import Span
 
-VERSION = 1
+VERSION = 2
 STEP_SECONDS = STEP / VOICE_RATE
 SILENCE_POWER = 1e-10
+PART_STEPS = 64 * FRESH_STEPS  # about four minutes
 # A voice reaches the first chance somewhere, and lasts while it stays above the second.
 SURE_CHANCE, LASTING_CHANCE = 0.6, 0.3
 # The detector runs on through a short pause, but the level falls this far under that nearby.
@@ -93,23 +97,48 @@ def survey_voices(path: Path, track: str | None = None) -> VoiceSurvey:
 
 
 def _survey(path: Path, track: str | None) -> VoiceSurvey:
-    powers = [np.zeros(0, np.float32)]
+    """A long film is read in parts, on several cores."""
+    with Audio(path, track) as sound:
+        seconds = sound.claimed_seconds
+    starts = range(0, max(int(seconds / STEP_SECONDS) - PART_STEPS // 2, 1), PART_STEPS)
+    stopped = threading.Event()
 
-    def measured(sound: Audio, advance: progress.Advance) -> Iterator[Floats]:
-        held = powers[0]
-        for left, right in sound.blocks(0, VOICE_RATE):
-            held = np.concatenate([held, (left + right) / 2])
-            whole, held = np.split(held, [len(held) // STEP * STEP])
-            powers.append(whole.reshape(-1, STEP).var(axis=1))
-            yield whole
-            advance(len(whole) / VOICE_RATE)
+    def read(first: int) -> tuple[Floats, Floats]:
+        powers = [np.zeros(0, np.float32)]
+
+        def measured(blocks: Iterable[Floats]) -> Iterator[Floats]:
+            for whole in takewhile(lambda _: not stopped.is_set(), blocks):
+                powers.append(whole.reshape(-1, STEP).var(axis=1))
+                yield whole
+                advance(len(whole) / VOICE_RATE)
+
+        steps = math.inf if first == starts[-1] else PART_STEPS
+        with Audio(path, track, dialogue=True) as sound:
+            chances = fresh_chances(measured(_whole_steps(sound, first, steps)))
+        missing = (0, 0 if first == starts[-1] else PART_STEPS - len(chances))
+        return np.pad(chances, missing), np.pad(np.concatenate(powers), missing)
 
     with (
-        Audio(path, track, dialogue=True) as sound,
-        progress.task(f"Finding speech in {path.name}", sound.claimed_seconds) as advance,
+        progress.task(f"Finding speech in {path.name}", seconds) as advance,
+        ThreadPoolExecutor(cores.available()) as pool,
     ):
-        chances = fresh_chances(measured(sound, advance))
-    return VoiceSurvey(chances, 10 * np.log10(np.concatenate(powers) + SILENCE_POWER))
+        try:
+            chances, powers = map(np.concatenate, zip(*pool.map(read, starts), strict=True))
+        finally:
+            stopped.set()
+    return VoiceSurvey(chances, 10 * np.log10(powers + SILENCE_POWER))
+
+
+def _whole_steps(sound: Audio, first: int, steps: float) -> Iterator[Floats]:
+    """Mono blocks of whole steps, `steps` in all."""
+    held = np.zeros(0, np.float32)
+    for left, right in sound.blocks(first * STEP_SECONDS, VOICE_RATE):
+        held = np.concatenate([held, (left + right) / 2])
+        count = int(min(len(held) // STEP, steps))
+        whole, held = np.split(held, [count * STEP])
+        yield whole
+        if not (steps := steps - count):
+            return
 
 
 def utterances_of(voiced: list[Span]) -> Iterator[Span]:

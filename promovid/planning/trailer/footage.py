@@ -34,6 +34,8 @@ TAKES_A_SECOND, SECOND_LOOK = 0.5, 1.35
 # --more asks for.
 ACTIONS_A_SECOND, REACTIONS_A_SECOND, WANTED_A_SECOND = 0.3, 0.1, 0.4
 REACTION_SECONDS = 2.0
+# In a long film those fill the flurry, and the shortlist need serve only this share of the trailer.
+STORY_SHARE = 0.8
 # The longest opening slot is about this many times the wanted length.
 OPENING_SPREAD = 1.25
 MAX_INCLUDED_SECONDS = 10.0
@@ -88,7 +90,8 @@ def gather_footage(
             if f.take and not overlaps(f.take.span, (span[0], span[1] + 0.01))
         ]
         included.append(_included(film, span, bounds, shown))
-    takes = _shortlisted(film, settings, bounds, seconds)
+    is_shared = settings.flurry and survey.duration > LONG_FILM_SECONDS
+    takes = _shortlisted(film, settings, bounds, seconds * (STORY_SHARE if is_shared else 1))
     limit = rules.text_limit(takes)
 
     def takes_in(windows: Sequence[Span], most: int) -> list[list[Take]]:
