@@ -58,7 +58,7 @@ def edit(path: Path, track: np.ndarray, seconds: float, kind: str) -> Edit:
 def plan_of(path: Path, music: MusicFeatures, passage: Passage) -> Plan:
     shot = Booking(Shot(card=""), "card", Scene(), (), frames=passage.frames)
     timing = Timing([shot], timeline_of(music, passage, [0, passage.frames]), [None], [])
-    played, clip = scored(path, music, timing, None, []), Clip(frames=passage.frames)
+    played, clip = scored(path, music, timing, None, {}), Clip(frames=passage.frames)
     return Plan(version=2, fps=FPS, width=16, height=16, music=played, clips=(clip,))
 
 

@@ -72,7 +72,7 @@ styles:
 sound:
   arcs:
     promo: {}
-    trailer: {rise_db: 10, stop_seconds: 0.45, stops_for_line: true}
+    trailer: {rise_db: 12, stop_seconds: 0.45, stops_for_line: true}
   effects:
     hit: {source: builtin:hit, seconds: 3, level_db: -1}
     soft hit: {source: builtin:hit, seconds: 3, level_db: -9}

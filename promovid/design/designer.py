@@ -11,7 +11,7 @@ from promovid.analysis.music.features import MusicFeatures
 from promovid.design import motion
 from promovid.design.captions import band_height, captions_of, draws_captions, is_for_feeds
 from promovid.design.effects import effects_of
-from promovid.design.music import scored
+from promovid.design.music import line_level_db, scored
 from promovid.design.narration import Voice, narrated, voice_sounds
 from promovid.design.palette import Palette
 from promovid.design.scenes import Booking, Brand, book, unshown
@@ -24,12 +24,14 @@ from promovid.formats.layouts import Join
 from promovid.formats.look import Look
 from promovid.formats.plan import VERSION, Clip, Plan, Sound, Transition
 from promovid.formats.prices import saving, states_saving
+from promovid.formats.scoring import Arc
 from promovid.formats.settings import PromoSettings, Settings
 from promovid.formats.storyboard import Shot
 from promovid.planning.rhythm.pacing import FOOTAGE_SHARE
 from promovid.planning.rhythm.passage import Passage
 from promovid.planning.rhythm.routes import Jump
 from promovid.planning.target import Target
+from promovid.span import Span
 
 Sounds = tuple[Sound, ...]
 
@@ -83,7 +85,9 @@ def design(
         if timed_as
         else timer.time(bookings)
     )
-    speech = _speech(timing.bookings, materials, fps)
+    is_arced = materials.track and materials.music and not settings.uncut_music
+    arc = look.sound.arcs["promo" if is_promo else "trailer"] if is_arced else None
+    speech = _speech(timing, materials, arc, fps)
     has_words = any(sound.words for sounds in speech for sound in sounds)
     for_feeds = is_for_feeds(settings, target)
     if draws_captions(settings, target) and has_words:
@@ -101,11 +105,10 @@ def design(
         platform=target.platform and target.platform.name,
     )
     if materials.track and materials.music:
-        arc = None if settings.uncut_music else look.sound.arcs["promo" if is_promo else "trailer"]
         music = (
             timed_as.music
             if timed_as
-            else scored(materials.track, materials.music, timing, arc, plan.speech())
+            else scored(materials.track, materials.music, timing, arc, _speech_levels(plan))
         )
         plan = plan.model_copy(update={"music": music})
         if settings.effects == "on" and not materials.music.silent:
@@ -121,14 +124,31 @@ def _passage_of(plan: Plan) -> Passage:
     return Passage(start, plan.frames, plan.fps, tuple(Jump(j.at, j.start) for j in joins))
 
 
-def _speech(bookings: Sequence[Booking], materials: Materials, fps: float) -> list[Sounds]:
+def _speech(timing: Timing, materials: Materials, arc: Arc | None, fps: float) -> list[Sounds]:
     """For each shot: the film's own sound, and the voice."""
-    film, voice = materials.soundtrack, materials.voice
+    film, voice, bookings = materials.soundtrack, materials.voice, timing.bookings
+
+    def level_db(booking: Booking) -> float:
+        start, end = (booking.start_frame / fps + time for time in booking.shot.line_seconds)
+        return (
+            line_level_db(materials.music, timing, arc, (start, end))
+            if arc and materials.music and booking.shot.line
+            else 0
+        )
+
     said = voice_sounds(bookings, voice, fps) if voice else [()] * len(bookings)
     return [
-        (*(film.sounds(b, fps) if film else ()), *own)
+        (
+            *(film.sounds(b, fps, level_db(b)) if film else ()),
+            *own,
+        )
         for b, own in zip(bookings, said, strict=True)
     ]
+
+
+def _speech_levels(plan: Plan) -> dict[Span, float]:
+    said = ((s, plan.seconds(a), plan.seconds(b)) for s, a, b in plan.timed_sounds())
+    return dict(sorted(((a, b), s.level_db or 0) for s, a, b in said if s.role == "speech"))
 
 
 def _with(plan: Plan, part: str, additions: Iterable[tuple[object, ...]]) -> Plan:

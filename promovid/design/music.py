@@ -1,7 +1,7 @@
 """A passage as the plan's music: its joins, its close, and its shape under picture and speech."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from promovid.analysis.music.features import MusicFeatures
 from promovid.analysis.music.onsets import LOUDNESS_EXPONENT
 from promovid.design.timing import Timing
-from promovid.formats.plan import DUCK_DB, Envelope, Music, MusicPassage, Stop
+from promovid.formats.plan import DUCK_DB, DUCK_RELEASE_SECONDS, Envelope, Music, MusicPassage, Stop
 from promovid.formats.scoring import Arc
 from promovid.planning.rhythm.passage import Passage
 from promovid.planning.rhythm.uncut import fade_seconds
@@ -33,22 +33,37 @@ MAX_STOPPED_LINE_SECONDS, MIN_RESUMED_SECONDS = 4.0, 2.0
 # A shorter run-up than this has no room for a shape.
 MIN_SHAPED_SECONDS = 6.0
 MAX_DUCK_DB = -24.0
+# A final chord has died down after this long.
+CLOSE_SECONDS = 2.0
+# A film's line is this far under the music that it replaces, but never so quiet as to be lost.
+LINE_UNDER_DB, LINE_DB, CLOSING_LINE_DB = 1.0, (-10.0, 3.0), -3.0
+# A trailer's music comes back at once after a line, or it would leave a hole.
+TRAILER_RELEASE_SECONDS = 0.12
 
 
 def scored(
-    track: Path, music: MusicFeatures, timing: Timing, arc: Arc | None, speech: Sequence[Span]
+    track: Path, music: MusicFeatures, timing: Timing, arc: Arc | None, speech: Mapping[Span, float]
 ) -> Music:
-    """`speech` is when someone speaks, in order. Without an `arc` the track is left as it is."""
+    """`speech` is when someone speaks, in order, and how loudly.
+
+    Without an `arc` the track is left as it is."""
     passage = timing.timeline.passage
     heard, title = passage.heard(music), title_time(timing)
     is_blended = not (music.seams and music.seams.on_beats)
     is_shaped = title is None or title >= MIN_SHAPED_SECONDS
     arc = arc if is_shaped else None
     gain_db = _rise(heard, passage, title or passage.seconds, arc.rise_db) if arc else ()
-    stops = [*_pauses(timing, title, arc, speech)] if arc and title else []
+    stops = [*_pauses(timing, title, arc, list(speech))] if arc and title else []
     if passage.close and not passage.close.is_own:
         played = min(STOP_BEAT_SHARE * 60 / (music.tempo or 1), MAX_STOP_SECONDS)
         stops.append(Stop(at=round(passage.close.at + played, 3), ring=CLOSING_RING_SECONDS))
+    silences = [(stop.at, stop.until or math.inf) for stop in stops]
+    silences += [(passage.close.at + CLOSE_SECONDS, math.inf)] if title and passage.close else []
+    over_music = {
+        span: level
+        for span, level in speech.items()
+        if not any(a <= span[0] < b for a, b in silences)
+    }
     return Music(
         source=track,
         start=round(passage.start, 6),
@@ -56,8 +71,20 @@ def scored(
         stops=tuple(stop for stop in stops if stop.at < passage.seconds),
         fade_out=round(_fade_seconds(music, timing), 3),
         gain_db=gain_db,
-        duck_db=_duck_db(heard, passage, gain_db, speech),
+        duck_db=_duck_db(heard, passage, gain_db, over_music),
+        duck_release=TRAILER_RELEASE_SECONDS if title else DUCK_RELEASE_SECONDS,
     )
+
+
+def line_level_db(music: MusicFeatures, timing: Timing, arc: Arc, span: Span) -> float:
+    """A film's line takes the music's place at about its level, and so keeps the build."""
+    title, passage = title_time(timing), timing.timeline.passage
+    if not title or title < MIN_SHAPED_SECONDS or music.silent:
+        return 0.0
+    heard = passage.heard(music)
+    local = _local_db(heard, passage, _rise(heard, passage, title, arc.rise_db), span)
+    level = local - LINE_UNDER_DB if span[0] < title else CLOSING_LINE_DB
+    return round(float(np.clip(level, *LINE_DB)), 1)
 
 
 def title_time(timing: Timing) -> float | None:
@@ -122,13 +149,18 @@ def _pauses(timing: Timing, title: float, arc: Arc, speech: Sequence[Span]) -> I
 
 
 def _duck_db(
-    heard: MusicFeatures, passage: Passage, gain_db: Envelope, speech: Sequence[Span]
+    heard: MusicFeatures, passage: Passage, gain_db: Envelope, speech: Mapping[Span, float]
 ) -> float:
     """Speech is levelled to the whole passage, so its loud parts must sink further."""
+    excesses = (
+        _local_db(heard, passage, gain_db, span) - level - LINE_UNDER_DB * bool(level)
+        for span, level in speech.items()
+    )
+    return round(max(DUCK_DB - max([0, *excesses]), MAX_DUCK_DB), 1)
+
+
+def _local_db(heard: MusicFeatures, passage: Passage, gain_db: Envelope, span: Span) -> float:
+    """The music's level in that span, against that of the whole passage."""
     whole = _level_db(heard, passage, (0, passage.seconds))
     times, gains = zip(*gain_db or [(0, 0)], strict=True)
-    excesses = (
-        _level_db(heard, passage, span) + np.interp(span[1], times, gains) - whole
-        for span in speech
-    )
-    return round(max(DUCK_DB - float(max([0, *excesses])), MAX_DUCK_DB), 1)
+    return _level_db(heard, passage, span) + float(np.interp(span[1], times, gains)) - whole

@@ -10,9 +10,9 @@ from promovid.formats.plan import Envelope, Sound
 from promovid.formats.storyboard import BUTTON, FILM
 from promovid.span import Span, overlaps
 
-# Relative to the music at its full level. Effects and ambience are felt at the second, and the
+# Relative to the music at its full level. Effects and ambience are felt, and the
 # score of the film is mostly masked.
-LINE_DB, UNDER_DB = 0.0, -13.0
+UNDER_DB = -13.0
 # After the title the music has stopped, and a scene is heard as it is.
 BUTTON_DB = -4.0
 # Long enough to hide the jump in ambience at a cut.
@@ -31,9 +31,9 @@ class Soundtrack:
     time_words: Callable[[Span, str | None], Sequence[Cue]] | None = None
     """Finds when a text's words are said in a stretch of the film, or else which are."""
 
-    def sounds(self, booking: Booking, fps: float) -> tuple[Sound, ...]:
+    def sounds(self, booking: Booking, fps: float, line_db: float) -> tuple[Sound, ...]:
         if booking.shot.line:
-            return (self._line(booking, fps),)
+            return (self._line(booking, fps, line_db),)
         seconds, start = booking.frames / fps, booking.source_start
         is_button = booking.scene_name == BUTTON and self.time_words is not None
         is_mixed = self.is_mixed and booking.scene_name == FILM
@@ -50,7 +50,7 @@ class Soundtrack:
         )
         return (under,)
 
-    def _line(self, booking: Booking, fps: float) -> Sound:
+    def _line(self, booking: Booking, fps: float, level_db: float) -> Sound:
         """In step with its picture, if that shows it. Its first breath may come before the cut."""
         line = booking.shot.line
         assert line
@@ -69,7 +69,7 @@ class Soundtrack:
             start_frame=first,
             frames=frames,
             track=self.track,
-            level_db=LINE_DB,
+            level_db=level_db,
             gain_db=_faded(frames / fps),
             text=line.text,
             words=tuple(

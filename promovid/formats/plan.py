@@ -206,6 +206,8 @@ class Music(Strict):
     """[seconds in the video, decibels] points, joined by straight lines."""
     duck_db: Annotated[float, Field(ge=-60, le=0)] = DUCK_DB
     """How far the music sinks under speech."""
+    duck_release: Annotated[float, Field(gt=0, le=10)] = DUCK_RELEASE_SECONDS
+    """The seconds that it takes to come back."""
 
     def sourced_passages(self) -> list[tuple[Path, MusicPassage]]:
         """Every passage, the first included, with its track."""
@@ -333,9 +335,10 @@ class Plan(Strict):
     def ducking(self) -> Envelope:
         """The music's gain: down under speech, and staying down between lines that come close."""
         depth = self.music.duck_db if self.music else DUCK_DB
+        release = self.music.duck_release if self.music else DUCK_RELEASE_SECONDS
         spans: list[list[float]] = []
         for start, end in self.speech() if depth else ():
-            if spans and start - spans[-1][1] < 2 * (DUCK_ATTACK_SECONDS + DUCK_RELEASE_SECONDS):
+            if spans and start - spans[-1][1] < 2 * (DUCK_ATTACK_SECONDS + release):
                 spans[-1][1] = max(spans[-1][1], end)
             else:
                 spans.append([start, end])
@@ -346,7 +349,7 @@ class Plan(Strict):
                 (start - DUCK_ATTACK_SECONDS, 0.0),
                 (start, depth),
                 (end, depth),
-                (end + DUCK_RELEASE_SECONDS, 0.0),
+                (end + release, 0.0),
             )
         )
 

@@ -67,7 +67,7 @@ def from_subtitles(cues: Sequence[Cue], voices: VoiceSurvey) -> Speech:
 def from_transcript(confidences: Mapping[Cue, float], voices: VoiceSurvey) -> Speech:
     """Whisper is not trusted: a line must also sound like speech, and like its words."""
     sure = {
-        _fitted(cue, voices, WORD_REACH_SECONDS) or cue: confidence
+        _led_on(_fitted(cue, voices, WORD_REACH_SECONDS) or cue): confidence
         for cue, confidence in sorted(confidences.items())
         if confidence >= GUESS_CONFIDENCE
     }
@@ -79,6 +79,11 @@ def from_transcript(confidences: Mapping[Cue, float], voices: VoiceSurvey) -> Sp
     return Speech(_with_the_rest(whole, list(sure)), lines)
 
 
+def _led_on(cue: Cue) -> Cue:
+    """A lead-in gets a comma for its full stop, so that its sentence is heard with it."""
+    return cue._replace(text=f"{cue.text[:-1]},") if _LEAD_IN.fullmatch(cue.text) else cue
+
+
 def _any_within(times: Sequence[float], time: float) -> bool:
     return bisect_left(times, time - ROOM_SECONDS) < bisect_right(times, time + ROOM_SECONDS)
 
@@ -88,7 +93,6 @@ def _is_spoken(cue: Cue, voices: VoiceSurvey) -> bool:
         pace(cue) >= SLOWEST_PACE
         and voices.chance(cue[:2]) >= MIN_CHANCE
         and voices.contrast_db(cue[:2]) >= MIN_CONTRAST_DB
-        and not _LEAD_IN.fullmatch(cue.text)
         and not (_INVENTED.search(cue.text) or _BROKEN_OFF.search(cue.text))
     )
 
