@@ -21,6 +21,7 @@ from promovid.planning.attention import AttentionModel, loss
 from promovid.planning.ranks import ranks
 from promovid.planning.rhythm.flurry import QUICK_SECONDS
 from promovid.planning.trailer.direction import Direction
+from promovid.planning.trailer.rules import is_empty
 from promovid.planning.trailer.slots import Act, Slot
 from promovid.span import OVERLAP_SLACK
 
@@ -29,6 +30,7 @@ LOSS_WEIGHT, MAX_LOG_LOSS = 0.6, 1.5
 BEAUTY_WEIGHT = 0.6
 CAST_WEIGHT = 1.0
 CHARACTER_WEIGHT = 1.0
+EMPTY_COST = 0.8
 CONDITION_WEIGHT = 0.8
 # Of --more and --less, and of what a narrow frame will show.
 DIRECTION_WEIGHT, CROP_WEIGHT = 3.0, 2.5
@@ -223,6 +225,7 @@ class Judge:
             self._dullness(excerpt)
             - self.appeal(take, wants.character)
             + wants.energy * abs(intensity - slot.drive)
+            + wants.character * EMPTY_COST * is_empty(take)
             - wants.action * intensity
             - wants.width * self._width[take]
             - wants.expression * self._expression[take]

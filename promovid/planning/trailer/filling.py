@@ -10,6 +10,7 @@ import numpy as np
 from promovid.analysis.film.refine import Take
 from promovid.arrays import Floats
 from promovid.planning.trailer.costs import Excerpt, Judge
+from promovid.planning.trailer.rules import is_empty
 from promovid.planning.trailer.slots import Slot
 from promovid.planning.trailer.trellis import cheapest_path
 
@@ -69,10 +70,11 @@ def fill(
     wide, clashes = np.array([take.is_wide for take in pool]), judge.reversals(pool, pool)
     # A wide shot takes time to read, so none is sought for the flurry.
     is_long = np.array([slots[number].act in ("set-up", "turn") for number in free])
+    is_priced = wide & ~np.array([is_empty(take) for take in pool])  # nor is scenery
     price, step, best = 0.0, WIDE_PRICE_STEP, None
     for _ in range(WIDE_TRIES):
         path = cheapest_path(
-            costs + price * np.outer(is_long, wide), edge, clashes=clashes, heeding=in_story
+            costs + price * np.outer(is_long, is_priced), edge, clashes=clashes, heeding=in_story
         )
         if path is None:
             break

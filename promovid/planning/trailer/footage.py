@@ -26,6 +26,8 @@ from promovid.span import Span, overlaps
 
 # Up to this length every shot counts, and finding them all exactly costs little.
 SHORT_FILM_SECONDS = 300
+# Key frames that come more seldom than this are not all of a film's cuts.
+MAX_MEAN_SHOT_SECONDS = 8
 # A short film needs every shot of a window; a long one has other windows.
 TAKES_A_WINDOW = 4
 # With fewer usable takes than this for each second of trailer, the shortlist is lengthened once.
@@ -56,7 +58,10 @@ class Film:
     direction: Direction = field(default_factory=Direction)
 
     def bounds(self, settings: TrailerSettings) -> Bounds:
-        return replace(film_bounds(self.survey, settings), talk=tuple(self.dialogue.talk))
+        survey, talk = self.survey, tuple(self.dialogue.talk)
+        keys = survey.scene_keys.tolist()
+        are_cuts = SHORT_FILM_SECONDS < survey.duration <= MAX_MEAN_SHOT_SECONDS * len(keys)
+        return replace(film_bounds(survey, settings), talk=talk, cuts=tuple(keys * are_cuts))
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The hard rules: which takes a trailer may use at all."""
 
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
@@ -23,6 +24,8 @@ LOOK_ALIKE = 0.85
 # Less is enough for takes that follow each other closely, or have their colours in the same places.
 SAME_SHOT_LIKENESS, SAME_SHOT_SECONDS = 0.7, 0.25
 LAYOUT_WEIGHT, SAME_SET_UP = 0.6, 1.13
+# After this long without a known cut, one was likelier missed.
+MAX_SHOT_SECONDS = 30.0
 # Across a cut, saliency moves by at least this much more than between samples.
 UNCUT_DIVERGENCE = 0.04
 # Where more of the takes than this have type on them, it is the film's nature, not its credits.
@@ -69,6 +72,7 @@ class Bounds:
     excluded: tuple[Span, ...] = ()
     title: Span | None = None  # the film's own, if it closes the trailer
     talk: tuple[Span, ...] = ()  # a mouth is shown then only if it is heard
+    cuts: tuple[float, ...] = ()  # rising; empty unless nearly all of the film's are known
 
     @property
     def barred(self) -> list[Span]:
@@ -102,6 +106,12 @@ class Bounds:
 
     def shows_talk(self, take: Take) -> bool:
         return bool(self._talk_in(take.span))
+
+    def are_of_one_shot(self, one: Take, other: Take) -> bool:
+        """A camera that moves can make two stretches of a shot look unlike."""
+        first, last = sorted((one.moment, other.moment))
+        is_uncut = bisect(self.cuts, first) == bisect(self.cuts, last)
+        return bool(self.cuts) and is_uncut and last - first < MAX_SHOT_SECONDS
 
     def has_room_in(self, window: Span) -> bool:
         parts = free_parts(window, self.barred)
@@ -201,7 +211,14 @@ def sift(
         if any(overlaps(take.span, other.span) for other in (*taken, *pool)):
             continue
         rivals = (*taken, *pool) if leniency < Leniency.LOOK_ALIKES else ()
-        twin = next((other for other in rivals if look_alike(take, other)), None)
+        twin = next(
+            (
+                other
+                for other in rivals
+                if look_alike(take, other) or bounds.are_of_one_shot(take, other)
+            ),
+            None,
+        )
         why = bounds.reason(take.span) or flaw(take, leniency)
         # In a wide shot, a mouth is hardly seen.
         allowed_from = Leniency.SCENERY if take.is_wide else Leniency.TALK
