@@ -13,7 +13,7 @@ demo: $(VENV)/installed
 
 test: $(VENV)/installed
 	$(BIN)/promovid setup
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist worksteal
 
 lint: $(VENV)/installed
 	$(BIN)/ruff check .

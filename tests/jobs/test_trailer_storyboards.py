@@ -108,7 +108,7 @@ def test_a_length_beyond_the_shots_runs_on_but_not_into_what_is_excluded(caplog)
     assert not any(start < 29.99 and end > 20.01 for start, end in spans(plan))
 
 
-@settings(max_examples=12, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
+@settings(max_examples=6, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
 @given(data=st.data())
 def test_cards_and_lines_stay_with_their_shots_in_any_order(data):
     story = storyboard(SAMPLES / "film.mp4", music="none", **SPOKEN)

@@ -11,7 +11,7 @@ from promovid.analysis.film.refine import Take
 from promovid.arrays import Floats
 from promovid.planning.trailer.costs import Excerpt, Judge
 from promovid.planning.trailer.rules import is_empty
-from promovid.planning.trailer.slots import Slot
+from promovid.planning.trailer.slots import Act, Slot
 from promovid.planning.trailer.trellis import cheapest_path
 
 # A variant pays this for each earlier variant that used the take, and this to open as one did.
@@ -20,7 +20,9 @@ REUSE_COST, SAME_OPENING_COST = 0.7, 50.0
 SEED_COST = 0.12
 # In editors' trailers 40 to 55% of the shots are wide. A price on wide shots is sought that gives
 # about the middle of that, in steps that start at this size.
-WIDE_SHARES, WIDE_PRICE_STEP, WIDE_TRIES = (0.43, 0.52), 0.8, 4
+WIDE_SHARES, WIDE_PRICE_STEP, WIDE_TRIES = (0.45, 0.52), 1.0, 5
+# How much of that price each act pays. A wide shot takes time to read, which the flurry lacks.
+WIDE_URGES: dict[Act, float] = {"set-up": 1, "turn": 1, "climax": 0.5}
 
 
 @dataclass
@@ -68,13 +70,12 @@ def fill(
         return judge.cut_cost(excerpt(row - 1, before), excerpt(row, after))
 
     wide, clashes = np.array([take.is_wide for take in pool]), judge.reversals(pool, pool)
-    # A wide shot takes time to read, so none is sought for the flurry.
-    is_long = np.array([slots[number].act in ("set-up", "turn") for number in free])
-    is_priced = wide & ~np.array([is_empty(take) for take in pool])  # nor is scenery
+    urges = [WIDE_URGES.get(slots[number].act, 0) for number in free]
+    is_priced = wide & ~np.array([is_empty(take) for take in pool])  # scenery is never sought
     price, step, best = 0.0, WIDE_PRICE_STEP, None
     for _ in range(WIDE_TRIES):
         path = cheapest_path(
-            costs + price * np.outer(is_long, is_priced), edge, clashes=clashes, heeding=in_story
+            costs + price * np.outer(urges, is_priced), edge, clashes=clashes, heeding=in_story
         )
         if path is None:
             break
