@@ -18,6 +18,8 @@ MIN_LINE_SECONDS, MAX_LINE_SECONDS = 0.6, 6.0
 BREATH_SECONDS, MAX_PAIR_SECONDS = 0.45, 4.0
 # How far from its pause a subtitle's edge may be, and a word's that Whisper timed.
 SUBTITLE_REACH_SECONDS, WORD_REACH_SECONDS = 0.7, 0.25
+# A subtitle keeps this far from another voice, so that its lead or its tail holds none of that.
+CLEAR_OF_VOICE_SECONDS = 0.4
 # Nearer its background, a voice loses words to the detector, so a line is not tightened to it.
 CLEAR_EDGE_DB = 10
 # Up to this length, a longer pause is likelier to be the one between two sentences.
@@ -136,10 +138,13 @@ def _fitted(cue: Cue, voices: VoiceSurvey, reach: float) -> Cue | None:
 
 def _widened(cue: Cue, voices: VoiceSurvey) -> Cue:
     """A subtitle shrinks only to get clear of a voice, since the detector may miss a soft word."""
-    fitted = _fitted(cue, voices, SUBTITLE_REACH_SECONDS) or cue
-    start = fitted.start if _is_inside(cue.start, voices.voiced) else min(fitted.start, cue.start)
-    end = fitted.end if _is_inside(cue.end, voices.voiced) else max(fitted.end, cue.end)
-    return Cue(start, end, cue.text)
+    start, end, _ = _fitted(cue, voices, SUBTITLE_REACH_SECONDS) or cue
+    voiced = voices.voiced
+    before = bisect_right(voiced, start, key=lambda span: span[1])
+    after = bisect_left(voiced, end, key=lambda span: span[0])
+    earliest = voiced[before - 1][1] + CLEAR_OF_VOICE_SECONDS if before else 0
+    latest = voiced[after][0] - CLEAR_OF_VOICE_SECONDS if after < len(voiced) else math.inf
+    return Cue(min(start, max(cue.start, earliest)), max(end, min(cue.end, latest)), cue.text)
 
 
 def _soft_edge(pause: Span) -> float:
