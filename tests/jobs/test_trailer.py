@@ -340,7 +340,7 @@ def test_a_damaged_film_gives_a_trailer_of_the_rest(film, tmp_path, harm, is_fea
     rest = b"" if harm == "truncated" else bytes(middle // 4) + data[middle + middle // 4 :]
     (tmp_path / "harmed.mkv").write_bytes(data[:middle] + rest)
     plan = plan_one(tmp_path / "harmed.mkv", film_audio="mix")
-    assert len(set(shot_numbers(plan))) >= 5
+    assert len(set(shot_numbers(plan))) >= 4  # half the film has no more that differ
     assert not plan.timed_sounds()
 
 

@@ -111,6 +111,7 @@ def test_type_on_a_sign_is_no_caption(film, monkeypatch, tmp_path):
     monkeypatch.setattr(
         refine, "perceive", lambda p: [replace(s, meaning=sign) for s in perceive(p)]
     )
+    monkeypatch.setattr(refine, "picture_meaning", lambda _: sign)
     monkeypatch.setenv("PROMOVID_CACHE", str(tmp_path))
     assert "text, a logo or credits" not in reasons()
 
