@@ -104,7 +104,7 @@ def _survey(path: Path, track: str | None) -> VoiceSurvey:
     stopped = threading.Event()
 
     def read(first: int) -> tuple[Floats, Floats]:
-        powers = [np.zeros(0, np.float32)]
+        powers: list[Floats] = [np.zeros(0, np.float32)]
 
         def measured(blocks: Iterable[Floats]) -> Iterator[Floats]:
             for whole in takewhile(lambda _: not stopped.is_set(), blocks):

@@ -113,9 +113,9 @@ def gather_footage(
         barred = [*bounds.barred, *bounds.talk, *(take.span for take in takes)]
         add(action_windows(survey, count=round(ACTIONS_A_SECOND * seconds), barred=barred))
         add(_reaction_windows(takes, round(REACTIONS_A_SECOND * seconds)))
-    shown = takes_in([speakers.window_of(cue) for cue in lines], most=2)
+    speaking = takes_in([speakers.window_of(cue) for cue in lines], most=2)
     heard = {
-        cue: speakers.speaker_of(cue, own, bounds) for cue, own in zip(lines, shown, strict=True)
+        cue: speakers.speaker_of(cue, own, bounds) for cue, own in zip(lines, speaking, strict=True)
     }
     spoken = [take.span for take in heard.values() if take]
     takes += [part for take in takes for part in rules.parts_outside(take, spoken)]
